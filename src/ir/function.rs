@@ -1,0 +1,198 @@
+//! Functions: trees of regions that hold instructions in SSA form.
+//!
+//! An instruction may use the values that precede it in its own region and in the regions around it.
+//! Nothing follows a terminator in its region. A region that ends without one leaves its `Block`, `If`
+//! or `Switch`, which then has no result, or repeats its `Loop`, or returns nothing from its function.
+
+use smallvec::SmallVec;
+
+use super::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, Type, UnaryOperator};
+use crate::index::{Table, define_id};
+use crate::source::Span;
+
+define_id! {
+    /// An instruction, and the value that it computes.
+    pub struct ValueId;
+}
+
+define_id! {
+    pub struct RegionId;
+}
+
+pub type Values = SmallVec<[ValueId; 4]>;
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+    /// `None` for a function that another module defines under `name`.
+    pub body: Option<RegionId>,
+    pub is_noinline: bool,
+    /// May hold instructions that no region lists; they mean nothing.
+    pub instructions: Table<ValueId, Instruction>,
+    pub regions: Table<RegionId, Vec<ValueId>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub op: Op,
+    pub ty: Type,
+    /// Where to report a problem with this instruction.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    Parameter(u32),
+    /// A scalar of at most 64 bits, zero-extended.
+    Bits(u64),
+    /// Any other constant, the address of a global included.
+    Constant(ConstantId),
+
+    /// Works lane by lane on a vector, as do the other operators, `Compare`, `Convert` and `Bitcast`.
+    Unary(UnaryOperator, ValueId),
+    /// The operands have one type, except that a shift amount is of any unsigned type.
+    Binary(BinaryOperator, ValueId, ValueId),
+    /// The operands have one type: numbers, or for equality also bools and pointers.
+    Compare(Comparison, ValueId, ValueId),
+    /// `a * b + c` of floats, fused.
+    MultiplyAdd(ValueId, ValueId, ValueId),
+    /// Converts a number or a bool (as 0 or 1) to a numeric type. An integer is extended by its own sign or
+    /// truncated, and a float becomes an integer by rounding towards zero.
+    Convert(ValueId),
+    /// Between an integer and a float of one width, or a pointer and a `usize`.
+    Bitcast(ValueId),
+    /// The condition is a bool, or a vector of them to choose lane by lane.
+    Select {
+        condition: ValueId,
+        if_true: ValueId,
+        if_false: ValueId,
+    },
+    /// Folds the lanes of a vector with a bitwise operator, a minimum, a maximum, a sum or a product.
+    Reduce(BinaryOperator, ValueId),
+
+    /// A vector, an array or a struct, from all of its items.
+    Construct(Values),
+    /// A vector or an array whose items are all the operand.
+    Splat(ValueId),
+    /// A union with one member set.
+    Wrap {
+        member: u32,
+        payload: ValueId,
+    },
+    /// A lane, an element, or a member of a struct or a union.
+    Extract(ValueId, u32),
+
+    /// The address of a new variable. Its contents are undefined each time that this executes.
+    Local(Box<Local>),
+    /// The address of a read-only copy of the operand, valid until the operand is computed again.
+    Spill(ValueId),
+    /// A pointer plus a number of bytes. The result's type may have another pointee or another space.
+    Offset(ValueId, i64),
+    /// A pointer plus `index * stride` bytes, modulo the address size. `index` is a `usize`.
+    Index {
+        base: ValueId,
+        index: ValueId,
+        stride: u64,
+    },
+    /// The bytes from the second pointer up to the first, which are in one variable, as a `usize`.
+    Distance(ValueId, ValueId),
+    /// Reads the instruction's type. `alignment` is what the source promises of the address.
+    Load {
+        pointer: ValueId,
+        alignment: u32,
+    },
+    Store {
+        pointer: ValueId,
+        value: ValueId,
+        alignment: u32,
+    },
+    /// The `u32` length of the runtime array that starts at this pointer.
+    ArrayLength(ValueId),
+    /// Yields the previous contents, unless it is a plain store.
+    Atomic {
+        operator: AtomicOperator,
+        order: AtomicOrder,
+        pointer: ValueId,
+        operands: Values,
+    },
+
+    Call(FunctionId, Values),
+    Assembly(Box<Assembly>),
+
+    Block(RegionId),
+    If {
+        condition: ValueId,
+        then: RegionId,
+        otherwise: RegionId,
+    },
+    Switch(Box<Switch>),
+    Loop(RegionId),
+
+    /// Leaves any enclosing `Block`, `If`, `Switch` or `Loop`, and gives it its result.
+    Break {
+        target: ValueId,
+        value: Option<ValueId>,
+    },
+    /// Starts the next iteration of any enclosing `Loop`.
+    Continue(ValueId),
+    Return(Option<ValueId>),
+    /// Ends the invocation, from any depth of calls. What it has stored stays stored.
+    Abort,
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    /// Empty for a temporary.
+    pub name: String,
+    pub ty: Type,
+    pub alignment: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Switch {
+    /// An integer of at most 32 bits.
+    pub selector: ValueId,
+    pub cases: Vec<Case>,
+    pub default: RegionId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The selector's bits, zero-extended.
+    pub values: SmallVec<[u32; 4]>,
+    pub body: RegionId,
+}
+
+/// Text in the target's assembly language, with its operands.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    pub template: String,
+    /// Where each line of the template starts in the source. Empty if the template is not a literal.
+    pub line_starts: Vec<u32>,
+    pub inputs: Vec<(String, AssemblyInput)>,
+    /// The name whose value is the instruction's result.
+    pub output: Option<String>,
+    /// Whether it must run even if its result is unused.
+    pub is_volatile: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum AssemblyInput {
+    Value(ValueId),
+    /// A pointer, and the type that it points to.
+    Pointer(ValueId, Type),
+    Type(Type),
+    /// A number or an enumerant, as text to splice in.
+    Literal(String),
+    Function(FunctionId),
+}

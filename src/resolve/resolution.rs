@@ -1,0 +1,105 @@
+//! What name resolution tells semantic analysis about one file.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::index::{Table, define_id};
+use crate::syntax::ast::NodeId;
+
+define_id! {
+    /// A local's place in its frame.
+    ///
+    /// Each declaration has a frame, and each container has one for its argument and fields. A frame's
+    /// slots count up from 0 and are never reused, because a `defer` body runs amid later locals.
+    pub struct Slot;
+}
+
+/// What an identifier, a binder, a `break` or a `continue` refers to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Binding {
+    #[default]
+    None,
+    /// `_`
+    Discard,
+    Primitive(Primitive),
+    Local(Slot),
+    /// A local of a function around the innermost container, by position in that container's captures.
+    Captured(u32),
+    /// `declarations[index]` of the container `depth` levels out from the innermost one.
+    Declaration {
+        depth: u16,
+        index: u32,
+    },
+    /// The block, loop or switch node that a `break` or `continue` leaves or repeats.
+    Target(NodeId),
+}
+
+/// Something that a container, or one nested in it, uses from outside. These make up the type's identity.
+///
+/// Each is described from the place where the container expression stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Captured {
+    /// A local of the frame that evaluates the container expression.
+    Local(Slot),
+    /// One of the captures of the enclosing container.
+    Outer(u32),
+    /// The container, `depth` levels out from the enclosing one, whose declarations are used.
+    Container { depth: u16 },
+}
+
+/// A name that the language itself defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    Int { signed: bool, bits: u16 },
+    Float { bits: u16 },
+    Usize,
+    Isize,
+    CChar,
+    CShort,
+    CUshort,
+    CInt,
+    CUint,
+    CLong,
+    CUlong,
+    CLonglong,
+    CUlonglong,
+    CLongdouble,
+    Bool,
+    Void,
+    Noreturn,
+    Type,
+    Anyerror,
+    Anyopaque,
+    ComptimeInt,
+    ComptimeFloat,
+    True,
+    False,
+    Null,
+    Undefined,
+}
+
+#[derive(Debug, Default)]
+pub struct Resolution {
+    pub(super) bindings: Table<NodeId, Binding>,
+    pub(super) captures: FxHashMap<NodeId, Vec<Captured>>,
+    pub(super) broken: FxHashSet<NodeId>,
+}
+
+impl Resolution {
+    pub fn binding(&self, node: NodeId) -> Binding {
+        self.bindings[node]
+    }
+
+    /// What the container with this id uses from outside itself.
+    pub fn captures(&self, container: NodeId) -> &[Captured] {
+        self.captures.get(&container).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a declaration, or the argument and fields of a container, hold an error that rules out analysis.
+    ///
+    /// Whatever is not broken is well formed: its names are bound, its builtin calls have the right number
+    /// of arguments, its jumps have targets and its loops have a capture for each input. An error inside a
+    /// nested container or declaration breaks only that one. An unused or unmutated local breaks nothing.
+    pub fn is_broken(&self, member: NodeId) -> bool {
+        self.broken.contains(&member)
+    }
+}

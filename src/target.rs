@@ -1,0 +1,67 @@
+//! What a module is built for: the triple, the SPIR-V version and the features.
+
+/// The API that consumes a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Os {
+    Vulkan,
+    OpenGl,
+    OpenCl,
+}
+
+/// The rule that the offsets in buffers must follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BlockLayout {
+    /// std140 for uniforms and std430 for the rest, which every device accepts.
+    #[default]
+    Standard,
+    Std430,
+    Scalar,
+}
+
+/// What to favour, and how much debug information to keep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Optimize {
+    Debug,
+    Safe,
+    #[default]
+    Fast,
+    Small,
+}
+
+/// A triple and a `-mcpu` value, checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub(crate) os: Os,
+    /// The width of `usize`: 32 or 64.
+    pub(crate) pointer_bits: u16,
+    /// `n` in SPIR-V 1.`n`.
+    pub(crate) minor_version: u8,
+    /// `generic`, `opencl_v2` or `vulkan_v1_2`.
+    pub(crate) cpu_model: &'static str,
+    /// Zig's names of the features that are on, with every `v1_n` up to the version.
+    pub(crate) enabled: Vec<&'static str>,
+    /// Zig's names of the features that `-feature` forbids.
+    pub(crate) forbidden: Vec<&'static str>,
+}
+
+impl Target {
+    pub(crate) fn has_feature(&self, name: &str) -> bool {
+        self.enabled.contains(&name)
+    }
+
+    /// The triple, such as `spirv32-vulkan`.
+    pub fn triple(&self) -> String {
+        format!("spirv{}-{}", self.pointer_bits, self.os.name())
+    }
+}
+
+impl Os {
+    /// The name in a triple.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vulkan => "vulkan",
+            Self::OpenGl => "opengl",
+            Self::OpenCl => "opencl",
+        }
+    }
+}
