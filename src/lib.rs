@@ -5,5 +5,6 @@ mod index;
 mod ir;
 mod resolve;
 mod source;
+pub mod spirv;
 mod syntax;
 mod target;

@@ -1,0 +1,20 @@
+//! SPIR-V modules as words: decode, encode, assemble, disassemble, link and reflect. Knows nothing of Zig.
+
+pub(crate) mod assemble;
+mod binary;
+pub(crate) mod enumerants;
+pub(crate) mod grammar;
+mod instruction;
+mod link;
+mod module;
+pub(crate) mod operands;
+mod structure;
+
+pub use binary::{ByteOrder, DecodeError};
+pub use instruction::{Instruction, Instructions};
+pub(crate) use instruction::{InstructionBuffer, string_words};
+pub(crate) use link::link_fragments;
+pub use link::{LinkError, LinkOptions, link};
+pub use module::{Module, Section, Version};
+pub use rspirv::spirv::{Capability, ExecutionModel, Op};
+pub use structure::{Block, EntryPoint, Function};

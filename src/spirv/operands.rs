@@ -1,0 +1,179 @@
+//! Splits an instruction into operands, which tells its ids from its literals.
+
+use rspirv::spirv::Op;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::grammar::{self, ExtendedSet, LogicalOperand, OperandKind, OperandQuantifier};
+use super::{Instruction, Module, Section, enumerants};
+
+/// Where one operand lies in [`Instruction::words`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operand {
+    /// `None` for words that the grammar does not account for. Never a pair: its halves are separate operands.
+    pub kind: Option<OperandKind>,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// Why an instruction does not fit its grammar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Malformed {
+    MissingOperand,
+    UnterminatedString,
+}
+
+/// What the meaning of operands depends on, besides the instruction itself.
+#[derive(Debug, Default)]
+pub struct OperandReader {
+    sets: FxHashMap<u32, ExtendedSet>,
+    /// The selectors of switches whose literals take two words.
+    wide_selectors: FxHashSet<u32>,
+}
+
+impl OperandReader {
+    pub fn new(module: &Module) -> Self {
+        let imports = module.all(Section::Imports, Op::ExtInstImport);
+        let sets = imports.filter_map(|import| Some((import.result()?, ExtendedSet::from_name(&import.string(1).0))));
+        Self { sets: sets.collect(), wide_selectors: wide_selectors(module) }
+    }
+
+    /// The set that an `OpExtInstImport` with this id names.
+    pub fn set(&self, id: u32) -> ExtendedSet {
+        self.sets.get(&id).copied().unwrap_or(ExtendedSet::Other)
+    }
+
+    /// Visits the operands in order. Together they cover every word but the first.
+    pub fn walk(&self, instruction: Instruction<'_>, visit: impl FnMut(Operand)) -> Result<(), Malformed> {
+        let mut walk = Walk { reader: self, instruction, words: instruction.words(), position: 1, visit };
+        if let Some(syntax) = instruction.syntax() {
+            walk.operands(syntax.operands)?;
+        }
+        // Whatever an unknown enumerant takes, in these instructions it is an id.
+        let takes_ids = instruction.is(Op::DecorateId) || instruction.is(Op::ExecutionModeId);
+        while !walk.is_done() {
+            walk.take(takes_ids.then_some(OperandKind::IdRef), 1)?;
+        }
+        Ok(())
+    }
+
+    /// Visits the position in [`Instruction::words`] of every id, the result included.
+    pub fn walk_ids(&self, instruction: Instruction<'_>, mut visit: impl FnMut(usize)) -> Result<(), Malformed> {
+        self.walk(instruction, |operand| {
+            if operand.kind.is_some_and(grammar::is_id) {
+                visit(operand.start);
+            }
+        })
+    }
+}
+
+fn wide_selectors(module: &Module) -> FxHashSet<u32> {
+    let integers = module.all(Section::Globals, Op::TypeInt);
+    let wide_types: FxHashSet<u32> =
+        integers.filter(|ty| ty.operands().get(1) > Some(&32)).filter_map(Instruction::result).collect();
+    if wide_types.is_empty() {
+        return FxHashSet::default();
+    }
+    let switches = module.all(Section::Functions, Op::Switch);
+    let selectors: FxHashSet<u32> = switches.filter_map(|switch| switch.operands().first().copied()).collect();
+    if selectors.is_empty() {
+        return selectors;
+    }
+    let is_wide = |value: &Instruction<'_>| value.result_type().is_some_and(|ty| wide_types.contains(&ty));
+    module.instructions().filter(is_wide).filter_map(Instruction::result).filter(|id| selectors.contains(id)).collect()
+}
+
+struct Walk<'a, Visit> {
+    reader: &'a OperandReader,
+    instruction: Instruction<'a>,
+    words: &'a [u32],
+    position: usize,
+    visit: Visit,
+}
+
+impl<Visit: FnMut(Operand)> Walk<'_, Visit> {
+    fn is_done(&self) -> bool {
+        self.position == self.words.len()
+    }
+
+    /// Visits the next `length` words as one operand, and returns the first.
+    #[inline]
+    fn take(&mut self, kind: Option<OperandKind>, length: usize) -> Result<u32, Malformed> {
+        let (start, end) = (self.position, self.position + length);
+        if end > self.words.len() {
+            return Err(Malformed::MissingOperand);
+        }
+        self.position = end;
+        (self.visit)(Operand { kind, start, end });
+        Ok(self.words[start])
+    }
+
+    fn operands(&mut self, operands: &[LogicalOperand]) -> Result<(), Malformed> {
+        for operand in operands {
+            let mut is_required = operand.quantifier == OperandQuantifier::One;
+            while is_required || !self.is_done() {
+                if grammar::is_id(operand.kind) {
+                    self.take(Some(operand.kind), 1)?;
+                } else {
+                    self.non_id(operand.kind)?;
+                }
+                is_required = false;
+                if operand.quantifier != OperandQuantifier::ZeroOrMore {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn non_id(&mut self, kind: OperandKind) -> Result<(), Malformed> {
+        use OperandKind::{IdRef, LiteralInteger};
+        let rest = &self.words[self.position..];
+        match kind {
+            OperandKind::LiteralString => {
+                let last = rest.iter().position(|word| word.to_le_bytes().contains(&0));
+                self.take(Some(kind), last.ok_or(Malformed::UnterminatedString)? + 1).map(drop)
+            }
+            OperandKind::LiteralContextDependentNumber => self.take(Some(kind), rest.len().max(1)).map(drop),
+            OperandKind::PairLiteralIntegerIdRef => {
+                let is_wide = self.reader.wide_selectors.contains(&self.words[1]);
+                self.take(Some(OperandKind::LiteralContextDependentNumber), 1 + usize::from(is_wide))?;
+                self.take(Some(IdRef), 1).map(drop)
+            }
+            OperandKind::PairIdRefLiteralInteger => self.pair(IdRef, LiteralInteger),
+            OperandKind::PairIdRefIdRef => self.pair(IdRef, IdRef),
+            OperandKind::LiteralExtInstInteger => self.extended_instruction(),
+            OperandKind::LiteralSpecConstantOpInteger => {
+                let opcode = self.take(Some(kind), 1)?;
+                let inner = grammar::by_opcode(opcode).filter(|_| opcode != self.instruction.opcode());
+                inner
+                    .filter(|inner| grammar::result_shape(inner).0)
+                    .map_or(Ok(()), |inner| self.operands(&inner.operands[2..]))
+            }
+            _ if enumerants::is_mask(kind) => {
+                let mask = self.take(Some(kind), 1)?;
+                enumerants::bits(mask).try_for_each(|bit| self.operands(&enumerants::parameters(kind, bit)))
+            }
+            _ => {
+                let value = self.take(Some(kind), 1)?;
+                self.operands(&enumerants::parameters(kind, value))
+            }
+        }
+    }
+
+    fn pair(&mut self, first: OperandKind, second: OperandKind) -> Result<(), Malformed> {
+        self.take(Some(first), 1)?;
+        self.take(Some(second), 1).map(drop)
+    }
+
+    fn extended_instruction(&mut self) -> Result<(), Malformed> {
+        let set = self.reader.set(self.words[self.position - 1]);
+        let number = self.take(Some(OperandKind::LiteralExtInstInteger), 1)?;
+        // GLSL.std.450 takes ids only, so its common case needs no search.
+        if set != ExtendedSet::Glsl
+            && let Some(syntax) = set.by_number(number)
+        {
+            self.operands(syntax.operands)?;
+        }
+        self.operands(&[LogicalOperand { kind: OperandKind::IdRef, quantifier: OperandQuantifier::ZeroOrMore }])
+    }
+}
