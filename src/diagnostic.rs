@@ -40,3 +40,13 @@ impl Error {
         self.note(Span::default(), message)
     }
 }
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let limit = name.len() / 3;
+    let lowercase = name.to_lowercase();
+    let plausible =
+        candidates.into_iter().filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= limit);
+    let distances = plausible.map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate));
+    distances.min().filter(|&(distance, _)| distance <= limit).map(|(_, candidate)| candidate)
+}

@@ -1,6 +1,7 @@
 //! A compiler from Zig to SPIR-V.
 
 mod diagnostic;
+mod embedded;
 mod index;
 mod ir;
 mod resolve;

@@ -1,7 +1,12 @@
 //! Source files, and positions in them.
 
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// The largest file that [`FileSystem`] reads, in bytes.
+const FILE_SIZE_LIMIT: u64 = 64 << 20;
 
 /// Where the compiler gets its files. The core of the compiler does no other I/O.
 pub trait SourceProvider {
@@ -10,6 +15,45 @@ pub trait SourceProvider {
 
     /// A name that is equal for any two paths of one file.
     fn identity(&self, path: &Path) -> io::Result<PathBuf>;
+}
+
+/// Provides the regular files of this machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FileSystem;
+
+impl SourceProvider for FileSystem {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Opening a pipe would wait for a writer, so look first.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            let cause = if metadata.is_dir() { "it is a directory" } else { "it is not a regular file" };
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        }
+        if metadata.len() > FILE_SIZE_LIMIT {
+            let cause = format!("it is larger than the limit of {} MiB", FILE_SIZE_LIMIT >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        File::open(path)?.take(FILE_SIZE_LIMIT).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn identity(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(path)
+    }
+}
+
+/// The text of a source file, without a byte order mark; or why it is not text.
+pub fn decode(bytes: &[u8]) -> Result<&str, String> {
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..0x80, 0, 1..0x80, 0, ..] | [0, 1..0x80, 0, 1..0x80, ..] = bytes {
+        return Err("the file is encoded as UTF-16; save it as UTF-8".into());
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    str::from_utf8(bytes).map_err(|error| {
+        let (valid, rest) = bytes.split_at(error.valid_up_to());
+        let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        format!("the file is not UTF-8: line {line} has the byte {:#04x}", rest[0])
+    })
 }
 
 /// A range of source text.
@@ -28,5 +72,69 @@ impl Span {
     /// A span whose caret is at its start.
     pub fn new(start: u32, end: u32) -> Self {
         Self { start, caret: start, end }
+    }
+
+    /// The same range with the caret at `caret`.
+    #[must_use]
+    pub fn at(self, caret: u32) -> Self {
+        Self { caret, ..self }
+    }
+}
+
+/// The files of one compilation, each at its own range of offsets.
+#[derive(Debug, Default)]
+pub struct SourceMap<'a> {
+    files: Vec<SourceFile<'a>>,
+}
+
+#[derive(Debug)]
+pub struct SourceFile<'a> {
+    pub path: PathBuf,
+    pub text: &'a str,
+    /// The offset of the first byte.
+    pub base: u32,
+    pub is_embedded: bool,
+    /// Computed on first use, since most compilations never ask for a line.
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl<'a> SourceMap<'a> {
+    /// Adds a file, and returns the offset of its first byte.
+    pub fn add(&mut self, path: PathBuf, text: &'a str, is_embedded: bool) -> u32 {
+        // One offset is left between files, for the position at the end of each.
+        let base = self.files.last().map_or(1, |last| last.base + last.text.len() as u32 + 1);
+        self.files.push(SourceFile { path, text, base, is_embedded, line_starts: OnceLock::new() });
+        base
+    }
+
+    /// The file that holds `offset`. `None` for the offset that means "nowhere".
+    pub fn file(&self, offset: u32) -> Option<&SourceFile<'a>> {
+        self.files[..self.files.partition_point(|file| file.base <= offset)].last()
+    }
+
+    pub fn path(&self, span: Span) -> &Path {
+        self.file(span.caret).map_or(Path::new(""), |file| &file.path)
+    }
+
+    pub fn is_embedded(&self, span: Span) -> bool {
+        self.file(span.caret).is_some_and(|file| file.is_embedded)
+    }
+
+    pub fn text(&self, span: Span) -> &'a str {
+        let slice = |file: &SourceFile<'a>| {
+            file.text.get((span.start - file.base) as usize..span.end.saturating_sub(file.base) as usize)
+        };
+        self.file(span.start).and_then(slice).unwrap_or_default()
+    }
+
+    /// Both count from 1, and the column counts bytes, as Zig does. `(0, 0)` for "nowhere".
+    pub fn line_column(&self, offset: u32) -> (u32, u32) {
+        let Some(file) = self.file(offset) else { return (0, 0) };
+        let starts = file.line_starts.get_or_init(|| {
+            let breaks = file.text.match_indices('\n').map(|(index, _)| file.base + index as u32 + 1);
+            std::iter::once(file.base).chain(breaks).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        (line as u32, offset - starts[line - 1] + 1)
     }
 }

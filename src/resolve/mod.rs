@@ -1,5 +1,14 @@
 //! Binds names to indices, and makes the checks that need no types.
 
+mod containers;
+mod control;
+mod declarations;
+mod expressions;
+mod primitive;
 mod resolution;
+mod resolver;
+mod scopes;
+mod statements;
 
 pub use resolution::{Binding, Captured, Primitive, Resolution, Slot};
+pub use resolver::resolve;

@@ -486,3 +486,21 @@ impl<'a> Declaration<'a> {
         }
     }
 }
+
+impl ProngItem<'_> {
+    pub fn span(&self) -> Span {
+        match *self {
+            Self::Value(value) => value.span,
+            Self::Range { span, .. } | Self::Unnamed(span) => span,
+        }
+    }
+}
+
+impl ForInput<'_> {
+    pub fn span(&self) -> Span {
+        match *self {
+            Self::Sequence(sequence) => sequence.span,
+            Self::Range { span, .. } => span,
+        }
+    }
+}

@@ -1,6 +1,16 @@
 //! Text to a tree, always, plus errors. Knows nothing of names or types.
 
 pub mod ast;
+mod build;
 mod builtin;
+mod expected;
+mod lexer;
+mod literals;
+mod parse;
+mod recovery;
+mod token;
+
+lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] #[rustfmt::skip] grammar, "/zig.rs");
 
 pub use builtin::Builtin;
+pub use parse::{parse, parse_zon};

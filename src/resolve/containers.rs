@@ -1,0 +1,183 @@
+//! The members of a container, and the shape that each kind of container must have.
+
+use super::resolver::{Resolver, repeats};
+use crate::diagnostic::Error;
+use crate::source::Span;
+use crate::syntax::ast::{
+    Container, ContainerKind, ContainerLayout, Declaration, DeclarationKind, Expr, Field, Name, NodeKind,
+};
+
+impl<'a> Resolver<'a> {
+    pub fn file(&mut self, root: &Container<'a>) {
+        match root.fields.iter().find(|field| field.name.is_none()) {
+            Some(field) => {
+                self.reject(field_type_span(field), "a field of a file is written 'name: Type'");
+                self.container(&Container { fields: &[], ..*root });
+            }
+            None => self.container(root),
+        }
+    }
+
+    pub fn container(&mut self, container: &Container<'a>) {
+        self.captures.push(Vec::new());
+        self.scoped(|this| {
+            for (index, declaration) in container.declarations.iter().enumerate() {
+                declaration.name().into_iter().for_each(|name| this.declare_member(name, index));
+            }
+            this.in_frame(container.id, |this| {
+                this.check_names(container);
+                this.check_shape(container);
+                this.values(container.argument);
+                this.values(
+                    container.fields.iter().flat_map(|field| [field.ty, field.alignment, field.value]).flatten(),
+                );
+            });
+            container.declarations.iter().for_each(|declaration| this.declaration(declaration));
+        });
+        if let Some(captures) = self.captures.pop().filter(|captures| !captures.is_empty()) {
+            self.resolution.captures.insert(container.id, captures);
+        }
+    }
+
+    fn check_names(&mut self, container: &Container<'a>) {
+        let fields = container.fields.iter().filter_map(|field| field.name);
+        for (first, name) in repeats(fields.chain(container.declarations.iter().filter_map(Declaration::name))) {
+            self.fail(
+                Error::new(first, format!("two members are named '{}'", name.text))
+                    .note(name.span, "the other is here"),
+            );
+        }
+        let strings = container.declarations.iter().filter_map(|declaration| test_name(declaration, true));
+        let identifiers = container.declarations.iter().filter_map(|declaration| test_name(declaration, false));
+        for (first, name) in repeats(strings).into_iter().chain(repeats(identifiers)) {
+            self.object(
+                Error::new(first, format!("two tests are named '{}'", name.text)).note(name.span, "the other is here"),
+            );
+        }
+    }
+
+    fn check_shape(&mut self, container: &Container<'a>) {
+        let problem = match container.kind {
+            ContainerKind::Struct if container.fields.iter().any(|field| field.name.is_none()) => {
+                check_tuple(container)
+            }
+            ContainerKind::Struct => check_struct(container),
+            ContainerKind::Enum => check_enum(container),
+            ContainerKind::Union => check_union(container),
+            ContainerKind::Opaque => check_opaque(container),
+        };
+        if let Err(error) = problem {
+            self.fail(error);
+        }
+    }
+}
+
+fn test_name<'a>(declaration: &Declaration<'a>, is_string: bool) -> Option<Name<'a>> {
+    let DeclarationKind::Test { name: Some(name), .. } = declaration.kind else { return None };
+    match name.kind {
+        NodeKind::String(bytes) if is_string => Some(Name { text: str::from_utf8(bytes).ok()?, span: name.span }),
+        NodeKind::Identifier { name: text, .. } if !is_string => Some(Name { text, span: name.span }),
+        _ => None,
+    }
+}
+
+/// Fails if there is an offender.
+fn forbid(offender: Option<Span>, message: &str) -> Result<(), Error> {
+    offender.map_or(Ok(()), |span| Err(Error::new(span, message)))
+}
+
+fn span_of(node: Option<Expr<'_>>) -> Option<Span> {
+    node.map(|node| node.span)
+}
+
+fn field_type_span(field: &Field<'_>) -> Span {
+    span_of(field.ty).unwrap_or(field.span)
+}
+
+fn comptime_keyword(field: &Field<'_>) -> Option<Span> {
+    field.is_comptime.then(|| field.span.at(field.span.start))
+}
+
+fn layout_keyword(container: &Container<'_>) -> Option<Span> {
+    (container.layout != ContainerLayout::Auto).then(|| container.span.at(container.span.start))
+}
+
+fn check_struct(container: &Container<'_>) -> Result<(), Error> {
+    let is_packed = container.layout == ContainerLayout::Packed;
+    forbid(span_of(container.argument).filter(|_| !is_packed), "only a packed struct has a backing integer")?;
+    container.fields.iter().try_for_each(|field| {
+        let keyword = comptime_keyword(field);
+        forbid(
+            keyword.filter(|_| container.layout != ContainerLayout::Auto),
+            "a packed or extern struct has no comptime fields",
+        )?;
+        forbid(keyword.filter(|_| field.value.is_none()), "a comptime field needs a value")?;
+        forbid(
+            span_of(field.alignment).filter(|_| is_packed),
+            "the fields of a packed struct have no alignment of their own",
+        )
+    })
+}
+
+fn check_tuple(container: &Container<'_>) -> Result<(), Error> {
+    forbid(layout_keyword(container).map(|_| container.span), "a tuple cannot be packed or extern")?;
+    forbid(span_of(container.argument), "a tuple has no backing integer")?;
+    forbid(container.declarations.first().map(|declaration| declaration.span), "a tuple holds no declarations")?;
+    container.fields.iter().try_for_each(|field| {
+        forbid(field.name.map(|name| name.span), "either every field has a name, or none has")?;
+        forbid(field.alignment.map(|_| field.span), "the fields of a tuple have no alignment of their own")?;
+        forbid(
+            field.value.filter(|_| !field.is_comptime).map(|_| field.span),
+            "only a comptime field of a tuple has a value",
+        )?;
+        forbid(comptime_keyword(field).filter(|_| field.value.is_none()), "a comptime field needs a value")
+    })
+}
+
+fn check_enum(container: &Container<'_>) -> Result<(), Error> {
+    forbid(layout_keyword(container), "an enum cannot be packed or extern; give it a tag type, as in 'enum(u32)'")?;
+    container.fields.iter().try_for_each(|field| {
+        forbid(comptime_keyword(field), "an enum has no comptime fields")?;
+        forbid(field.name.is_none().then(|| field_type_span(field)), "a field of an enum is a name")?;
+        forbid(span_of(field.ty), "a field of an enum has no type; 'union(enum)' gives each field one")?;
+        forbid(span_of(field.alignment), "a field of an enum has no alignment")?;
+        forbid(
+            span_of(field.value).filter(|_| container.argument.is_none()).map(|_| container.span),
+            "an enum with values needs a tag type, as in 'enum(u32)'",
+        )
+    })?;
+    forbid(
+        (container.is_open && container.argument.is_none()).then_some(container.span),
+        "an enum that ends in '_' needs a tag type, as in 'enum(u32)'",
+    )
+}
+
+fn check_union(container: &Container<'_>) -> Result<(), Error> {
+    let tag = match container.layout {
+        ContainerLayout::Auto => None,
+        _ if container.infers_tag => Some(container.span.at(container.span.caret + "union(".len() as u32)),
+        ContainerLayout::Extern => span_of(container.argument),
+        ContainerLayout::Packed => None,
+    };
+    forbid(tag, "a packed or extern union has no tag")?;
+    let is_tagged = container.infers_tag || (container.argument.is_some() && container.layout == ContainerLayout::Auto);
+    container.fields.iter().try_for_each(|field| {
+        forbid(comptime_keyword(field), "a union has no comptime fields")?;
+        forbid(field.name.is_none().then(|| field_type_span(field)), "a field of a union is written 'name: Type'")?;
+        forbid((field.ty.is_none() && !is_tagged).then_some(field.span), "a field of an untagged union needs a type")?;
+        forbid(
+            span_of(field.alignment).filter(|_| container.layout == ContainerLayout::Packed),
+            "the fields of a packed union have no alignment of their own",
+        )?;
+        let has_values = container.infers_tag && container.argument.is_some();
+        forbid(
+            field.value.filter(|_| !has_values).map(|_| container.span),
+            "a union gives values to its tags only as 'union(enum(T))'",
+        )
+    })
+}
+
+fn check_opaque(container: &Container<'_>) -> Result<(), Error> {
+    forbid(layout_keyword(container), "an opaque type cannot be packed or extern")?;
+    forbid(container.fields.first().map(|field| field.span), "an opaque type has no fields")
+}

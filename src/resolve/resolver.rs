@@ -1,0 +1,122 @@
+//! The state of the walk over one file.
+
+use super::control::Target;
+use super::scopes::Scopes;
+use super::{Binding, Captured, Resolution};
+use crate::diagnostic::Error;
+use crate::source::Span;
+use crate::syntax::ast::{Declaration, DeclarationKind, Name, NodeId, Tree};
+
+/// Binds every name in a file, and reports what Zig rejects without looking at types.
+pub fn resolve(tree: &Tree<'_>, errors: &mut Vec<Error>) -> Resolution {
+    let is_nameless_error = |declaration: &Declaration<'_>| matches!(declaration.kind, DeclarationKind::Invalid(None));
+    let mut resolver = Resolver {
+        resolution: Resolution { bindings: vec![Binding::None; tree.id_count].into(), ..Resolution::default() },
+        errors: Vec::new(),
+        scopes: Scopes::default(),
+        captures: Vec::new(),
+        frame: Frame::new(tree.root.id),
+        depth: 0,
+        has_lost_names: tree.root.declarations.iter().any(is_nameless_error),
+    };
+    resolver.file(tree.root);
+    errors.append(&mut resolver.errors);
+    resolver.resolution
+}
+
+pub struct Resolver<'a> {
+    pub resolution: Resolution,
+    errors: Vec<Error>,
+    pub scopes: Scopes<'a>,
+    /// For each container that is open, outermost first, what it uses from outside.
+    pub captures: Vec<Vec<Captured>>,
+    pub frame: Frame<'a>,
+    /// How many expressions are open.
+    pub depth: u32,
+    /// A syntax error may have hidden a declaration, so an undeclared name proves nothing.
+    pub has_lost_names: bool,
+}
+
+/// What belongs to one declaration, or to the argument and fields of one container.
+pub struct Frame<'a> {
+    pub member: NodeId,
+    pub slot_count: usize,
+    /// What a `break` or `continue` might refer to, outermost first.
+    pub targets: Vec<Target<'a>>,
+    pub context: Context,
+    /// The member or one inside it has an error, so a local or a label that seems unused may not be.
+    pub has_failed: bool,
+}
+
+/// Where in its frame an expression stands.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    pub in_function: bool,
+    pub in_typeof: bool,
+    /// Under a `comptime` keyword, or in the value of a declaration.
+    pub is_comptime: bool,
+    /// The innermost `defer`, and how many targets are outside it.
+    pub defer: Option<(Span, usize)>,
+}
+
+impl Frame<'_> {
+    pub fn new(member: NodeId) -> Self {
+        Self { member, slot_count: 0, targets: Vec::new(), context: Context::default(), has_failed: false }
+    }
+}
+
+impl Resolver<'_> {
+    pub fn bind(&mut self, node: NodeId, binding: Binding) {
+        self.resolution.bindings[node] = binding;
+    }
+
+    /// Reports an error that rules out analysis of the current member.
+    #[cold]
+    pub fn fail(&mut self, error: Error) {
+        self.mark_broken();
+        self.errors.push(error);
+    }
+
+    #[cold]
+    pub fn reject(&mut self, span: Span, message: impl Into<String>) {
+        self.fail(Error::new(span, message));
+    }
+
+    /// Reports an error that leaves the meaning of the code clear.
+    #[cold]
+    pub fn object(&mut self, error: Error) {
+        self.errors.push(error);
+    }
+
+    pub fn mark_broken(&mut self) {
+        self.frame.has_failed = true;
+        self.resolution.broken.insert(self.frame.member);
+    }
+
+    pub fn in_frame(&mut self, member: NodeId, visit: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.frame, Frame::new(member));
+        visit(self);
+        let has_failed = self.frame.has_failed;
+        self.frame = outer;
+        self.frame.has_failed |= has_failed;
+    }
+
+    pub fn in_context<T>(&mut self, context: Context, visit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame.context, context);
+        let result = visit(self);
+        self.frame.context = outer;
+        result
+    }
+
+    pub fn at_comptime<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_context(Context { is_comptime: true, ..self.frame.context }, visit)
+    }
+}
+
+/// Each name that repeats an earlier one, as the earlier span and the name.
+pub fn repeats<'a>(names: impl IntoIterator<Item = Name<'a>>) -> Vec<(Span, Name<'a>)> {
+    let mut names: smallvec::SmallVec<[_; 8]> = names.into_iter().collect();
+    names.sort_unstable_by_key(|name| (name.text.len(), name.text, name.span.start));
+    let groups = names.chunk_by(|left, right| left.text == right.text);
+    groups.flat_map(|group| group[1..].iter().map(|&repeat| (group[0].span, repeat))).collect()
+}

@@ -1,0 +1,132 @@
+//! The grammar's actions. They allocate the tree, and reject what the grammar is too lenient about.
+
+mod containers;
+mod control;
+mod declarations;
+mod expressions;
+mod leaves;
+mod operators;
+mod types;
+
+use bumpalo::Bump;
+pub use containers::{ContainerHead, Member, WrittenField};
+pub use control::{Head, Jump, ProngCase};
+pub use declarations::{PrototypeHead, VariableHead, WrittenParameter};
+pub use expressions::{AssemblySections, InitItems, InitList};
+pub use operators::{Chain, Infix};
+pub use types::{PointerModifier, Shape, TypePrefix};
+
+use super::ast::{Expr, Node, NodeId, NodeKind};
+use super::token::Token;
+use crate::diagnostic::Error;
+use crate::index::Id;
+use crate::source::Span;
+
+/// What the grammar's entry rule yields.
+pub enum Parsed<'a> {
+    Members(Links<'a, Member<'a>>),
+    Value(Expr<'a>),
+}
+
+impl<'a> Parsed<'a> {
+    pub fn members(self) -> Vec<Member<'a>> {
+        match self {
+            Self::Members(members) => members.to_vec(),
+            Self::Value(_) => Vec::new(),
+        }
+    }
+}
+
+/// A list under construction, last item first. It is one word on the parser's stack, and needs no destructor.
+#[derive(Clone, Copy)]
+pub struct Links<'a, T>(Option<&'a Link<'a, T>>);
+
+struct Link<'a, T> {
+    item: T,
+    earlier: Links<'a, T>,
+}
+
+impl<'a, T: Copy> Links<'a, T> {
+    pub const EMPTY: Self = Self(None);
+
+    fn reversed(self) -> impl Iterator<Item = T> + Clone {
+        std::iter::successors(self.0, |link| link.earlier.0).map(|link| link.item)
+    }
+
+    fn to_vec(self) -> Vec<T> {
+        let mut items: Vec<T> = self.reversed().collect();
+        items.reverse();
+        items
+    }
+}
+
+pub struct Builder<'a> {
+    arena: &'a Bump,
+    pub text: &'a str,
+    pub base: u32,
+    pub errors: Vec<Error>,
+    id_count: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(arena: &'a Bump, text: &'a str, base: u32) -> Self {
+        Self { arena, text, base, errors: Vec::new(), id_count: 0 }
+    }
+
+    #[inline]
+    pub fn alloc<T>(&self, value: T) -> &'a mut T {
+        self.arena.alloc(value)
+    }
+
+    #[inline]
+    pub fn node(&mut self, span: Span, kind: NodeKind<'a>) -> Expr<'a> {
+        let id = self.id();
+        self.alloc(Node { id, span, kind })
+    }
+
+    pub fn single<T: Copy>(&self, item: T) -> Links<'a, T> {
+        self.push(Links::EMPTY, item)
+    }
+
+    pub fn push<T>(&self, earlier: Links<'a, T>, item: T) -> Links<'a, T> {
+        Links(Some(self.alloc(Link { item, earlier })))
+    }
+
+    /// The items that a list refers to, in order.
+    pub fn copies<T: Copy>(&self, links: Links<'a, &'a T>) -> &'a [T] {
+        self.collect(links.reversed().copied())
+    }
+
+    fn items<T: Copy>(&self, links: Links<'a, T>) -> &'a [T] {
+        self.collect(links.reversed())
+    }
+
+    fn collect<T: Copy>(&self, reversed: impl Iterator<Item = T> + Clone) -> &'a [T] {
+        let Some(last) = reversed.clone().next() else { return &[] };
+        let slots = self.arena.alloc_slice_fill_copy(reversed.clone().count(), last);
+        slots.iter_mut().rev().zip(reversed).for_each(|(slot, item)| *slot = item);
+        slots
+    }
+
+    fn id(&mut self) -> NodeId {
+        self.id_count += 1;
+        NodeId::from_index(self.id_count - 1)
+    }
+
+    #[inline]
+    fn source(&self, token: Token) -> &'a str {
+        &self.text[(token.start - self.base) as usize..(token.end - self.base) as usize]
+    }
+
+    #[cold]
+    fn report(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(Error::new(span, message));
+    }
+
+    /// Reports an error, and gives the node that stands for the text in question.
+    #[cold]
+    fn invalid(&mut self, span: Span, message: impl Into<String>) -> Expr<'a> {
+        self.report(span, message);
+        self.node(span, NodeKind::Invalid)
+    }
+}

@@ -1,0 +1,79 @@
+//! Runs the generated parser over a file, and over its declarations one by one if that fails.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+use lalrpop_util::ParseError;
+
+use super::ast::{Expr, NodeKind, Tree};
+use super::build::{Builder, Member, Parsed};
+use super::expected::Rejection;
+use super::grammar::FileParser;
+use super::lexer::Lexer;
+use super::recovery;
+use super::token::{Kind, Token};
+use crate::diagnostic::Error;
+use crate::source::Span;
+
+/// Parses a Zig file whose first byte has the offset `base`.
+///
+/// A top-level declaration with a syntax error becomes an invalid declaration, and gives one error.
+pub fn parse<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Error>) -> Tree<'a> {
+    let mut builder = Builder::new(arena, text, base);
+    let members =
+        run(&mut builder, 0..text.len(), None).map_or_else(|first| recover(&mut builder, first), Parsed::members);
+    let tree = builder.tree(&members);
+    errors.append(&mut builder.errors);
+    tree
+}
+
+/// Parses a ZON file, which is one expression.
+pub fn parse_zon<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Error>) -> Expr<'a> {
+    let mut builder = Builder::new(arena, text, base);
+    let parsed = run(&mut builder, 0..text.len(), Some(Token { kind: Kind::Zon, start: base, end: base }));
+    errors.append(&mut builder.errors);
+    if let Ok(Parsed::Value(value)) = parsed {
+        return value;
+    }
+    errors.extend(parsed.err());
+    builder.node(Span::new(base, base), NodeKind::Invalid)
+}
+
+/// Parses part of the text. After a failure, the actions' own errors are withdrawn.
+fn run<'a>(builder: &mut Builder<'a>, range: Range<usize>, marker: Option<Token>) -> Result<Parsed<'a>, Error> {
+    let (text, base) = (builder.text, builder.base);
+    let lexer = Lexer::new(&text[range.clone()], base + range.start as u32);
+    let error_count = builder.errors.len();
+    let tokens = marker.into_iter().chain(lexer.clone()).map(|token| Ok(((), token, ())));
+    FileParser::new().parse(builder, tokens).map_err(|error| {
+        builder.errors.truncate(error_count);
+        let (found, expected) = match error {
+            ParseError::UnrecognizedToken { token, expected } => (token.1, expected),
+            ParseError::ExtraToken { token } => (token.1, Vec::new()),
+            _ => unreachable!("the lexer reports no errors and always ends with a token"),
+        };
+        Rejection { text, base, lexer, found, expected }.describe()
+    })
+}
+
+/// `first` is the error from the whole file, which is what Zig reports.
+fn recover<'a>(builder: &mut Builder<'a>, first: Error) -> Vec<Member<'a>> {
+    let outline = recovery::outline(builder.text, builder.base);
+    let mut members = Vec::new();
+    let mut failures = Vec::new();
+    for segment in outline.segments {
+        match run(builder, segment.range.clone(), None) {
+            Ok(parsed) => members.extend(parsed.members()),
+            Err(error) => {
+                failures.push(error);
+                members.push(builder.invalid_declaration(&segment.range, segment.name));
+            }
+        }
+    }
+    builder.errors.push(first);
+    // Without balanced brackets the segments are guesses, and their errors might be false.
+    if outline.is_balanced {
+        builder.errors.extend(failures.into_iter().skip(1));
+    }
+    members
+}
