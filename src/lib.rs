@@ -4,6 +4,8 @@ mod diagnostic;
 mod embedded;
 mod index;
 mod ir;
+mod parallel;
+mod passes;
 mod resolve;
 mod source;
 pub mod spirv;

@@ -3,10 +3,12 @@
 //! An instruction may use the values that precede it in its own region and in the regions around it.
 //! Nothing follows a terminator in its region. A region that ends without one leaves its `Block`, `If`
 //! or `Switch`, which then has no result, or repeats its `Loop`, or returns nothing from its function.
+//!
+//! Constants and parameters *float*: passes list them in no region, and they are visible everywhere.
 
 use smallvec::SmallVec;
 
-use super::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, Type, UnaryOperator};
+use super::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, GlobalId, Type, UnaryOperator};
 use crate::index::{Table, define_id};
 use crate::source::Span;
 
@@ -35,6 +37,52 @@ pub struct Function {
     pub span: Span,
 }
 
+impl Function {
+    pub fn op(&self, value: ValueId) -> &Op {
+        &self.instructions[value].op
+    }
+
+    pub fn type_of(&self, value: ValueId) -> Type {
+        self.instructions[value].ty
+    }
+
+    /// Adds an instruction that no region lists yet.
+    pub fn create(&mut self, op: Op, ty: Type, span: Span) -> ValueId {
+        self.instructions.push(Instruction { op, ty, span })
+    }
+
+    /// The same signature, with no body.
+    pub fn declaration(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            parameters: self.parameters.clone(),
+            body: None,
+            instructions: Table::default(),
+            regions: Table::default(),
+            ..*self
+        }
+    }
+
+    /// Visits the listed instructions in program order, each construct before its contents.
+    pub fn walk(&self, mut visit: impl FnMut(ValueId, &Instruction)) {
+        if let Some(body) = self.body {
+            self.walk_region(body, &mut visit);
+        }
+    }
+
+    fn walk_region(&self, region: RegionId, visit: &mut impl FnMut(ValueId, &Instruction)) {
+        for &value in &self.regions[region] {
+            let instruction = &self.instructions[value];
+            visit(value, instruction);
+            instruction.op.for_each_region(|inner| self.walk_region(inner, visit));
+        }
+    }
+
+    pub fn is_terminated(&self, region: RegionId) -> bool {
+        self.regions[region].last().is_some_and(|&last| self.op(last).is_terminator())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: String,
@@ -49,7 +97,7 @@ pub struct Instruction {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Parameter(u32),
     /// A scalar of at most 64 bits, zero-extended.
@@ -103,6 +151,9 @@ pub enum Op {
         index: ValueId,
         stride: u64,
     },
+    /// The same address, from which the program may step across members and rows, as after `@ptrCast`.
+    /// Without this an `Index` stays within the array that its base points into.
+    Cast(ValueId),
     /// The bytes from the second pointer up to the first, which are in one variable, as a `usize`.
     Distance(ValueId, ValueId),
     /// Reads the instruction's type. `alignment` is what the source promises of the address.
@@ -148,9 +199,50 @@ pub enum Op {
     /// Ends the invocation, from any depth of calls. What it has stored stays stored.
     Abort,
     Unreachable,
+
+    // Only passes make the instructions below.
+    Undefined,
+    /// The address of a global.
+    Global(GlobalId),
+    /// Stands for its operand until the next sweep.
+    Copy(ValueId),
+    /// The operand's bytes, read as another type.
+    Reinterpret(ValueId),
+    /// The value of the latest `Assign` to this instruction. Phis replace the values of `Break`.
+    ///
+    /// In *exact form*, which the optimiser produces, phis directly follow their construct or open their
+    /// loop, and every edge that leads there ends with an `Assign` to each.
+    Phi,
+    Assign {
+        phi: ValueId,
+        value: ValueId,
+    },
+    /// A place: the part of a `Local` or a `Global` that the indices select.
+    Access(ValueId, Values),
+    /// A place in physical memory: item `index` of an array of `pointee` that starts at `base`, which is a
+    /// `usize`, a `Global` or the parameter of a kernel.
+    Element {
+        base: ValueId,
+        index: ValueId,
+        pointee: Type,
+    },
+    /// The `usize` address of a `Global` in physical memory, or that the parameter of a kernel holds.
+    AddressOf(ValueId),
+    /// The upper half of the product of two `u32`.
+    MultiplyHigh(ValueId, ValueId),
+    Dot(ValueId, ValueId),
+    /// A vector of floats times one float.
+    Scale(ValueId, ValueId),
+    /// Lanes picked from two vectors, which are numbered through.
+    Shuffle(ValueId, ValueId, SmallVec<[u8; 4]>),
+    Insert {
+        vector: ValueId,
+        lane: u32,
+        value: ValueId,
+    },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Local {
     /// Empty for a temporary.
     pub name: String,
@@ -158,7 +250,7 @@ pub struct Local {
     pub alignment: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Switch {
     /// An integer of at most 32 bits.
     pub selector: ValueId,
@@ -166,7 +258,7 @@ pub struct Switch {
     pub default: RegionId,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     /// The selector's bits, zero-extended.
     pub values: SmallVec<[u32; 4]>,
@@ -174,7 +266,7 @@ pub struct Case {
 }
 
 /// Text in the target's assembly language, with its operands.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Assembly {
     pub template: String,
     /// Where each line of the template starts in the source. Empty if the template is not a literal.
@@ -186,7 +278,7 @@ pub struct Assembly {
     pub is_volatile: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AssemblyInput {
     Value(ValueId),
     /// A pointer, and the type that it points to.

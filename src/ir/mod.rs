@@ -4,11 +4,19 @@
 //! become structs and integers, nothing in it has size zero, and every layout is explicit.
 
 mod function;
+mod image;
+mod layout;
 mod module;
+mod operands;
 mod operators;
+mod print;
 mod types;
+mod verify;
 
 pub use function::*;
+pub use layout::*;
 pub use module::*;
 pub use operators::*;
+pub use print::print;
 pub use types::*;
+pub use verify::verify;

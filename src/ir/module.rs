@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::{Definition, DefinitionId, Function, PointeeId, Space, Type};
+use super::{Definition, DefinitionId, Function, Layouts, PointeeId, Space, Type};
 use crate::index::{Table, define_id};
 use crate::source::Span;
 
@@ -34,6 +34,8 @@ pub struct Module {
     pub module_assembly: Vec<FunctionId>,
     /// The name of each error, from error 1 up.
     pub error_names: Vec<String>,
+    /// Empty until [`Module::measure`] fills it.
+    pub layouts: Layouts,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -28,6 +28,13 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    pub fn bits(self) -> u16 {
+        match self {
+            Self::Bool => 1,
+            Self::Int { bits, .. } | Self::Float { bits } => bits,
+        }
+    }
+
     /// The bytes that one of these takes in memory, alone or as a lane of a vector.
     pub fn size(self) -> u64 {
         match self {
@@ -57,6 +64,56 @@ pub enum Type {
 
 impl Type {
     pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub const U32: Self = Self::unsigned(32);
+
+    pub const fn unsigned(bits: u16) -> Self {
+        Self::Scalar(Scalar::Int { bits, signed: false })
+    }
+
+    /// The scalar itself, or the type of a vector's lanes.
+    pub fn lane(self) -> Option<Scalar> {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// The type of the same shape with other lanes.
+    pub fn with_lane(self, lane: Scalar) -> Self {
+        match self {
+            Self::Vector(_, lanes) => Self::Vector(lane, lanes),
+            _ => Self::Scalar(lane),
+        }
+    }
+
+    pub fn space(self) -> Option<Space> {
+        match self {
+            Self::Pointer(space, _) => Some(space),
+            _ => None,
+        }
+    }
+
+    /// Whether the two are the same apart from what a pointer is declared to point to.
+    pub fn is_like(self, other: Self) -> bool {
+        self == other || self.space().is_some_and(|space| other.space() == Some(space))
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self.lane(), Some(Scalar::Float { .. }))
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self.lane(), Some(Scalar::Int { signed: true, .. }))
+    }
+
+    /// Whether one machine register holds this: a pointer, or up to four lanes of up to 64 bits.
+    pub fn is_native(self) -> bool {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, 2..=4) => scalar.bits() <= 64,
+            Self::Pointer(..) => true,
+            _ => false,
+        }
+    }
 }
 
 /// Where a pointer points.
@@ -75,6 +132,29 @@ pub enum Space {
     Workgroup,
     /// OpenCL's global memory.
     CrossWorkgroup,
+}
+
+impl Space {
+    /// Whether the host sees this memory, so that types in it need explicit offsets.
+    pub fn is_buffer(self) -> bool {
+        matches!(self, Self::Uniform | Self::PushConstant | Self::StorageBuffer | Self::PhysicalStorageBuffer)
+    }
+
+    /// The name of the address space in the source.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Private => "generic",
+            Self::Input => "input",
+            Self::Output => "output",
+            Self::Uniform => "uniform",
+            Self::PushConstant => "push_constant",
+            Self::StorageBuffer => "storage_buffer",
+            Self::PhysicalStorageBuffer => "physical_storage_buffer",
+            Self::Constant => "constant",
+            Self::Workgroup => "shared",
+            Self::CrossWorkgroup => "global",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

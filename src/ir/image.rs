@@ -1,0 +1,37 @@
+//! The bytes of constants, as they would lie in memory.
+
+use super::{ConstantId, ConstantKind, GlobalId, Module};
+
+impl Module {
+    /// Writes a constant at the start of `bytes`. Padding, undefined parts and addresses are left as they are.
+    pub fn write_image(&self, constant: ConstantId, bytes: &mut [u8]) {
+        let constant = &self.constants[constant];
+        let shape = self.shape(constant.ty);
+        let mut write_part = |index, part| self.write_image(part, &mut bytes[shape.part(index).1 as usize..]);
+        match &constant.kind {
+            ConstantKind::Undefined | ConstantKind::Address { .. } => {}
+            ConstantKind::Composite(parts) => (0..).zip(parts).for_each(|(index, &part)| write_part(index, part)),
+            ConstantKind::Repeated(part) => (0..shape.count()).for_each(|index| write_part(index, *part)),
+            ConstantKind::Union { payload, .. } => self.write_image(*payload, bytes),
+            ConstantKind::Bits(bits) => {
+                let source = bits.to_le_bytes();
+                let length = source.len().min(self.size_of(constant.ty) as usize);
+                bytes[..length].copy_from_slice(&source[..length]);
+            }
+        }
+    }
+
+    /// Visits each global whose address is part of a constant.
+    pub fn for_each_address(&self, constant: ConstantId, visit: &mut impl FnMut(GlobalId)) {
+        let constant = &self.constants[constant];
+        match &constant.kind {
+            ConstantKind::Address { global, .. } => visit(*global),
+            _ if !self.layout(constant.ty).has_pointer => {}
+            ConstantKind::Composite(parts) => parts.iter().for_each(|&part| self.for_each_address(part, visit)),
+            ConstantKind::Repeated(part) | ConstantKind::Union { payload: part, .. } => {
+                self.for_each_address(*part, visit);
+            }
+            ConstantKind::Undefined | ConstantKind::Bits(_) => {}
+        }
+    }
+}

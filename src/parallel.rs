@@ -1,0 +1,31 @@
+//! Runs independent jobs on several threads, with results that do not depend on how many.
+
+use std::sync::Mutex;
+use std::{iter, panic, thread};
+
+/// Passes recurse over nested regions. Untouched stack costs only address space.
+const STACK_SIZE: usize = 256 << 20;
+
+/// Applies `work` to every item on up to `jobs` threads, the caller's included, and keeps the order.
+pub fn map<Item: Send, Output: Send>(jobs: usize, items: Vec<Item>, work: impl Fn(Item) -> Output + Sync) -> Vec<Output> {
+    let helpers = jobs.min(items.len()).saturating_sub(1);
+    if helpers == 0 {
+        return items.into_iter().map(work).collect();
+    }
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let drain = || -> Vec<_> {
+        iter::from_fn(|| queue.lock().ok()?.next()).map(|(index, item)| (index, work(item))).collect()
+    };
+    let mut results = thread::scope(|scope| {
+        // A thread that cannot start leaves its share to the others.
+        let spawn = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, drain).ok();
+        let threads: Vec<_> = (0..helpers).filter_map(spawn).collect();
+        let mut results = drain();
+        for thread in threads {
+            results.extend(thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
+        }
+        results
+    });
+    results.sort_unstable_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, output)| output).collect()
+}

@@ -1,0 +1,60 @@
+//! Ends an invocation from any depth of calls: a flag is set, and every caller returns when it sees it.
+
+use super::globals::define_global;
+use crate::index::Table;
+use crate::ir::{ConstantKind, Function, FunctionId, GlobalId, Module, Op, Space, Type, ValueId};
+use crate::source::Span;
+
+/// Removes every `Abort`. `order` has callees first.
+pub fn lower_aborts(module: &mut Module, order: &[FunctionId]) {
+    let mut aborts: Table<FunctionId, bool> = vec![false; module.functions.len()].into();
+    let mut flag = None;
+    for &id in order {
+        let may_abort = |op: &Op| matches!(*op, Op::Abort) || matches!(*op, Op::Call(callee, _) if aborts[callee]);
+        if !module.functions[id].instructions.iter().any(|(_, instruction)| may_abort(&instruction.op)) {
+            continue;
+        }
+        let flag = *flag.get_or_insert_with(|| {
+            define_global(module, "aborted", Type::BOOL, Some(ConstantKind::Bits(0u8.into())), Span::default())
+        });
+        let is_entry_point = module.entry_points.iter().any(|entry| entry.function == id);
+        let function = &mut module.functions[id];
+        for region in function.regions.ids() {
+            let mut values = Vec::new();
+            for value in std::mem::take(&mut function.regions[region]) {
+                match *function.op(value) {
+                    Op::Abort if is_entry_point => values.push(leave(function, value)),
+                    Op::Abort => values.extend([set_flag(function, flag, value), leave(function, value)]),
+                    Op::Call(callee, _) if aborts[callee] => {
+                        values.push(value);
+                        values.extend(leave_if_set(function, flag, value));
+                    }
+                    _ => values.push(value),
+                }
+            }
+            function.regions[region] = values;
+        }
+        aborts[id] = true;
+    }
+}
+
+fn leave(function: &mut Function, at: ValueId) -> ValueId {
+    let span = function.instructions[at].span;
+    let result = (function.result != Type::Void).then(|| function.create(Op::Undefined, function.result, span));
+    function.create(Op::Return(result), Type::Void, span)
+}
+
+fn set_flag(function: &mut Function, flag: GlobalId, at: ValueId) -> ValueId {
+    let span = function.instructions[at].span;
+    let pointer = function.create(Op::Global(flag), Type::Pointer(Space::Private, None), span);
+    let value = function.create(Op::Bits(1), Type::BOOL, span);
+    function.create(Op::Store { pointer, value, alignment: 1 }, Type::Void, span)
+}
+
+fn leave_if_set(function: &mut Function, flag: GlobalId, at: ValueId) -> [ValueId; 2] {
+    let span = function.instructions[at].span;
+    let pointer = function.create(Op::Global(flag), Type::Pointer(Space::Private, None), span);
+    let condition = function.create(Op::Load { pointer, alignment: 1 }, Type::BOOL, span);
+    let [then, otherwise] = [vec![leave(function, at)], Vec::new()].map(|arm| function.regions.push(arm));
+    [condition, function.create(Op::If { condition, then, otherwise }, Type::Void, span)]
+}

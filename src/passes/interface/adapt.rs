@@ -1,0 +1,83 @@
+//! Bridges the differences between entry points and built-ins as Zig has them and as SPIR-V does.
+
+use rspirv::spirv::BuiltIn;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Interface;
+use crate::ir::{Function, Global, GlobalId, Module, Op, Space, Stage, Type, ValueId};
+use crate::passes::globals::prepend;
+use crate::passes::{CallGraph, Options};
+use crate::source::Span;
+
+/// SPIR-V lets nothing call an entry point, so one that is also used otherwise gets a copy of its function.
+pub fn separate_entry_points(module: &mut Module, calls: &CallGraph) {
+    let callees = calls.order.iter().flat_map(|&id| &calls.calls[id]).map(|call| call.callee);
+    let is_entry_point: FxHashSet<_> = module.entry_points.iter().map(|entry| entry.function).collect();
+    let mut taken: FxHashSet<_> = callees.chain(module.exports.iter().map(|export| export.function)).filter(|id| is_entry_point.contains(id)).collect();
+    for entry in &mut module.entry_points {
+        if !taken.insert(entry.function) {
+            entry.function = module.functions.push(module.functions[entry.function].clone());
+        }
+    }
+}
+
+/// Turns the built-ins that the target provides in another form into private variables, which each entry point
+/// fills first: a shader's workgroup size is a constant, and OpenCL's ids are as wide as `usize`.
+pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &Options) -> Interface {
+    let mut providers: FxHashMap<BuiltIn, GlobalId> = FxHashMap::default();
+    let mut adapted = Vec::new();
+    for (index, globals) in interface.globals.iter().enumerate() {
+        let (function, stage) = (module.entry_points[index].function, module.entry_points[index].stage);
+        for &id in globals {
+            let Some(&variable) = interface.built_ins.get(&id) else { continue };
+            let Global { ty, span, .. } = module.globals[id];
+            let mut prologue = Prologue { values: Vec::new(), span };
+            let value = if options.is_opencl() {
+                let lane = if variable.is_size() { module.usize() } else { Type::U32 };
+                let provided = lane.lane().map_or(ty, |lane| ty.with_lane(lane));
+                let declare = || module.globals.push(Global { ty: provided, ..module.globals[id].clone() });
+                let provider = *providers.entry(variable.built_in).or_insert_with(declare);
+                interface.built_ins.insert(provider, variable);
+                let function = &mut module.functions[function];
+                let pointer = prologue.add(function, Op::Global(provider), Type::Pointer(Space::Input, None));
+                let value = prologue.add(function, Op::Load { pointer, alignment: 1 }, provided);
+                prologue.add(function, Op::Convert(value), ty)
+            } else if let (BuiltIn::WorkgroupSize, Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. }) = (variable.built_in, stage) {
+                let (function, lane) = (&mut module.functions[function], ty.lane().map_or(ty, Type::Scalar));
+                let lanes = size.iter().map(|&extent| prologue.add(function, Op::Bits(extent.into()), lane)).collect();
+                prologue.add(function, Op::Construct(lanes), ty)
+            } else {
+                continue;
+            };
+            let function = &mut module.functions[function];
+            let pointer = prologue.add(function, Op::Global(id), Type::Pointer(Space::Private, None));
+            prologue.add(function, Op::Store { pointer, value, alignment: 1 }, Type::Void);
+            prepend(function, prologue.values);
+            adapted.push(id);
+        }
+    }
+    for id in adapted {
+        interface.built_ins.remove(&id);
+        (module.globals[id].space, module.globals[id].is_constant) = (Space::Private, false);
+    }
+    // Constant data needs no descriptor: outside OpenCL each invocation has it in private memory.
+    for global in module.globals.as_mut_slice().iter_mut().filter(|_| !options.is_opencl()) {
+        if global.space == Space::Constant && global.initializer.is_some() {
+            global.space = Space::Private;
+        }
+    }
+    interface
+}
+
+struct Prologue {
+    values: Vec<ValueId>,
+    span: Span,
+}
+
+impl Prologue {
+    fn add(&mut self, function: &mut Function, op: Op, ty: Type) -> ValueId {
+        let value = function.create(op, ty, self.span);
+        self.values.push(value);
+        value
+    }
+}

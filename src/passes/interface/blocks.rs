@@ -1,0 +1,119 @@
+//! Checks that Zig's offsets in a buffer obey the target's layout rule.
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::Error;
+use crate::ir::{Global, Member, Module, Shape, Space, Type};
+use crate::passes::Options;
+use crate::source::Span;
+use crate::target::BlockLayout;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Rule {
+    Std140,
+    Std430,
+    Scalar,
+}
+
+pub fn check_layout(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {
+    let mut checker = Checker { module, options, global, seen: FxHashSet::default() };
+    checker.check(global.ty, checker.rule(global.space), &global.name, global.span)
+}
+
+struct Checker<'m> {
+    module: &'m Module,
+    options: &'m Options<'m>,
+    global: &'m Global,
+    seen: FxHashSet<(Type, Rule)>,
+}
+
+impl Checker<'_> {
+    fn rule(&self, space: Space) -> Rule {
+        match self.options.layout {
+            BlockLayout::Standard if space == Space::Uniform => Rule::Std140,
+            BlockLayout::Standard | BlockLayout::Std430 => Rule::Std430,
+            BlockLayout::Scalar => Rule::Scalar,
+        }
+    }
+
+    fn alignment(&self, ty: Type, rule: Rule) -> u64 {
+        let inner = match self.module.shape(ty) {
+            Shape::Atom => return self.module.size_of(ty),
+            Shape::Sequence { stride, .. } if ty.is_native() && rule == Rule::Scalar => return stride,
+            Shape::Sequence { .. } if ty.is_native() => return self.module.size_of(ty).next_power_of_two(),
+            Shape::Sequence { element, .. } => self.alignment(element, rule),
+            Shape::Record(members) => members.iter().map(|member| self.alignment(member.ty, rule)).max().unwrap_or(1),
+        };
+        if rule == Rule::Std140 { inner.max(16) } else { inner }
+    }
+
+    /// `name` and `span` are those of the field that has the type.
+    fn check(&mut self, ty: Type, rule: Rule, name: &str, span: Span) -> Result<(), Error> {
+        if !self.seen.insert((ty, rule)) {
+            return Ok(());
+        }
+        match (ty, self.module.shape(ty)) {
+            (Type::Pointer(Space::PhysicalStorageBuffer, pointee), _) => pointee.map_or(Ok(()), |pointee| {
+                self.check(self.module.pointees[pointee], self.rule(Space::PhysicalStorageBuffer), name, span)
+            }),
+            (Type::Pointer(space, _), _) => {
+                let error = Error::new(span, format!("'{name}' is a '{}' pointer, which a buffer cannot hold", space.name()));
+                Err(self.in_buffer(error).help("store an index, or use 'addrspace(.physical_storage_buffer)' on spirv64-vulkan"))
+            }
+            (_, Shape::Sequence { element, stride, .. }) if !ty.is_native() => {
+                let fits = |rule| stride % self.alignment(ty, rule) == 0;
+                if !fits(rule) {
+                    let needed = self.alignment(ty, rule);
+                    let problem = format!("the elements of '{name}' are {stride} bytes apart");
+                    let fix = format!("use elements of {needed} bytes, such as vectors or a padded struct");
+                    return Err(self.violation(span, &problem, needed, rule, fix, fits));
+                }
+                self.check(element, rule, name, span)
+            }
+            (_, Shape::Record(members)) => members.iter().try_for_each(|member| {
+                self.check(member.ty, rule, &member.name, member.span)?;
+                self.check_member(members, member, rule)
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_member(&self, members: &[Member], member: &Member, rule: Rule) -> Result<(), Error> {
+        let previous = members.iter().filter(|other| other.offset < member.offset).max_by_key(|other| other.offset);
+        // Nothing may start in the padding that rounds a struct or an array up to its alignment.
+        let needed = |rule| {
+            let own = self.alignment(member.ty, rule);
+            let padded = previous.filter(|previous| !previous.ty.is_native() && rule != Rule::Scalar).filter(|previous| {
+                member.offset < (previous.offset + self.module.size_of(previous.ty)).next_multiple_of(self.alignment(previous.ty, rule))
+            });
+            padded.map_or(own, |previous| own.max(self.alignment(previous.ty, rule)))
+        };
+        let fits = |rule| member.offset % needed(rule) == 0;
+        if fits(rule) {
+            return Ok(());
+        }
+        let problem = format!("'{}' is at offset {}", member.name, member.offset);
+        let fix = format!("declare the field with 'align({})', or reorder the fields", needed(rule));
+        Err(self.violation(member.span, &problem, needed(rule), rule, fix, fits))
+    }
+
+    fn violation(&self, span: Span, problem: &str, needed: u64, rule: Rule, fix: String, fits: impl Fn(Rule) -> bool) -> Error {
+        let name = |rule| match rule {
+            Rule::Std140 => "std140",
+            Rule::Std430 => "std430",
+            Rule::Scalar => "scalar",
+        };
+        let span = if span == Span::default() { self.global.span } else { span };
+        let error = Error::new(span, format!("{problem}, but the {} layout needs a multiple of {needed}", name(rule)));
+        let error = self.in_buffer(error).help(fix);
+        match [Rule::Std430, Rule::Scalar].into_iter().find(|&rule| fits(rule)) {
+            Some(Rule::Std430) => error.help("or use a storage buffer, or pass '--layout std430' if the device allows it"),
+            Some(relaxed) => error.help(format!("or pass '--layout {}' if the device allows it", name(relaxed))),
+            None => error,
+        }
+    }
+
+    fn in_buffer(&self, error: Error) -> Error {
+        error.note(self.global.span, format!("it is part of the '{}' block '{}'", self.global.space.name(), self.global.name))
+    }
+}

@@ -1,0 +1,152 @@
+//! Checks everything that one entry point uses against its stage.
+
+use std::ops::Range;
+
+use rspirv::spirv::BuiltIn;
+
+use super::stages::Stages;
+use super::{BuiltInVariable, Interface};
+use crate::diagnostic::Error;
+use crate::ir::{Decoration, EntryPoint, Global, GlobalId, MeshTopology, Module, Scalar, Shape, Space, Stage, Type};
+use crate::source::Span;
+
+pub struct EntryChecker<'m> {
+    module: &'m Module,
+    entry: &'m EntryPoint,
+    stage: Stages,
+    locations: Vec<(Range<u64>, &'m Global)>,
+    push_constants: Option<&'m Global>,
+}
+
+impl<'m> EntryChecker<'m> {
+    pub fn new(module: &'m Module, entry: &'m EntryPoint, is_opencl: bool) -> Self {
+        Self { module, entry, stage: Stages::of(entry.stage, is_opencl), locations: Vec::new(), push_constants: None }
+    }
+
+    /// Fails at `span` unless the entry point is in one of the stages that have `what`.
+    pub fn require(&self, stages: Stages, span: Span, what: impl FnOnce() -> String) -> Result<(), Error> {
+        if stages.contains(self.stage) {
+            return Ok(());
+        }
+        let error = Error::new(span, format!("{} is not available in {}", what(), self.stage.describe()));
+        Err(error.note(self.entry.span, format!("the entry point is '{}'", self.entry.name)).help(format!("it needs {}", stages.describe())))
+    }
+
+    /// Checks the first use of a global, which is at `span`.
+    pub fn global(&mut self, id: GlobalId, span: Span, interface: &mut Interface) -> Result<(), Error> {
+        let global = &self.module.globals[id];
+        let what = || format!("the '{}' variable '{}'", global.space.name(), global.name);
+        if let Some(built_in) = interface.built_ins.get(&id).copied() {
+            if self.stage == Stages::FRAGMENT && global.space == Space::Input && self.needs_flat(global.ty) {
+                interface.flat.insert(id);
+            }
+            if self.stage == Stages::MESH && built_in.is_per_primitive() {
+                interface.per_primitive.insert(id);
+            }
+            return self.built_in(global, built_in, span);
+        }
+        match global.space {
+            Space::Private => Ok(()),
+            Space::Input | Space::Output => {
+                let (edge, inner) = match global.space {
+                    Space::Input => (Stages::VERTEX, Stages::FRAGMENT),
+                    _ => (Stages::FRAGMENT, Stages::VERTEX.and(Stages::MESH)),
+                };
+                self.location(global).and(self.require(edge.and(inner), span, what))?;
+                let is_flat = matches!(global.decoration, Some(Decoration::Flat(_)))
+                    || (global.space == Space::Input && self.needs_flat(global.ty));
+                if is_flat && inner.contains(self.stage) {
+                    interface.flat.insert(id);
+                }
+                Ok(())
+            }
+            Space::Workgroup => self.require(Stages::WORKGROUPS, span, what),
+            Space::CrossWorkgroup => self.require(Stages::KERNEL, span, what),
+            Space::Constant => Ok(()),
+            Space::PushConstant if let Some(other) = self.push_constants.replace(global) => {
+                let error = Error::new(global.span, format!("'{}' uses more than one block of push constants", self.entry.name));
+                Err(error.note(other.span, format!("the other is '{}'", other.name)).help("put their fields in one struct"))
+            }
+            _ => self.require(Stages::SHADERS, span, what),
+        }
+    }
+
+    fn built_in(&self, global: &Global, variable: &BuiltInVariable, span: Span) -> Result<(), Error> {
+        let (stages, direction) = if global.space == Space::Input { (variable.inputs, "input") } else { (variable.outputs, "output") };
+        let name = variable.name;
+        if stages == Stages::NONE && variable.inputs.and(variable.outputs) != Stages::NONE {
+            let other = if global.space == Space::Input { "output" } else { "input" };
+            return Err(Error::new(span, format!("the built-in '{name}' is not an {direction}")).help(format!("it is only ever an {other}")));
+        }
+        self.require(stages, span, || format!("the built-in {direction} '{name}'"))?;
+        if !variable.kind.admits(self.module, self.item_type(global)?, self.stage == Stages::KERNEL) {
+            let (expected, found) = (variable.kind.spelling(), self.module.type_name(self.item_type(global)?));
+            return Err(Error::new(global.span, format!("the built-in '{name}' has the type '{expected}', not '{found}'")));
+        }
+        let Stage::Mesh { topology, max_primitives, .. } = self.entry.stage else { return Ok(()) };
+        let needed = match variable.built_in {
+            BuiltIn::PrimitivePointIndicesEXT => MeshTopology::Points,
+            BuiltIn::PrimitiveLineIndicesEXT => MeshTopology::Lines,
+            BuiltIn::PrimitiveTriangleIndicesEXT => MeshTopology::Triangles,
+            _ => return Ok(()),
+        };
+        if needed != topology {
+            return Err(Error::new(span, format!("'{name}' does not suit the primitives that '{}' outputs", self.entry.name)));
+        }
+        if self.module.shape(global.ty).count() != max_primitives {
+            return Err(Error::new(span, format!("'{name}' must have one element for each of the {max_primitives} primitives")));
+        }
+        Ok(())
+    }
+
+    /// A mesh shader's output is an array with an item for each vertex or primitive.
+    fn item_type(&self, global: &Global) -> Result<Type, Error> {
+        match (global.ty, self.module.shape(global.ty)) {
+            _ if self.stage != Stages::MESH || global.space != Space::Output => Ok(global.ty),
+            (Type::Defined(_), Shape::Sequence { element, .. }) => Ok(element),
+            _ => Err(Error::new(global.span, format!("'{}' is an output of a mesh shader, and must be an array", global.name))
+                .help("give it one element for each vertex or primitive")),
+        }
+    }
+
+    fn location(&mut self, global: &'m Global) -> Result<(), Error> {
+        let name = &global.name;
+        let Some(Decoration::Location(first) | Decoration::Flat(first)) = global.decoration else {
+            let error = Error::new(global.span, format!("the {} '{name}' has no location, and no built-in has that name", global.space.name()));
+            return Err(error.help("declare it with '@extern' and '.decoration = .{ .location = 0 }'"));
+        };
+        let count = self.location_count(self.item_type(global)?).ok_or_else(|| {
+            let error = Error::new(global.span, format!("'{name}' has the type '{}', which cannot pass between stages", self.module.type_name(global.ty)));
+            error.help("use integers of up to 64 bits and floats, alone or in vectors, arrays and structs")
+        })?;
+        let own = u64::from(first)..u64::from(first) + count;
+        let overlaps = |(range, other): &&(Range<u64>, &Global)| other.space == global.space && range.start < own.end && own.start < range.end;
+        if let Some((range, other)) = self.locations.iter().find(overlaps) {
+            let error = Error::new(global.span, format!("'{name}' and '{}' both use location {}", other.name, range.start.max(own.start)));
+            return Err(error.note(other.span, format!("'{}' is declared here", other.name)).help(format!("the location after it is {}", range.end)));
+        }
+        self.locations.push((own, global));
+        Ok(())
+    }
+
+    fn location_count(&self, ty: Type) -> Option<u64> {
+        let layout = self.module.layout(ty);
+        match (ty.lane(), self.module.shape(ty)) {
+            _ if layout.has_pointer || layout.has_union || layout.has_handle => None,
+            (Some(Scalar::Bool | Scalar::Int { bits: 65.., .. }), _) => None,
+            _ if ty.is_native() => Some(layout.size.div_ceil(16)),
+            (_, Shape::Sequence { element, length, .. }) => self.location_count(element)?.checked_mul(length.into()),
+            (_, Shape::Record(members)) => members.iter().map(|member| self.location_count(member.ty)).sum(),
+            (_, Shape::Atom) => None,
+        }
+    }
+
+    /// Whether a type holds something that cannot be interpolated.
+    fn needs_flat(&self, ty: Type) -> bool {
+        match self.module.shape(ty) {
+            Shape::Atom => matches!(ty, Type::Scalar(Scalar::Int { .. } | Scalar::Float { bits: 64 })),
+            Shape::Sequence { element, .. } => self.needs_flat(element),
+            Shape::Record(members) => members.iter().any(|member| self.needs_flat(member.ty)),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The interface of a module: which globals are built-ins, and whether every stage may use what it does.
+
+mod adapt;
+pub mod assembly;
+mod blocks;
+mod built_ins;
+mod entry;
+mod stages;
+mod survey;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::adapt::{adapt_built_ins, separate_entry_points};
+pub use self::built_ins::BuiltInVariable;
+use self::entry::EntryChecker;
+use self::survey::{Use, Uses};
+use super::{CallGraph, Options};
+use crate::diagnostic::Error;
+use crate::index::Table;
+use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space};
+use crate::source::Span;
+
+#[derive(Default)]
+pub struct Interface {
+    pub built_ins: FxHashMap<GlobalId, &'static BuiltInVariable>,
+    /// The inputs and outputs that are not interpolated.
+    pub flat: FxHashSet<GlobalId>,
+    /// The built-in outputs that a mesh shader writes for each primitive.
+    pub per_primitive: FxHashSet<GlobalId>,
+    /// For each entry point, the globals that its source mentions.
+    pub globals: Vec<Vec<GlobalId>>,
+    /// Whether assembly declares a global variable of its own.
+    pub has_assembly_variables: bool,
+}
+
+pub fn check(module: &mut Module, calls: &CallGraph, options: &Options) -> Result<Interface, Vec<Error>> {
+    let (mut interface, mut errors) = (Interface::default(), Vec::new());
+    let uses = survey::survey(module, &calls.order, &mut interface, &mut errors);
+    errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
+    let originals = merge_duplicates(module, &mut interface);
+    for entry in &module.entry_points {
+        errors.extend(check_entry_point(module, entry, calls, (&uses, &originals), &mut interface, options));
+    }
+    for &id in interface.globals.iter().flatten() {
+        errors.extend(check_declaration(module, &module.globals[id], options).err());
+    }
+    let mut seen = FxHashSet::default();
+    errors.retain(|error| seen.insert((error.span, error.message.clone())));
+    if errors.is_empty() { Ok(interface) } else { Err(errors) }
+}
+
+/// Recognises built-ins by name, and makes one variable of all the declarations of the same external one.
+/// Returns the global that stands for each.
+fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<GlobalId, GlobalId> {
+    let (mut firsts, mut originals) = (FxHashMap::default(), Table::default());
+    for (id, global) in module.globals.iter() {
+        if let (Space::Input | Space::Output, None) = (global.space, global.decoration)
+            && let Some(variable) = BuiltInVariable::by_name(&global.name)
+        {
+            interface.built_ins.entry(id).or_insert(variable);
+        }
+        let key = match interface.built_ins.get(&id) {
+            // Types of one size differ at most in signedness, unless they are wrong.
+            Some(variable) => (variable.name, None, None, global.space, module.size_of(global.ty), global.ty.is_float()),
+            None => (global.name.as_str(), global.decoration, Some(global.ty), global.space, 0, false),
+        };
+        let is_external = global.space != Space::Private && global.initializer.is_none();
+        originals.push(if is_external { *firsts.entry(key).or_insert(id) } else { id });
+    }
+    for (id, &original) in originals.iter() {
+        module.globals[original].is_constant &= module.globals[id].is_constant;
+    }
+    for constant in module.constants.as_mut_slice() {
+        if let ConstantKind::Address { global, .. } = &mut constant.kind {
+            *global = originals[*global];
+        }
+    }
+    originals
+}
+
+fn check_entry_point(
+    module: &Module,
+    entry: &EntryPoint,
+    calls: &CallGraph,
+    (uses, originals): (&Uses, &Table<GlobalId, GlobalId>),
+    interface: &mut Interface,
+    options: &Options,
+) -> Vec<Error> {
+    let mut checker = EntryChecker::new(module, entry, options.is_opencl());
+    let (mut errors, mut globals) = (Vec::<(FunctionId, Error)>::new(), Vec::new());
+    let mut is_seen: Table<GlobalId, bool> = vec![false; module.globals.len()].into();
+    for function in calls.reached_from(entry.function) {
+        let mut pending: Vec<(Use, Span)> = uses[function].iter().rev().copied().collect();
+        while let Some((used, span)) = pending.pop() {
+            let result = match used {
+                Use::Instruction(op, stages) => checker.require(stages, span, || format!("'Op{op:?}'")),
+                Use::Global(id) if std::mem::replace(&mut is_seen[originals[id]], true) => Ok(()),
+                Use::Global(id) => {
+                    if let Some(initializer) = module.globals[id].initializer {
+                        module.for_each_address(initializer, &mut |global| pending.push((Use::Global(global), span)));
+                    }
+                    globals.push(originals[id]);
+                    checker.global(originals[id], span, interface)
+                }
+            };
+            errors.extend(result.err().map(|error| (function, error)));
+        }
+    }
+    interface.globals.push(globals);
+    // The chain that matters starts at this entry point, whichever reached the function first.
+    let explain = |(function, mut error): (FunctionId, Error)| {
+        let own_notes = std::mem::take(&mut error.notes);
+        if let Ok(calls) = CallGraph::new(module, [entry.function]) {
+            error = calls.with_chain(module, function, error);
+        }
+        error.notes.extend(own_notes);
+        error
+    };
+    errors.into_iter().map(explain).collect()
+}
+
+fn check_declaration(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {
+    let (name, space) = (&global.name, global.space.name());
+    let has_value = global.initializer.is_some_and(|constant| module.constants[constant].kind != ConstantKind::Undefined);
+    let is_descriptor = match global.space {
+        Space::Private | Space::CrossWorkgroup => return Ok(()),
+        Space::Constant if options.is_opencl() || global.initializer.is_some() => return Ok(()),
+        Space::Uniform | Space::StorageBuffer | Space::Constant => true,
+        _ => false,
+    };
+    if has_value {
+        let error = Error::new(global.span, format!("the '{space}' variable '{name}' cannot have an initial value"));
+        Err(error.help("initialise it with 'undefined', and store the value at run time"))
+    } else if is_descriptor && !matches!(global.decoration, Some(Decoration::Descriptor { .. })) {
+        let error = Error::new(global.span, format!("the '{space}' variable '{name}' has no binding"));
+        Err(error.help("declare it with '@extern' and '.decoration = .{ .descriptor = .{ .set = 0, .binding = 0 } }'"))
+    } else if global.space == Space::PhysicalStorageBuffer || (global.space == Space::Constant && !module.layout(global.ty).has_handle) {
+        let error = Error::new(global.span, format!("the host cannot provide '{name}' in the '{space}' address space"));
+        Err(error.help("use 'addrspace(.uniform)' or 'addrspace(.storage_buffer)'"))
+    } else if global.space.is_buffer() {
+        blocks::check_layout(module, global, options)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Expands the operations that SPIR-V lacks, or defines otherwise than Zig, into those that it has.
+//!
+//! Types stay as they are: code generation keeps a narrow integer normalised in a wider register, and a wide
+//! integer or an odd vector in an array. Expansions are written in terms of one another, at any width.
+
+mod bits;
+mod float;
+mod integer;
+mod wide;
+
+use crate::diagnostic::Error;
+use crate::ir::{BinaryOperator, Comparison, Function, Module, Op, Scalar, Type, UnaryOperator, ValueId};
+use crate::passes::Options;
+use crate::passes::builder::{Rewrite, Rewriter};
+
+/// A choice between aggregates with more leaves than this is a branch.
+const MAX_SELECTED: u64 = 16;
+
+/// Returns whether the function changed.
+pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> Result<bool, Error> {
+    let is_opencl = options.is_opencl();
+    if function.instructions.iter().all(|(_, instruction)| is_legal(function, &instruction.op, instruction.ty, is_opencl)) {
+        return Ok(false);
+    }
+    let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), is_opencl, error: None };
+    legaliser.body();
+    let Legaliser { rewriter, error, .. } = legaliser;
+    *function = rewriter.builder.function;
+    error.map_or(Ok(true), Err)
+}
+
+/// Whether code generation takes an instruction as it is.
+fn is_legal(function: &Function, op: &Op, ty: Type, is_opencl: bool) -> bool {
+    use {BinaryOperator::*, UnaryOperator::*};
+    let type_of = |value| function.type_of(value);
+    match *op {
+        Op::Unary(operator, operand) => {
+            let is_word = [ty, type_of(operand)].iter().all(|ty| ty.lane() == Type::U32.lane());
+            type_of(operand).is_native()
+                && match operator {
+                    Negate | Not | Abs | Sqrt | Floor | Ceil | Trunc => true,
+                    Sin | Cos | Tan | Exp | Exp2 | Log | Log2 => is_opencl || ty.lane() != Some(Scalar::Float { bits: 64 }),
+                    Log10 | Round => is_opencl,
+                    PopCount | LeadingZeros => is_word,
+                    BitReverse => is_word && !is_opencl,
+                    TrailingZeros | ByteSwap => false,
+                }
+        }
+        Op::Binary(operator, left, _) => {
+            type_of(left).is_native()
+                && match operator {
+                    AddSaturate | SubtractSaturate | MultiplySaturate | ShiftLeftSaturate => false,
+                    AddOverflows | SubtractOverflows | MultiplyOverflows => false,
+                    Modulo if ty.is_float() => !is_opencl,
+                    // Vulkan leaves the signed remainders undefined for negative operands.
+                    DivideFloor | Remainder | Modulo => !ty.is_signed(),
+                    _ => true,
+                }
+        }
+        Op::Bitcast(operand) if matches!(ty, Type::Vector(lane, _) if lane.bits() == 16) => type_of(operand).is_float() == ty.is_float() && ty.is_native(),
+        Op::Compare(_, operand, _) | Op::Convert(operand) | Op::Bitcast(operand) => type_of(operand).is_native() && ty.is_native(),
+        Op::MultiplyAdd(..) | Op::Select { .. } => ty.is_native(),
+        Op::Reduce(operator, vector) => matches!(operator, And | Or) && ty == Type::BOOL && type_of(vector).is_native(),
+        _ => true,
+    }
+}
+
+struct Legaliser<'m> {
+    rewriter: Rewriter<'m>,
+    is_opencl: bool,
+    error: Option<Error>,
+}
+
+impl<'m> Rewrite<'m> for Legaliser<'m> {
+    fn rewriter(&mut self) -> &mut Rewriter<'m> {
+        &mut self.rewriter
+    }
+
+    fn instruction(&mut self, old: ValueId) -> Option<ValueId> {
+        let function = self.rewriter.old;
+        if is_legal(function, function.op(old), function.type_of(old), self.is_opencl) {
+            return Some(self.copy(old));
+        }
+        let op = self.translate(old);
+        Some(self.emit(op, function.type_of(old)))
+    }
+}
+
+impl Legaliser<'_> {
+    /// Adds an operation on new values, expanded as far as it needs.
+    fn emit(&mut self, op: Op, ty: Type) -> ValueId {
+        if is_legal(&self.rewriter.builder.function, &op, ty, self.is_opencl) {
+            return self.builder().add(op, ty);
+        }
+        match op {
+            Op::Select { condition, if_true, if_false } if self.type_of(condition) == Type::BOOL => {
+                self.select_aggregate(condition, if_true, if_false)
+            }
+            Op::Unary(operator @ (UnaryOperator::Round | UnaryOperator::Log10), operand) if ty.is_native() => {
+                self.float_unary(operator, operand)
+            }
+            _ if matches!(ty, Type::Vector(..)) => self.lane_by_lane(&op, ty),
+            Op::Reduce(operator, vector) => self.reduce(operator, vector, ty),
+            Op::Unary(operator, operand) if ty.is_float() => self.float_unary(operator, operand),
+            Op::Unary(operator, operand) => self.integer_unary(operator, operand, ty),
+            Op::Binary(_, left, right) if ty.is_float() => self.float_modulo(left, right),
+            Op::Binary(operator, left, right) => self.integer_binary(operator, left, right),
+            Op::Compare(comparison, left, right) => self.wide_compare(comparison, left, right),
+            Op::Convert(operand) if ty.is_float() => self.wide_to_float(operand, ty),
+            Op::Convert(operand) if self.type_of(operand).is_float() => self.float_to_wide(operand, ty),
+            Op::Convert(operand) | Op::Bitcast(operand) => self.wide_convert(operand, ty),
+            _ => unreachable!("{op:?} is legal"),
+        }
+    }
+
+    fn lane_by_lane(&mut self, op: &Op, ty: Type) -> ValueId {
+        let shape = self.builder().module.shape(ty);
+        let lanes = (0..shape.count()).map(|lane| {
+            let mut op = op.clone();
+            op.map_operands(|operand| match self.type_of(operand) {
+                Type::Vector(..) => self.builder().extract(operand, lane),
+                _ => operand,
+            });
+            self.emit(op, shape.part(lane).0)
+        });
+        let lanes = lanes.collect();
+        self.builder().add(Op::Construct(lanes), ty)
+    }
+
+    fn reduce(&mut self, operator: BinaryOperator, vector: ValueId, ty: Type) -> ValueId {
+        if let Op::Binary(BinaryOperator::Multiply, left, right) = *self.builder().op(vector)
+            && operator == BinaryOperator::Add
+            && ty.is_float()
+        {
+            return self.builder().add(Op::Dot(left, right), ty);
+        }
+        let operator = match operator {
+            BinaryOperator::Add if !ty.is_float() => BinaryOperator::AddWrap,
+            BinaryOperator::Multiply if !ty.is_float() => BinaryOperator::MultiplyWrap,
+            _ => operator,
+        };
+        let lanes = self.builder().parts(vector);
+        lanes[1..].iter().fold(lanes[0], |total, &lane| self.binary(operator, total, lane))
+    }
+
+    fn select_aggregate(&mut self, condition: ValueId, if_true: ValueId, if_false: ValueId) -> ValueId {
+        let ty = self.type_of(if_true);
+        let layout = self.builder().module.layout(ty);
+        if layout.has_handle || (layout.leaves > MAX_SELECTED && matches!(ty, Type::Defined(_))) {
+            let result = self.builder().variable(if_false);
+            self.branch(condition, |this, holds| this.builder().store(result, if holds { if_true } else { if_false }));
+            return self.builder().load(result, ty);
+        }
+        let (if_true, if_false) = (self.builder().parts(if_true), self.builder().parts(if_false));
+        let parts = if_true.into_iter().zip(if_false).map(|(a, b)| self.select(condition, a, b)).collect();
+        self.builder().add(Op::Construct(parts), ty)
+    }
+
+    fn unsupported(&mut self, what: String, ty: Type) -> ValueId {
+        self.error.get_or_insert(Error::unsupported(self.rewriter.builder.span, what));
+        self.builder().undefined(ty)
+    }
+
+    fn type_of(&self, value: ValueId) -> Type {
+        self.rewriter.builder.type_of(value)
+    }
+
+    fn width(&self, value: ValueId) -> u16 {
+        self.type_of(value).lane().map_or(0, Scalar::bits)
+    }
+
+    fn unary(&mut self, operator: UnaryOperator, operand: ValueId) -> ValueId {
+        self.emit(Op::Unary(operator, operand), self.type_of(operand))
+    }
+
+    fn binary(&mut self, operator: BinaryOperator, left: ValueId, right: ValueId) -> ValueId {
+        self.emit(Op::Binary(operator, left, right), self.type_of(left))
+    }
+
+    fn binary_with(&mut self, operator: BinaryOperator, left: ValueId, right: u64) -> ValueId {
+        let is_shift = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
+        let ty = if is_shift { Type::U32 } else { self.type_of(left) };
+        let right = self.builder().integer(ty, right);
+        self.binary(operator, left, right)
+    }
+
+    fn compare(&mut self, comparison: Comparison, left: ValueId, right: ValueId) -> ValueId {
+        self.emit(Op::Compare(comparison, left, right), self.type_of(left).with_lane(Scalar::Bool))
+    }
+
+    fn compare_with(&mut self, comparison: Comparison, left: ValueId, right: u64) -> ValueId {
+        let ty = self.type_of(left);
+        let right = self.builder().integer(ty, right);
+        self.compare(comparison, left, right)
+    }
+
+    fn convert(&mut self, operand: ValueId, ty: Type) -> ValueId {
+        if self.type_of(operand) == ty { operand } else { self.emit(Op::Convert(operand), ty) }
+    }
+
+    fn select(&mut self, condition: ValueId, if_true: ValueId, if_false: ValueId) -> ValueId {
+        self.emit(Op::Select { condition, if_true, if_false }, self.type_of(if_true))
+    }
+}

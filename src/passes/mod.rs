@@ -1,0 +1,189 @@
+//! IR to IR: checks the whole program, then optimises it and brings it into the form that code generation takes.
+//!
+//! In that form phis are exact and jumps leave one level; every operation works on native types; a pointer is
+//! an integer; and memory is reached only through places, which are never passed, chosen or stored.
+
+mod abort;
+mod builder;
+mod call_graph;
+mod exits;
+mod globals;
+mod idioms;
+mod inline;
+mod interface;
+mod legalise;
+mod optimise;
+mod pointers;
+mod prepare;
+
+pub use self::call_graph::CallGraph;
+pub use self::interface::{BuiltInVariable, Interface, assembly};
+use self::optimise::optimise;
+pub use self::pointers::Fallback;
+use crate::diagnostic::Error;
+use crate::index::Table;
+use crate::ir::{self, Function, FunctionId, Module, Space};
+use crate::parallel;
+use crate::target::{BlockLayout, Optimize, Os, Target};
+
+/// Starting a thread takes about as long as optimising this many instructions.
+const INSTRUCTIONS_PER_THREAD: usize = 4000;
+/// A program with no more instructions than this is quick to optimise as one function.
+const SMALL_PROGRAM: usize = 8000;
+
+/// What the passes and code generation need to know of a compilation.
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub target: &'a Target,
+    pub optimize: Optimize,
+    pub layout: BlockLayout,
+    /// Leave out names, lines and error names.
+    pub strip: bool,
+    /// Keep the exports that are not entry points, and allow imports.
+    pub library: bool,
+    /// The most threads to use.
+    pub jobs: usize,
+}
+
+impl Options<'_> {
+    pub fn is_opencl(&self) -> bool {
+        self.target.os == Os::OpenCl
+    }
+
+    /// Whether pointers into a space are addresses that the device understands.
+    pub fn is_physical(&self, space: Space) -> bool {
+        match space {
+            Space::PhysicalStorageBuffer | Space::CrossWorkgroup => true,
+            Space::Workgroup | Space::Constant => self.is_opencl(),
+            _ => false,
+        }
+    }
+}
+
+/// What the passes have found out about a module.
+pub struct Program {
+    /// The calls as the source makes them, to explain errors.
+    pub source_calls: CallGraph,
+    /// The functions to emit, and the calls that remain.
+    pub calls: CallGraph,
+    pub interface: Interface,
+    /// The variables that had to move to private memory.
+    pub fallbacks: Vec<Fallback>,
+}
+
+/// Functions that nothing reaches any more lose their bodies.
+pub fn run(module: &mut Module, options: &Options) -> Result<Program, Vec<Error>> {
+    module.measure(options.target.pointer_bits);
+    let everything = roots(module, true);
+    let source_calls = CallGraph::new(module, everything).map_err(|error| vec![error])?;
+    let interface = interface::check(module, &source_calls, options)?;
+    interface::separate_entry_points(module, &source_calls);
+    let interface = interface::adapt_built_ins(module, interface, options);
+    match lower(module, options) {
+        Ok((calls, fallbacks)) => Ok(Program { source_calls, calls, interface, fallbacks }),
+        Err(errors) => Err(errors.into_iter().map(|error| source_calls.trace(module, error)).collect()),
+    }
+}
+
+fn roots(module: &Module, with_exports: bool) -> Vec<FunctionId> {
+    let exports = module.exports.iter().filter(|_| with_exports).map(|export| export.function);
+    module.entry_points.iter().map(|entry| entry.function).chain(exports).chain(module.module_assembly.clone()).collect()
+}
+
+fn lower(module: &mut Module, options: &Options) -> Result<(CallGraph, Vec<Fallback>), Vec<Error>> {
+    let reachable = |module: &Module| CallGraph::new(module, roots(module, options.library)).map_err(|error| vec![error]);
+    let before = reachable(module)?;
+    simplify(module, &before, options);
+    let calls = reachable(module)?;
+    discard_inlined(module, &before, &calls);
+    abort::lower_aborts(module, &calls.order);
+    let localised = globals::localise(module, &calls.order);
+    transform(module, &localised, options, |module, _, function| optimise(module, function));
+    globals::place_spills(module, &calls.order);
+    let mut memory = pointers::place(module, &calls.order, options)?;
+    let errors = transform(module, &calls.order, options, |module, id, function| finish(module, &memory, id, function, options));
+    let errors: Vec<_> = errors.into_iter().filter_map(Result::err).collect();
+    if errors.is_empty() { Ok((reachable(module)?, std::mem::take(&mut memory.fallbacks))) } else { Err(errors) }
+}
+
+/// Inlines and optimises, callees first.
+fn simplify(module: &mut Module, calls: &CallGraph, options: &Options) {
+    let mut call_counts: Table<FunctionId, u32> = vec![0; module.functions.len()].into();
+    calls.order.iter().flat_map(|&id| &calls.calls[id]).for_each(|call| call_counts[call.callee] += 1);
+    let is_debug = options.optimize == Optimize::Debug;
+    let is_eager = !is_debug && instruction_count(module, &calls.order) <= SMALL_PROGRAM;
+    let mut is_inlined: Table<FunctionId, bool> = vec![false; module.functions.len()].into();
+    for level in calls.levels() {
+        let sizes = transform(module, &level, options, |module, _, function| {
+            check(module, function, "analysis");
+            prepare::prepare(module, function);
+            inline::inline_calls(function, |callee| is_inlined[callee].then(|| &module.functions[callee]));
+            exits::shorten(function);
+            optimise(module, function)
+        });
+        for (id, size) in level.into_iter().zip(sizes) {
+            let candidate = inline::Candidate { size, is_called_once: call_counts[id] == 1, is_eager, is_debug };
+            is_inlined[id] = inline::is_worthwhile(module, &module.functions[id], &candidate);
+        }
+    }
+}
+
+fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {
+    for &id in before.order.iter().filter(|&&id| !after.reaches(id)) {
+        module.functions[id] = module.functions[id].declaration();
+    }
+}
+
+/// The steps that follow the placement of variables, each skipped by a function that has no use for it.
+fn finish(
+    module: &Module,
+    memory: &pointers::Memory,
+    id: FunctionId,
+    function: &mut Function,
+    options: &Options,
+) -> Result<(), Error> {
+    let lowered = pointers::lower(module, memory, id, function, options)?;
+    check(module, function, "lowering pointers");
+    let legalised = legalise::legalise(module, function, options)?;
+    check(module, function, "legalising");
+    if exits::flatten(function) || lowered || legalised {
+        optimise(module, function);
+    }
+    if idioms::combine(function) {
+        optimise::sweep(function);
+    }
+    Ok(())
+}
+
+fn instruction_count(module: &Module, functions: &[FunctionId]) -> usize {
+    functions.iter().map(|&id| module.functions[id].instructions.len()).sum()
+}
+
+/// Runs a pass on each of some functions, which see one another as declarations meanwhile.
+fn transform<Output: Send>(
+    module: &mut Module,
+    ids: &[FunctionId],
+    options: &Options,
+    pass: impl Fn(&Module, FunctionId, &mut Function) -> Output + Sync,
+) -> Vec<Output> {
+    let jobs = options.jobs.min(1 + instruction_count(module, ids) / INSTRUCTIONS_PER_THREAD);
+    let take = |&id: &FunctionId| {
+        let declaration = module.functions[id].declaration();
+        (id, std::mem::replace(&mut module.functions[id], declaration))
+    };
+    let mut functions: Vec<_> = ids.iter().map(take).collect();
+    let outputs = parallel::map(jobs, functions.iter_mut().collect(), |(id, function)| {
+        let output = pass(module, *id, function);
+        check(module, function, "optimising");
+        output
+    });
+    functions.into_iter().for_each(|(id, function)| module.functions[id] = function);
+    outputs
+}
+
+fn check(module: &Module, function: &Function, after: &str) {
+    if cfg!(debug_assertions) {
+        let violations = ir::verify(module, function);
+        assert!(violations.is_empty(), "invalid IR after {after}:\n{}", violations.join("\n"));
+    }
+}

@@ -1,0 +1,140 @@
+//! Turns a byte offset into a variable into the indices of an access chain.
+
+use super::trace::{Term, Terms};
+use crate::ir::{BinaryOperator, Definition, Module, Op, Shape, Space, Type, ValueId, Values};
+use crate::passes::builder::Builder;
+
+/// What is known about an offset besides its value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// The constant selects the members, and each term stays within the array whose stride it has.
+    Typed,
+    /// It is the offset of some part that has the accessed type.
+    Searched,
+    /// Nothing.
+    Raw,
+}
+
+/// A part of a variable, and an offset into that part. The terms are `u32`.
+#[derive(Clone)]
+pub struct Cursor {
+    pub variable: ValueId,
+    pub space: Space,
+    pub path: Values,
+    /// The type of the part.
+    pub ty: Type,
+    pub offset: i64,
+    pub terms: Terms,
+    pub mode: Mode,
+}
+
+/// In how many places of `whole` a `part` lies, counting all the elements of an array as one.
+pub fn occurrences(module: &Module, whole: Type, part: Type) -> usize {
+    match module.shape(whole) {
+        _ if whole.is_like(part) => 1,
+        _ if module.size_of(whole) < module.size_of(part) => 0,
+        Shape::Atom => 0,
+        Shape::Sequence { element, .. } => occurrences(module, element, part),
+        Shape::Record(members) => members.iter().map(|member| occurrences(module, member.ty, part)).sum(),
+    }
+}
+
+/// `constant` plus the terms divided by `unit`, in the type `ty`.
+pub fn sum(builder: &mut Builder, ty: Type, constant: i64, terms: &[Term], unit: u64) -> ValueId {
+    let mut total = builder.bits(ty, 0);
+    for term in terms {
+        let scaled = builder.binary_with(BinaryOperator::MultiplyWrap, term.index, term.stride / unit);
+        total = builder.binary(BinaryOperator::AddWrap, total, scaled);
+    }
+    builder.binary_with(BinaryOperator::AddWrap, total, constant as u64)
+}
+
+impl Cursor {
+    /// Whether this is exactly a part of type `ty`.
+    pub fn is_at(&self, ty: Type) -> bool {
+        self.ty.is_like(ty) && (self.mode == Mode::Searched || (self.offset == 0 && self.terms.is_empty()))
+    }
+
+    pub fn place(&self, builder: &mut Builder) -> ValueId {
+        if self.path.is_empty() {
+            return self.variable;
+        }
+        builder.add(Op::Access(self.variable, self.path.clone()), Type::Pointer(self.space, None))
+    }
+
+    /// The offset into the part, as one `u32`.
+    pub fn bytes(&self, builder: &mut Builder) -> ValueId {
+        sum(builder, Type::U32, self.offset, &self.terms, 1)
+    }
+
+    /// Moves to the smallest part that is known, without a branch, to hold the `ty` at this offset.
+    pub fn descend(&self, builder: &mut Builder, ty: Type) -> Self {
+        let mut cursor = self.clone();
+        while !cursor.is_at(ty) && cursor.step(builder, ty) {}
+        if cursor.is_at(ty) {
+            (cursor.offset, cursor.terms) = (0, Terms::new());
+            cursor.mode = Mode::Typed;
+        } else if cursor.mode == Mode::Typed {
+            let stays_inside = match builder.module.shape(cursor.ty) {
+                Shape::Sequence { stride, .. } => cursor.terms.iter().all(|term| term.stride % stride == 0),
+                _ => cursor.terms.is_empty(),
+            };
+            // Terms that fit no array come from a cast at compile time, and nothing so far can be trusted.
+            if !stays_inside {
+                return Self { mode: Mode::Raw, ..self.clone() }.descend(builder, ty);
+            }
+            cursor.mode = Mode::Raw;
+        }
+        cursor
+    }
+
+    fn step(&mut self, builder: &mut Builder, ty: Type) -> bool {
+        let module = builder.module;
+        let holds = |part, offset: i64| offset >= 0 && offset as u64 + module.size_of(ty) <= module.size_of(part);
+        if matches!(module.definition(self.ty), Some(Definition::Union { .. })) {
+            self.mode = Mode::Raw;
+        }
+        match (module.shape(self.ty), self.mode) {
+            (Shape::Atom, _) => return false,
+            (Shape::Sequence { element, stride, .. }, Mode::Searched) if occurrences(module, element, ty) > 0 => {
+                self.enter_element(builder, element, stride);
+            }
+            (Shape::Sequence { element, stride, length }, Mode::Typed | Mode::Raw) => {
+                let (index, offset) = (self.offset.div_euclid(stride as i64), self.offset.rem_euclid(stride as i64));
+                let (own, rest): (Terms, Terms) = self.terms.iter().partition(|term| term.stride % stride == 0);
+                let is_inside = !own.is_empty() || (0..i64::from(length)).contains(&index);
+                if !holds(element, offset) || !is_inside || (self.mode == Mode::Raw && !rest.is_empty()) {
+                    return false;
+                }
+                self.path.push(sum(builder, Type::U32, index, &own, stride));
+                (self.ty, self.offset, self.terms) = (element, offset, rest);
+            }
+            (Shape::Sequence { .. }, _) => return false,
+            (Shape::Record(members), mode) => {
+                let mut candidates = (0..).zip(members).filter(|(_, member)| match mode {
+                    Mode::Searched => occurrences(module, member.ty, ty) > 0,
+                    Mode::Raw if !self.terms.is_empty() => members.len() == 1 && member.offset == 0,
+                    _ => holds(member.ty, self.offset - member.offset as i64),
+                });
+                let (Some((index, _)), None) = (candidates.next(), candidates.next()) else { return false };
+                self.enter_member(builder, index);
+            }
+        }
+        true
+    }
+
+    pub fn enter_member(&mut self, builder: &mut Builder, index: u32) {
+        let (ty, offset) = builder.module.shape(self.ty).part(index);
+        self.path.push(builder.word(index));
+        (self.ty, self.offset) = (ty, self.offset - offset as i64);
+    }
+
+    /// Enters an element by dividing the whole offset.
+    pub fn enter_element(&mut self, builder: &mut Builder, element: Type, stride: u64) {
+        let bytes = self.bytes(builder);
+        self.path.push(builder.binary_with(BinaryOperator::Divide, bytes, stride));
+        let index = builder.binary_with(BinaryOperator::Remainder, bytes, stride);
+        (self.ty, self.offset) = (element, 0);
+        self.terms = [Term { index, stride: 1 }].into_iter().collect();
+    }
+}

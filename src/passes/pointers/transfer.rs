@@ -1,0 +1,242 @@
+//! Loads and stores any type at any offset, with only the accesses that SPIR-V has.
+
+use super::cursor::{Cursor, Mode, sum};
+use super::lower::Lowerer;
+use super::trace::{Term, Terms};
+use crate::ir::{
+    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, Op, Shape, Space, Type, ValueId, Values,
+};
+use crate::passes::builder::{Piece, Rewrite, mask};
+
+/// An array with more leaves than this is copied by a loop.
+const MAX_UNROLLED: u64 = 64;
+
+/// Where a pointer points.
+#[derive(Clone)]
+pub enum Location {
+    Logical(Cursor),
+    /// `base` is as for [`Op::Element`], and the terms are `usize`.
+    Physical { base: ValueId, space: Space, offset: i64, terms: Terms },
+}
+
+impl Location {
+    fn moved(&self, bytes: u64, term: Option<Term>) -> Self {
+        let mut moved = self.clone();
+        let (Self::Logical(Cursor { offset, terms, .. }) | Self::Physical { offset, terms, .. }) = &mut moved;
+        *offset += bytes as i64;
+        terms.extend(term);
+        moved
+    }
+}
+
+/// A load, or the store of a value.
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub ty: Type,
+    pub alignment: u64,
+    pub stored: Option<ValueId>,
+}
+
+impl Transfer {
+    fn part(self, ty: Type, offset: u64, stored: Option<ValueId>) -> Self {
+        Self { ty, alignment: 1 << (self.alignment | offset).trailing_zeros(), stored }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Yields the value for a load.
+    pub fn transfer(&mut self, location: &Location, transfer: Transfer) -> Option<ValueId> {
+        let Transfer { ty, stored, .. } = transfer;
+        let is_atom = matches!(self.module.shape(ty), Shape::Atom);
+        let Location::Logical(cursor) = location else {
+            if !ty.is_native() && !is_atom {
+                return self.transfer_parts(location, transfer);
+            }
+            let place = self.place(location, ty)?;
+            return self.access(place, transfer);
+        };
+        let cursor = cursor.descend(self.builder(), ty);
+        let is_indivisible = is_atom || ty.is_native();
+        if cursor.is_at(ty) && (is_indivisible || !(cursor.space.is_buffer() || self.is_long_fill(stored))) {
+            let place = cursor.place(self.builder());
+            self.access(place, transfer)
+        } else if is_atom {
+            self.transfer_units(Cursor { mode: Mode::Raw, ..cursor }, transfer)
+        } else {
+            self.transfer_parts(&Location::Logical(cursor), transfer)
+        }
+    }
+
+    /// A place that is exactly a `ty` at this location, if there is one.
+    pub fn place(&mut self, location: &Location, ty: Type) -> Option<ValueId> {
+        let (builder, usize) = (&mut self.rewriter.builder, self.module.usize());
+        let (mut base, space, offset, terms) = match *location {
+            Location::Physical { base, space, offset, ref terms } => (base, space, offset, terms),
+            Location::Logical(ref cursor) => {
+                let cursor = cursor.descend(builder, ty);
+                return cursor.is_at(ty).then(|| cursor.place(builder));
+            }
+        };
+        let size = self.module.size_of(ty).next_power_of_two();
+        let is_pointer = builder.type_of(base) != usize;
+        let is_indexable = ty.is_native() && offset % size as i64 == 0 && terms.iter().all(|term| term.stride % size == 0);
+        let index = if is_pointer && is_indexable {
+            sum(builder, usize, offset / size as i64, terms, size)
+        } else {
+            if is_pointer {
+                base = builder.add(Op::AddressOf(base), usize);
+            }
+            let bytes = sum(builder, usize, offset, terms, 1);
+            base = builder.binary(BinaryOperator::AddWrap, base, bytes);
+            builder.bits(usize, 0)
+        };
+        Some(builder.add(Op::Element { base, index, pointee: ty }, Type::Pointer(space, None)))
+    }
+
+    fn access(&mut self, pointer: ValueId, transfer: Transfer) -> Option<ValueId> {
+        let alignment = transfer.alignment.min(16) as u32;
+        let Some(value) = transfer.stored else {
+            return Some(self.builder().add(Op::Load { pointer, alignment }, transfer.ty));
+        };
+        self.builder().add(Op::Store { pointer, value, alignment }, Type::Void);
+        None
+    }
+
+    /// Whether a store repeats one item so often that a loop is shorter than the constant.
+    fn is_long_fill(&self, stored: Option<ValueId>) -> bool {
+        let builder = &self.rewriter.builder;
+        stored.is_some_and(|value| {
+            matches!(*builder.op(value), Op::Splat(item) if builder.as_bits(item) != Some(0))
+                && self.module.layout(builder.type_of(value)).leaves > MAX_UNROLLED
+        })
+    }
+
+    fn transfer_parts(&mut self, location: &Location, transfer: Transfer) -> Option<ValueId> {
+        let shape = self.module.shape(transfer.ty);
+        if let (Shape::Sequence { element, length: length @ 2.., stride }, Type::Defined(_)) = (shape, transfer.ty)
+            && self.module.layout(transfer.ty).leaves > MAX_UNROLLED
+        {
+            return self.transfer_in_loop(location, transfer, element, length, stride);
+        }
+        let mut parts = Values::new();
+        for index in 0..shape.count() {
+            let (ty, offset) = shape.part(index);
+            let stored = transfer.stored.map(|value| self.builder().extract(value, index));
+            if stored.is_none_or(|value| *self.builder().op(value) != Op::Undefined) {
+                parts.extend(self.transfer(&location.moved(offset, None), transfer.part(ty, offset, stored)));
+            }
+        }
+        transfer.stored.is_none().then(|| self.builder().assemble(transfer.ty, parts))
+    }
+
+    fn transfer_in_loop(&mut self, location: &Location, transfer: Transfer, element: Type, length: u32, stride: u64) -> Option<ValueId> {
+        let contents = transfer.stored.unwrap_or_else(|| self.builder().undefined(transfer.ty));
+        let repeated = if let Op::Splat(item) = *self.builder().op(contents) { Some(item) } else { None };
+        let copy = repeated.is_none().then(|| self.builder().variable(contents));
+        let count = self.builder().word(length);
+        let index_type = if let Location::Logical(_) = location { Type::U32 } else { self.module.usize() };
+        self.repeat(count, |this, index| {
+            let builder = this.builder();
+            let item = copy.map(|copy| builder.add(Op::Access(copy, [index].into_iter().collect()), builder.type_of(copy)));
+            let stored = transfer.stored.and(repeated.or_else(|| Some(builder.load(item?, element))));
+            let term = Term { index: builder.convert(index, index_type), stride };
+            if let (Some(loaded), Some(item)) = (this.transfer(&location.moved(0, Some(term)), transfer.part(element, stride, stored)), item) {
+                this.builder().store(item, loaded);
+            }
+        });
+        copy.filter(|_| transfer.stored.is_none()).map(|copy| self.builder().load(copy, transfer.ty))
+    }
+
+    /// Moves an atom as integers so small and so aligned that each lies within one atom of the variable.
+    fn transfer_units(&mut self, cursor: Cursor, transfer: Transfer) -> Option<ValueId> {
+        let size = self.module.size_of(transfer.ty);
+        let steps = cursor.terms.iter().fold(cursor.offset as u64 | 8, |steps, term| steps | term.stride);
+        let alignment = if cursor.terms.is_empty() { 1 } else { transfer.alignment }.max(1 << steps.trailing_zeros());
+        let unit_size = size.min(alignment).min(self.module.layout(cursor.ty).grain);
+        let unit = Type::unsigned(8 * unit_size as u16);
+        let mut pieces = Vec::new();
+        for offset in (0..size as i64).step_by(unit_size as usize) {
+            let stored = transfer.stored.map(|value| self.builder().read(&[Piece { offset: 0, value }], offset, unit));
+            let loaded = self.transfer_unit(&Cursor { offset: cursor.offset + offset, ..cursor.clone() }, unit, stored);
+            pieces.extend(loaded.map(|value| Piece { offset, value }));
+        }
+        transfer.stored.is_none().then(|| self.builder().read(&pieces, 0, transfer.ty))
+    }
+
+    fn transfer_unit(&mut self, cursor: &Cursor, unit: Type, stored: Option<ValueId>) -> Option<ValueId> {
+        let mut cursor = Cursor { mode: Mode::Raw, ..cursor.descend(self.builder(), unit) };
+        let parts: Vec<Cursor> = match self.module.shape(cursor.ty) {
+            Shape::Atom => return self.transfer_within_atom(&cursor, unit, stored),
+            // A constant offset that leads to no part is in padding.
+            _ if cursor.terms.is_empty() => Vec::new(),
+            Shape::Sequence { element, stride, .. } => {
+                cursor.enter_element(self.builder(), element, stride);
+                if self.module.size_of(element) == stride {
+                    return self.transfer_unit(&cursor, unit, stored);
+                }
+                vec![cursor]
+            }
+            Shape::Record(members) => (0..members.len() as u32)
+                .map(|index| {
+                    let mut member = cursor.clone();
+                    member.enter_member(self.builder(), index);
+                    member
+                })
+                .collect(),
+        };
+        let zero = self.builder().bits(unit, 0);
+        let result = self.builder().variable(zero);
+        for part in parts {
+            let (bytes, size) = (part.bytes(self.builder()), self.module.size_of(part.ty).min(i32::MAX as u64));
+            let is_inside = self.builder().compare_with(Comparison::Less, bytes, size);
+            self.when(is_inside, result, |this| this.transfer_unit(&part, unit, stored));
+        }
+        stored.is_none().then(|| self.builder().load(result, unit))
+    }
+
+    /// Emits code that runs only if `condition` holds, and stores what it yields in `result`.
+    pub fn when(&mut self, condition: ValueId, result: ValueId, mut build: impl FnMut(&mut Self) -> Option<ValueId>) {
+        self.branch(condition, |this, holds| {
+            if holds && let Some(value) = build(this) {
+                this.builder().store(result, value);
+            }
+        });
+    }
+
+    fn transfer_within_atom(&mut self, cursor: &Cursor, unit: Type, stored: Option<ValueId>) -> Option<ValueId> {
+        use BinaryOperator::{And, MultiplyWrap, Or, ShiftLeft, ShiftRight};
+        let builder = &mut self.rewriter.builder;
+        let (size, unit_size) = (self.module.size_of(cursor.ty), self.module.size_of(unit));
+        let pointer = cursor.place(builder);
+        if cursor.terms.is_empty() && !(0..size as i64).contains(&cursor.offset) {
+            return stored.is_none().then(|| builder.undefined(unit));
+        }
+        let bytes = if size == unit_size { builder.word(0) } else { cursor.bytes(builder) };
+        let shift = builder.binary_with(MultiplyWrap, bytes, 8);
+        let old = builder.load(pointer, cursor.ty);
+        let old = builder.encode(old);
+        let Some(stored) = stored else {
+            let shifted = builder.binary(ShiftRight, old, shift);
+            return Some(builder.convert(shifted, unit));
+        };
+        let storage = builder.type_of(old);
+        let field = builder.bits(storage, mask(8 * unit_size as u16));
+        let fresh = builder.convert(stored, storage);
+        let fresh = builder.binary(And, fresh, field);
+        let [field, fresh] = [field, fresh].map(|bits| builder.binary(ShiftLeft, bits, shift));
+        let others = builder.not(field);
+        if size > unit_size && cursor.ty == Type::U32 && matches!(cursor.space, Space::StorageBuffer | Space::Workgroup) {
+            // Other invocations may be writing the other bytes of this word.
+            for (operator, operand) in [(AtomicOperator::And, others), (AtomicOperator::Or, fresh)] {
+                let operands = [operand].into_iter().collect();
+                builder.add(Op::Atomic { operator, order: AtomicOrder::Relaxed, pointer, operands }, storage);
+            }
+            return None;
+        }
+        let kept = builder.binary(And, old, others);
+        let bits = builder.binary(Or, kept, fresh);
+        let value = builder.decode(bits, cursor.ty);
+        builder.store(pointer, value);
+        None
+    }
+}
