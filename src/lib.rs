@@ -1,5 +1,6 @@
 //! A compiler from Zig to SPIR-V.
 
+mod codegen;
 mod diagnostic;
 mod embedded;
 mod index;

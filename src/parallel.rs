@@ -7,15 +7,18 @@ use std::{iter, panic, thread};
 const STACK_SIZE: usize = 256 << 20;
 
 /// Applies `work` to every item on up to `jobs` threads, the caller's included, and keeps the order.
-pub fn map<Item: Send, Output: Send>(jobs: usize, items: Vec<Item>, work: impl Fn(Item) -> Output + Sync) -> Vec<Output> {
+pub fn map<Item: Send, Output: Send>(
+    jobs: usize,
+    items: Vec<Item>,
+    work: impl Fn(Item) -> Output + Sync,
+) -> Vec<Output> {
     let helpers = jobs.min(items.len()).saturating_sub(1);
     if helpers == 0 {
         return items.into_iter().map(work).collect();
     }
     let queue = Mutex::new(items.into_iter().enumerate());
-    let drain = || -> Vec<_> {
-        iter::from_fn(|| queue.lock().ok()?.next()).map(|(index, item)| (index, work(item))).collect()
-    };
+    let drain =
+        || -> Vec<_> { iter::from_fn(|| queue.lock().ok()?.next()).map(|(index, item)| (index, work(item))).collect() };
     let mut results = thread::scope(|scope| {
         // A thread that cannot start leaves its share to the others.
         let spawn = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, drain).ok();

@@ -8,7 +8,9 @@
 
 use smallvec::SmallVec;
 
-use super::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, GlobalId, Type, UnaryOperator};
+use super::{
+    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, GlobalId, Type, UnaryOperator,
+};
 use crate::index::{Table, define_id};
 use crate::source::Span;
 

@@ -35,7 +35,11 @@ pub struct Layout {
 pub enum Shape<'m> {
     Atom,
     /// A runtime array has the length `u32::MAX`.
-    Sequence { element: Type, length: u32, stride: u64 },
+    Sequence {
+        element: Type,
+        length: u32,
+        stride: u64,
+    },
     Record(&'m [Member]),
 }
 

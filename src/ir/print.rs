@@ -59,7 +59,14 @@ fn list(items: impl Iterator<Item = String>) -> String {
 fn write_module(module: &Module, out: &mut Formatter) -> fmt::Result {
     for (id, global) in module.globals.iter() {
         let keyword = if global.is_constant { "const" } else { "var" };
-        write!(out, "{keyword} @{} {:?}: {} in {:?}", id.index(), global.name, module.type_name(global.ty), global.space)?;
+        write!(
+            out,
+            "{keyword} @{} {:?}: {} in {:?}",
+            id.index(),
+            global.name,
+            module.type_name(global.ty),
+            global.space
+        )?;
         global.decoration.map_or(Ok(()), |decoration| write!(out, " {decoration:?}"))?;
         global.initializer.map_or(Ok(()), |constant| write!(out, " = {}", module.constant_text(constant)))?;
         writeln!(out)?;
@@ -135,7 +142,9 @@ impl Printer<'_> {
             Op::Index { stride, .. } => format!("Index({stride})"),
             Op::Atomic { operator, order, .. } => format!("Atomic({operator:?}, {order:?})"),
             Op::Call(callee, _) => format!("Call({})", self.module.functions[*callee].name),
-            Op::Switch(switch) => format!("Switch({})", list(switch.cases.iter().map(|case| format!("{:?}", case.values)))),
+            Op::Switch(switch) => {
+                format!("Switch({})", list(switch.cases.iter().map(|case| format!("{:?}", case.values))))
+            }
             Op::Break { target, .. } => format!("Break(%{})", target.index()),
             Op::Continue(target) => format!("Continue(%{})", target.index()),
             Op::Assign { phi, .. } => format!("Assign(%{})", phi.index()),

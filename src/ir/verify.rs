@@ -90,7 +90,9 @@ impl Verifier<'_> {
             }
             Op::Binary(_, a, b) => type_of(a) == ty && type_of(b) == ty,
             Op::Select { condition, if_true, if_false } => {
-                type_of(condition).lane() == Some(Scalar::Bool) && same(type_of(if_true), ty) && same(type_of(if_false), ty)
+                type_of(condition).lane() == Some(Scalar::Bool)
+                    && same(type_of(if_true), ty)
+                    && same(type_of(if_false), ty)
             }
             Op::Construct(_) if matches!(ty, Type::Vector(..)) => true,
             Op::Construct(ref parts) => {

@@ -99,8 +99,10 @@ impl CallGraph {
 
     fn recursion(&self, module: &Module, call: Call) -> Error {
         let name = &module.functions[call.callee].name;
-        let error = Error::new(call.span, format!("'{name}' is called recursively at run time, and a GPU has no call stack"));
-        self.with_chain(module, call.caller, error).help("use a loop with an array as its stack, or make the depth comptime")
+        let error =
+            Error::new(call.span, format!("'{name}' is called recursively at run time, and a GPU has no call stack"));
+        self.with_chain(module, call.caller, error)
+            .help("use a loop with an array as its stack, or make the depth comptime")
     }
 
     /// Adds a note for each call on the way to `function`, innermost first.

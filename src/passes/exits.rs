@@ -44,7 +44,8 @@ impl Shortener<'_> {
             }
             let sinks = position.sunk < MAX_SUNK && self.sink_rest(region, index, position);
             let tail = if index == self.function.regions[region].len() { position.tail } else { position.depth };
-            let mut inner = Position { depth: position.depth + 1, tail, sunk: position.sunk + u32::from(sinks), ..position };
+            let mut inner =
+                Position { depth: position.depth + 1, tail, sunk: position.sunk + u32::from(sinks), ..position };
             self.depths[value] = position.depth;
             let op = self.function.op(value);
             if let Op::Loop(_) | Op::Switch(_) = op {
@@ -144,7 +145,10 @@ impl Flattener<'_> {
         let mut constructs = self.frames.iter().rev().map(|frame| frame.construct);
         let is_direct = match op {
             Op::Break { target, .. } => constructs.next() == Some(target),
-            _ => constructs.find(|&construct| matches!(self.function.op(construct), Op::Loop(_))).map(Op::Continue) == Some(op.clone()),
+            _ => {
+                constructs.find(|&construct| matches!(self.function.op(construct), Op::Loop(_))).map(Op::Continue)
+                    == Some(op.clone())
+            }
         };
         let Some(frame) = self.frames.last_mut().filter(|_| !is_direct) else { return };
         let span = self.function.instructions[jump].span;

@@ -15,7 +15,16 @@ const PRIVATE: Type = Type::Pointer(Space::Private, None);
 pub fn define_global(module: &mut Module, name: &str, ty: Type, initial: Option<ConstantKind>, span: Span) -> GlobalId {
     let initializer = initial.map(|kind| module.constants.push(Constant { ty, kind }));
     let (name, space) = (name.to_owned(), Space::Private);
-    module.globals.push(Global { name, ty, space, is_constant: false, initializer, decoration: None, alignment: 4, span })
+    module.globals.push(Global {
+        name,
+        ty,
+        space,
+        is_constant: false,
+        initializer,
+        decoration: None,
+        alignment: 4,
+        span,
+    })
 }
 
 /// Makes locals of the small variables that only one entry point's own body uses, so that they can be promoted.

@@ -13,8 +13,12 @@ pub fn combine(function: &mut Function) -> bool {
             continue;
         }
         let idiom = match *function.op(value) {
-            Op::Construct(ref lanes) => shuffle(function, lanes).or_else(|| insert(function, lanes, ty)).or_else(|| join(function, lanes)),
-            Op::Binary(BinaryOperator::Multiply, a, b) if ty.is_float() => scale(function, a, b).or_else(|| scale(function, b, a)),
+            Op::Construct(ref lanes) => {
+                shuffle(function, lanes).or_else(|| insert(function, lanes, ty)).or_else(|| join(function, lanes))
+            }
+            Op::Binary(BinaryOperator::Multiply, a, b) if ty.is_float() => {
+                scale(function, a, b).or_else(|| scale(function, b, a))
+            }
             _ => None,
         };
         if let Some(op) = idiom {
@@ -61,7 +65,9 @@ fn join(function: &Function, lanes: &Values) -> Option<Op> {
     let mut rest = &lanes[..];
     while let Some(&next) = rest.first() {
         let is_whole = |&(vector, _, count): &(ValueId, u32, u32)| {
-            (0..count).all(|lane| rest.get(lane as usize).is_some_and(|&value| *function.op(value) == Op::Extract(vector, lane)))
+            (0..count).all(|lane| {
+                rest.get(lane as usize).is_some_and(|&value| *function.op(value) == Op::Extract(vector, lane))
+            })
         };
         let (part, _, count) = origin(function, next).filter(is_whole).unwrap_or((next, 0, 1));
         parts.push(part);

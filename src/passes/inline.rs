@@ -22,7 +22,9 @@ pub struct Candidate {
 }
 
 pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate) -> bool {
-    let layouts = || function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]).map(|ty| module.layout(ty));
+    let layouts = || {
+        function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]).map(|ty| module.layout(ty))
+    };
     let has_pointers = layouts().any(|layout| layout.has_pointer || layout.has_handle);
     let limit = match candidate {
         _ if function.body.is_none() || function.is_noinline => return false,
@@ -73,7 +75,9 @@ fn copy_body(function: &mut Function, callee: &Function, arguments: &[ValueId], 
         })
         .collect();
     let values = Table::<ValueId, _>::from(values);
-    for (_, instruction) in callee.instructions.iter().filter(|(_, instruction)| !matches!(instruction.op, Op::Parameter(_))) {
+    for (_, instruction) in
+        callee.instructions.iter().filter(|(_, instruction)| !matches!(instruction.op, Op::Parameter(_)))
+    {
         let mut op = instruction.op.clone();
         op.map_operands(|operand| values[operand]);
         op.map_regions(moved_region);

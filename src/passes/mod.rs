@@ -87,11 +87,18 @@ pub fn run(module: &mut Module, options: &Options) -> Result<Program, Vec<Error>
 
 fn roots(module: &Module, with_exports: bool) -> Vec<FunctionId> {
     let exports = module.exports.iter().filter(|_| with_exports).map(|export| export.function);
-    module.entry_points.iter().map(|entry| entry.function).chain(exports).chain(module.module_assembly.clone()).collect()
+    module
+        .entry_points
+        .iter()
+        .map(|entry| entry.function)
+        .chain(exports)
+        .chain(module.module_assembly.clone())
+        .collect()
 }
 
 fn lower(module: &mut Module, options: &Options) -> Result<(CallGraph, Vec<Fallback>), Vec<Error>> {
-    let reachable = |module: &Module| CallGraph::new(module, roots(module, options.library)).map_err(|error| vec![error]);
+    let reachable =
+        |module: &Module| CallGraph::new(module, roots(module, options.library)).map_err(|error| vec![error]);
     let before = reachable(module)?;
     simplify(module, &before, options);
     let calls = reachable(module)?;
@@ -101,7 +108,8 @@ fn lower(module: &mut Module, options: &Options) -> Result<(CallGraph, Vec<Fallb
     transform(module, &localised, options, |module, _, function| optimise(module, function));
     globals::place_spills(module, &calls.order);
     let mut memory = pointers::place(module, &calls.order, options)?;
-    let errors = transform(module, &calls.order, options, |module, id, function| finish(module, &memory, id, function, options));
+    let errors =
+        transform(module, &calls.order, options, |module, id, function| finish(module, &memory, id, function, options));
     let errors: Vec<_> = errors.into_iter().filter_map(Result::err).collect();
     if errors.is_empty() { Ok((reachable(module)?, std::mem::take(&mut memory.fallbacks))) } else { Err(errors) }
 }

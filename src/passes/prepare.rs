@@ -37,7 +37,9 @@ impl Preparer<'_> {
                 Op::Continue(target) => self.labels[target].moved.map(Op::Continue),
                 Op::Break { target, value } => {
                     self.labels[target].is_target = true;
-                    values.extend(value.map(|value| self.function.create(Op::Assign { phi: target, value }, Type::Void, span)));
+                    values.extend(
+                        value.map(|value| self.function.create(Op::Assign { phi: target, value }, Type::Void, span)),
+                    );
                     Some(Op::Break { target: self.labels[target].moved.unwrap_or(target), value: None })
                 }
                 ref op if op.is_construct() => {

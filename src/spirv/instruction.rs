@@ -123,6 +123,15 @@ impl InstructionBuffer {
         self.words.extend_from_slice(instruction.words);
     }
 
+    /// The word that was written last, to be replaced later by [`Self::patch`].
+    pub fn last_position(&self) -> usize {
+        self.words.len() - 1
+    }
+
+    pub fn patch(&mut self, position: usize, word: u32) {
+        self.words[position] = word;
+    }
+
     /// Moves the instructions of `other` to the end of this buffer.
     pub fn append(&mut self, other: &mut Self) {
         self.words.append(&mut other.words);

@@ -49,7 +49,9 @@ impl Builder<'_> {
             ConstantKind::Undefined => self.undefined(ty),
             ConstantKind::Bits(ref bits) => {
                 let bytes = bits.to_le_bytes();
-                let limb = |index: usize| bytes.iter().skip(4 * index).take(4).rfold(0, |limb, &byte| limb << 8 | u32::from(byte));
+                let limb = |index: usize| {
+                    bytes.iter().skip(4 * index).take(4).rfold(0, |limb, &byte| limb << 8 | u32::from(byte))
+                };
                 match module.shape(ty).count() as usize {
                     0 => self.bits(ty, u64::from(limb(1)) << 32 | u64::from(limb(0))),
                     count => {
@@ -190,8 +192,11 @@ impl Builder<'_> {
             return self.uniform(ty, evaluate::convert(from, to, bits)?);
         }
         let &Op::Convert(inner) = self.op(operand) else { return None };
-        let (Scalar::Int { bits: first, signed: was_signed }, Scalar::Int { bits: middle, signed }, Scalar::Int { bits: last, .. }) =
-            (self.type_of(inner).lane()?, from, to)
+        let (
+            Scalar::Int { bits: first, signed: was_signed },
+            Scalar::Int { bits: middle, signed },
+            Scalar::Int { bits: last, .. },
+        ) = (self.type_of(inner).lane()?, from, to)
         else {
             return None;
         };
@@ -239,7 +244,8 @@ impl Builder<'_> {
         {
             return Some(whole);
         }
-        (matches!(ty, Type::Vector(..)) && parts.iter().all(|&part| part == first)).then(|| self.add(Op::Splat(first), ty))
+        (matches!(ty, Type::Vector(..)) && parts.iter().all(|&part| part == first))
+            .then(|| self.add(Op::Splat(first), ty))
     }
 
     fn fold_extract(&mut self, whole: ValueId, index: u32, ty: Type) -> Option<ValueId> {
@@ -284,7 +290,9 @@ impl Builder<'_> {
         let (base, offset) = self.split_offset(pointer);
         let value = match *self.op(base) {
             Op::Spill(value) => value,
-            Op::Global(id) if self.module.globals[id].is_constant => self.constant(self.module.globals[id].initializer?),
+            Op::Global(id) if self.module.globals[id].is_constant => {
+                self.constant(self.module.globals[id].initializer?)
+            }
             _ => return None,
         };
         Some(self.read(&[Piece { offset: 0, value }], offset, ty))

@@ -91,8 +91,10 @@ impl<'m> Builder<'m> {
     fn is_reusable(&self, value: ValueId) -> bool {
         let is_fresh = match *self.op(value) {
             Op::Load { pointer, .. } => {
-                let is_read_only =
-                    matches!(self.type_of(pointer), Type::Pointer(Space::Input | Space::Uniform | Space::PushConstant, _));
+                let is_read_only = matches!(
+                    self.type_of(pointer),
+                    Type::Pointer(Space::Input | Space::Uniform | Space::PushConstant, _)
+                );
                 is_read_only || value >= self.last_effect
             }
             _ => true,

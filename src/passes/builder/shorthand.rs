@@ -19,7 +19,8 @@ impl Builder<'_> {
                 self.add(Op::Splat(lane), ty)
             }
             (_, limbs) => {
-                let limbs = (0..limbs).map(|limb| self.word(number.checked_shr(32 * limb).unwrap_or(0) as u32)).collect();
+                let limbs =
+                    (0..limbs).map(|limb| self.word(number.checked_shr(32 * limb).unwrap_or(0) as u32)).collect();
                 self.add(Op::Construct(limbs), ty)
             }
         }

@@ -13,7 +13,10 @@ use crate::source::Span;
 pub fn separate_entry_points(module: &mut Module, calls: &CallGraph) {
     let callees = calls.order.iter().flat_map(|&id| &calls.calls[id]).map(|call| call.callee);
     let is_entry_point: FxHashSet<_> = module.entry_points.iter().map(|entry| entry.function).collect();
-    let mut taken: FxHashSet<_> = callees.chain(module.exports.iter().map(|export| export.function)).filter(|id| is_entry_point.contains(id)).collect();
+    let mut taken: FxHashSet<_> = callees
+        .chain(module.exports.iter().map(|export| export.function))
+        .filter(|id| is_entry_point.contains(id))
+        .collect();
     for entry in &mut module.entry_points {
         if !taken.insert(entry.function) {
             entry.function = module.functions.push(module.functions[entry.function].clone());
@@ -42,7 +45,11 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
                 let pointer = prologue.add(function, Op::Global(provider), Type::Pointer(Space::Input, None));
                 let value = prologue.add(function, Op::Load { pointer, alignment: 1 }, provided);
                 prologue.add(function, Op::Convert(value), ty)
-            } else if let (BuiltIn::WorkgroupSize, Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. }) = (variable.built_in, stage) {
+            } else if let (
+                BuiltIn::WorkgroupSize,
+                Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. },
+            ) = (variable.built_in, stage)
+            {
                 let (function, lane) = (&mut module.functions[function], ty.lane().map_or(ty, Type::Scalar));
                 let lanes = size.iter().map(|&extent| prologue.add(function, Op::Bits(extent.into()), lane)).collect();
                 prologue.add(function, Op::Construct(lanes), ty)

@@ -57,8 +57,11 @@ impl Checker<'_> {
                 self.check(self.module.pointees[pointee], self.rule(Space::PhysicalStorageBuffer), name, span)
             }),
             (Type::Pointer(space, _), _) => {
-                let error = Error::new(span, format!("'{name}' is a '{}' pointer, which a buffer cannot hold", space.name()));
-                Err(self.in_buffer(error).help("store an index, or use 'addrspace(.physical_storage_buffer)' on spirv64-vulkan"))
+                let error =
+                    Error::new(span, format!("'{name}' is a '{}' pointer, which a buffer cannot hold", space.name()));
+                Err(self
+                    .in_buffer(error)
+                    .help("store an index, or use 'addrspace(.physical_storage_buffer)' on spirv64-vulkan"))
             }
             (_, Shape::Sequence { element, stride, .. }) if !ty.is_native() => {
                 let fits = |rule| stride % self.alignment(ty, rule) == 0;
@@ -83,9 +86,12 @@ impl Checker<'_> {
         // Nothing may start in the padding that rounds a struct or an array up to its alignment.
         let needed = |rule| {
             let own = self.alignment(member.ty, rule);
-            let padded = previous.filter(|previous| !previous.ty.is_native() && rule != Rule::Scalar).filter(|previous| {
-                member.offset < (previous.offset + self.module.size_of(previous.ty)).next_multiple_of(self.alignment(previous.ty, rule))
-            });
+            let padded =
+                previous.filter(|previous| !previous.ty.is_native() && rule != Rule::Scalar).filter(|previous| {
+                    member.offset
+                        < (previous.offset + self.module.size_of(previous.ty))
+                            .next_multiple_of(self.alignment(previous.ty, rule))
+                });
             padded.map_or(own, |previous| own.max(self.alignment(previous.ty, rule)))
         };
         let fits = |rule| member.offset % needed(rule) == 0;
@@ -97,7 +103,15 @@ impl Checker<'_> {
         Err(self.violation(member.span, &problem, needed(rule), rule, fix, fits))
     }
 
-    fn violation(&self, span: Span, problem: &str, needed: u64, rule: Rule, fix: String, fits: impl Fn(Rule) -> bool) -> Error {
+    fn violation(
+        &self,
+        span: Span,
+        problem: &str,
+        needed: u64,
+        rule: Rule,
+        fix: String,
+        fits: impl Fn(Rule) -> bool,
+    ) -> Error {
         let name = |rule| match rule {
             Rule::Std140 => "std140",
             Rule::Std430 => "std430",
@@ -107,13 +121,18 @@ impl Checker<'_> {
         let error = Error::new(span, format!("{problem}, but the {} layout needs a multiple of {needed}", name(rule)));
         let error = self.in_buffer(error).help(fix);
         match [Rule::Std430, Rule::Scalar].into_iter().find(|&rule| fits(rule)) {
-            Some(Rule::Std430) => error.help("or use a storage buffer, or pass '--layout std430' if the device allows it"),
+            Some(Rule::Std430) => {
+                error.help("or use a storage buffer, or pass '--layout std430' if the device allows it")
+            }
             Some(relaxed) => error.help(format!("or pass '--layout {}' if the device allows it", name(relaxed))),
             None => error,
         }
     }
 
     fn in_buffer(&self, error: Error) -> Error {
-        error.note(self.global.span, format!("it is part of the '{}' block '{}'", self.global.space.name(), self.global.name))
+        error.note(
+            self.global.span,
+            format!("it is part of the '{}' block '{}'", self.global.space.name(), self.global.name),
+        )
     }
 }

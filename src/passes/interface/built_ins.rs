@@ -107,19 +107,23 @@ impl BuiltInVariable {
 
     /// Whether OpenCL gives it in `size_t`.
     pub fn is_size(&self) -> bool {
-        self.kind == Kind::Integers(3) || matches!(self.built_in, BuiltIn::LocalInvocationIndex | BuiltIn::GlobalLinearId)
+        self.kind == Kind::Integers(3)
+            || matches!(self.built_in, BuiltIn::LocalInvocationIndex | BuiltIn::GlobalLinearId)
     }
 }
 
 impl Kind {
     /// With `any_width`, integers need not have 32 bits.
     pub fn admits(self, module: &Module, ty: Type, any_width: bool) -> bool {
-        let lanes = if let Type::Vector(_, lanes @ 2..) = ty { lanes } else { u32::from(matches!(ty, Type::Scalar(_))) };
+        let lanes =
+            if let Type::Vector(_, lanes @ 2..) = ty { lanes } else { u32::from(matches!(ty, Type::Scalar(_))) };
         match (self, ty.lane(), module.shape(ty)) {
             (Self::Bool, ..) => ty == Type::BOOL,
             (Self::Integers(count), Some(Scalar::Int { bits, .. }), _) => count == lanes && (bits == 32 || any_width),
             (Self::Floats(count), Some(Scalar::Float { bits: 32 }), _) => count == lanes,
-            (Self::IntegerArray, None, Shape::Sequence { element, .. }) => Self::Integers(1).admits(module, element, false),
+            (Self::IntegerArray, None, Shape::Sequence { element, .. }) => {
+                Self::Integers(1).admits(module, element, false)
+            }
             (Self::FloatArray, None, Shape::Sequence { element, .. }) => Self::Floats(1).admits(module, element, false),
             _ => false,
         }

@@ -29,7 +29,9 @@ impl<'m> EntryChecker<'m> {
             return Ok(());
         }
         let error = Error::new(span, format!("{} is not available in {}", what(), self.stage.describe()));
-        Err(error.note(self.entry.span, format!("the entry point is '{}'", self.entry.name)).help(format!("it needs {}", stages.describe())))
+        Err(error
+            .note(self.entry.span, format!("the entry point is '{}'", self.entry.name))
+            .help(format!("it needs {}", stages.describe())))
     }
 
     /// Checks the first use of a global, which is at `span`.
@@ -64,24 +66,34 @@ impl<'m> EntryChecker<'m> {
             Space::CrossWorkgroup => self.require(Stages::KERNEL, span, what),
             Space::Constant => Ok(()),
             Space::PushConstant if let Some(other) = self.push_constants.replace(global) => {
-                let error = Error::new(global.span, format!("'{}' uses more than one block of push constants", self.entry.name));
-                Err(error.note(other.span, format!("the other is '{}'", other.name)).help("put their fields in one struct"))
+                let error = Error::new(
+                    global.span,
+                    format!("'{}' uses more than one block of push constants", self.entry.name),
+                );
+                Err(error
+                    .note(other.span, format!("the other is '{}'", other.name))
+                    .help("put their fields in one struct"))
             }
             _ => self.require(Stages::SHADERS, span, what),
         }
     }
 
     fn built_in(&self, global: &Global, variable: &BuiltInVariable, span: Span) -> Result<(), Error> {
-        let (stages, direction) = if global.space == Space::Input { (variable.inputs, "input") } else { (variable.outputs, "output") };
+        let (stages, direction) =
+            if global.space == Space::Input { (variable.inputs, "input") } else { (variable.outputs, "output") };
         let name = variable.name;
         if stages == Stages::NONE && variable.inputs.and(variable.outputs) != Stages::NONE {
             let other = if global.space == Space::Input { "output" } else { "input" };
-            return Err(Error::new(span, format!("the built-in '{name}' is not an {direction}")).help(format!("it is only ever an {other}")));
+            return Err(Error::new(span, format!("the built-in '{name}' is not an {direction}"))
+                .help(format!("it is only ever an {other}")));
         }
         self.require(stages, span, || format!("the built-in {direction} '{name}'"))?;
         if !variable.kind.admits(self.module, self.item_type(global)?, self.stage == Stages::KERNEL) {
             let (expected, found) = (variable.kind.spelling(), self.module.type_name(self.item_type(global)?));
-            return Err(Error::new(global.span, format!("the built-in '{name}' has the type '{expected}', not '{found}'")));
+            return Err(Error::new(
+                global.span,
+                format!("the built-in '{name}' has the type '{expected}', not '{found}'"),
+            ));
         }
         let Stage::Mesh { topology, max_primitives, .. } = self.entry.stage else { return Ok(()) };
         let needed = match variable.built_in {
@@ -91,10 +103,16 @@ impl<'m> EntryChecker<'m> {
             _ => return Ok(()),
         };
         if needed != topology {
-            return Err(Error::new(span, format!("'{name}' does not suit the primitives that '{}' outputs", self.entry.name)));
+            return Err(Error::new(
+                span,
+                format!("'{name}' does not suit the primitives that '{}' outputs", self.entry.name),
+            ));
         }
         if self.module.shape(global.ty).count() != max_primitives {
-            return Err(Error::new(span, format!("'{name}' must have one element for each of the {max_primitives} primitives")));
+            return Err(Error::new(
+                span,
+                format!("'{name}' must have one element for each of the {max_primitives} primitives"),
+            ));
         }
         Ok(())
     }
@@ -104,26 +122,45 @@ impl<'m> EntryChecker<'m> {
         match (global.ty, self.module.shape(global.ty)) {
             _ if self.stage != Stages::MESH || global.space != Space::Output => Ok(global.ty),
             (Type::Defined(_), Shape::Sequence { element, .. }) => Ok(element),
-            _ => Err(Error::new(global.span, format!("'{}' is an output of a mesh shader, and must be an array", global.name))
-                .help("give it one element for each vertex or primitive")),
+            _ => Err(Error::new(
+                global.span,
+                format!("'{}' is an output of a mesh shader, and must be an array", global.name),
+            )
+            .help("give it one element for each vertex or primitive")),
         }
     }
 
     fn location(&mut self, global: &'m Global) -> Result<(), Error> {
         let name = &global.name;
         let Some(Decoration::Location(first) | Decoration::Flat(first)) = global.decoration else {
-            let error = Error::new(global.span, format!("the {} '{name}' has no location, and no built-in has that name", global.space.name()));
+            let error = Error::new(
+                global.span,
+                format!("the {} '{name}' has no location, and no built-in has that name", global.space.name()),
+            );
             return Err(error.help("declare it with '@extern' and '.decoration = .{ .location = 0 }'"));
         };
         let count = self.location_count(self.item_type(global)?).ok_or_else(|| {
-            let error = Error::new(global.span, format!("'{name}' has the type '{}', which cannot pass between stages", self.module.type_name(global.ty)));
+            let error = Error::new(
+                global.span,
+                format!(
+                    "'{name}' has the type '{}', which cannot pass between stages",
+                    self.module.type_name(global.ty)
+                ),
+            );
             error.help("use integers of up to 64 bits and floats, alone or in vectors, arrays and structs")
         })?;
         let own = u64::from(first)..u64::from(first) + count;
-        let overlaps = |(range, other): &&(Range<u64>, &Global)| other.space == global.space && range.start < own.end && own.start < range.end;
+        let overlaps = |(range, other): &&(Range<u64>, &Global)| {
+            other.space == global.space && range.start < own.end && own.start < range.end
+        };
         if let Some((range, other)) = self.locations.iter().find(overlaps) {
-            let error = Error::new(global.span, format!("'{name}' and '{}' both use location {}", other.name, range.start.max(own.start)));
-            return Err(error.note(other.span, format!("'{}' is declared here", other.name)).help(format!("the location after it is {}", range.end)));
+            let error = Error::new(
+                global.span,
+                format!("'{name}' and '{}' both use location {}", other.name, range.start.max(own.start)),
+            );
+            return Err(error
+                .note(other.span, format!("'{}' is declared here", other.name))
+                .help(format!("the location after it is {}", range.end)));
         }
         self.locations.push((own, global));
         Ok(())

@@ -8,6 +8,7 @@ mod entry;
 mod stages;
 mod survey;
 
+use rspirv::spirv::ExecutionMode;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::adapt::{adapt_built_ins, separate_entry_points};
@@ -29,6 +30,8 @@ pub struct Interface {
     pub per_primitive: FxHashSet<GlobalId>,
     /// For each entry point, the globals that its source mentions.
     pub globals: Vec<Vec<GlobalId>>,
+    /// The execution modes that assembly gives to functions, which replace their defaults.
+    pub execution_modes: Vec<(FunctionId, ExecutionMode)>,
     /// Whether assembly declares a global variable of its own.
     pub has_assembly_variables: bool,
 }
@@ -61,7 +64,9 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
         }
         let key = match interface.built_ins.get(&id) {
             // Types of one size differ at most in signedness, unless they are wrong.
-            Some(variable) => (variable.name, None, None, global.space, module.size_of(global.ty), global.ty.is_float()),
+            Some(variable) => {
+                (variable.name, None, None, global.space, module.size_of(global.ty), global.ty.is_float())
+            }
             None => (global.name.as_str(), global.decoration, Some(global.ty), global.space, 0, false),
         };
         let is_external = global.space != Space::Private && global.initializer.is_none();
@@ -121,7 +126,8 @@ fn check_entry_point(
 
 fn check_declaration(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {
     let (name, space) = (&global.name, global.space.name());
-    let has_value = global.initializer.is_some_and(|constant| module.constants[constant].kind != ConstantKind::Undefined);
+    let has_value =
+        global.initializer.is_some_and(|constant| module.constants[constant].kind != ConstantKind::Undefined);
     let is_descriptor = match global.space {
         Space::Private | Space::CrossWorkgroup => return Ok(()),
         Space::Constant if options.is_opencl() || global.initializer.is_some() => return Ok(()),
@@ -134,7 +140,9 @@ fn check_declaration(module: &Module, global: &Global, options: &Options) -> Res
     } else if is_descriptor && !matches!(global.decoration, Some(Decoration::Descriptor { .. })) {
         let error = Error::new(global.span, format!("the '{space}' variable '{name}' has no binding"));
         Err(error.help("declare it with '@extern' and '.decoration = .{ .descriptor = .{ .set = 0, .binding = 0 } }'"))
-    } else if global.space == Space::PhysicalStorageBuffer || (global.space == Space::Constant && !module.layout(global.ty).has_handle) {
+    } else if global.space == Space::PhysicalStorageBuffer
+        || (global.space == Space::Constant && !module.layout(global.ty).has_handle)
+    {
         let error = Error::new(global.span, format!("the host cannot provide '{name}' in the '{space}' address space"));
         Err(error.help("use 'addrspace(.uniform)' or 'addrspace(.storage_buffer)'"))
     } else if global.space.is_buffer() {

@@ -18,7 +18,8 @@ impl Stages {
     pub const KERNEL: Self = Self(32);
     pub const WORKGROUPS: Self = Self::COMPUTE.and(Self::TASK).and(Self::MESH).and(Self::KERNEL);
     pub const SHADERS: Self = Self(31);
-    const NAMES: [&str; 6] = ["vertex shader", "fragment shader", "compute shader", "task shader", "mesh shader", "kernel"];
+    const NAMES: [&str; 6] =
+        ["vertex shader", "fragment shader", "compute shader", "task shader", "mesh shader", "kernel"];
 
     pub fn of(stage: Stage, is_opencl: bool) -> Self {
         match stage {
@@ -35,11 +36,28 @@ impl Stages {
     pub fn with(op: Op) -> Option<Self> {
         use Op::*;
         Some(match op {
-            DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse
-            | ImageSampleImplicitLod | ImageSampleDrefImplicitLod | ImageSampleProjImplicitLod
-            | ImageSampleProjDrefImplicitLod | ImageSparseSampleImplicitLod | ImageSparseSampleDrefImplicitLod
-            | ImageQueryLod | Kill | TerminateInvocation | DemoteToHelperInvocation | IsHelperInvocationEXT
-            | BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Self::FRAGMENT,
+            DPdx
+            | DPdy
+            | Fwidth
+            | DPdxFine
+            | DPdyFine
+            | FwidthFine
+            | DPdxCoarse
+            | DPdyCoarse
+            | FwidthCoarse
+            | ImageSampleImplicitLod
+            | ImageSampleDrefImplicitLod
+            | ImageSampleProjImplicitLod
+            | ImageSampleProjDrefImplicitLod
+            | ImageSparseSampleImplicitLod
+            | ImageSparseSampleDrefImplicitLod
+            | ImageQueryLod
+            | Kill
+            | TerminateInvocation
+            | DemoteToHelperInvocation
+            | IsHelperInvocationEXT
+            | BeginInvocationInterlockEXT
+            | EndInvocationInterlockEXT => Self::FRAGMENT,
             ControlBarrier => Self::WORKGROUPS,
             SetMeshOutputsEXT => Self::MESH,
             EmitMeshTasksEXT => Self::TASK,
@@ -58,7 +76,8 @@ impl Stages {
 
     /// Such as "a vertex shader or a mesh shader".
     pub fn describe(self) -> String {
-        let names = (0..).zip(Self::NAMES).filter(|&(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| format!("a {name}"));
+        let names =
+            (0..).zip(Self::NAMES).filter(|&(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| format!("a {name}"));
         match &names.collect::<Vec<_>>()[..] {
             [] => "a stage that Zig has no calling convention for".into(),
             [only] => only.clone(),

@@ -55,7 +55,8 @@ impl Surveyor<'_> {
         // A constant may be shared by the whole function, so its users have the better spans.
         instruction.op.for_each_operand(|operand| {
             if let Op::Constant(constant) = *self.function.op(operand) {
-                self.module.for_each_address(constant, &mut |global| self.uses.push((Use::Global(global), instruction.span)));
+                self.module
+                    .for_each_address(constant, &mut |global| self.uses.push((Use::Global(global), instruction.span)));
             }
         });
         if let Op::Assembly(assembly) = &instruction.op {
@@ -72,15 +73,30 @@ impl Surveyor<'_> {
             _ => None,
         };
         match (statement.op, first, &statement.operands[..]) {
-            (spirv::Op::Decorate, Some(&AssemblyInput::Pointer(pointer, _)), &[_, Piece::Word(kind), Piece::Word(value)]) => {
-                if let (Some(&ConstantKind::Address { global, offset: 0 }), Some(kind)) = (self.constant(pointer), spirv::Decoration::from_u32(kind)) {
+            (
+                spirv::Op::Decorate,
+                Some(&AssemblyInput::Pointer(pointer, _)),
+                &[_, Piece::Word(kind), Piece::Word(value)],
+            ) => {
+                if let (Some(&ConstantKind::Address { global, offset: 0 }), Some(kind)) =
+                    (self.constant(pointer), spirv::Decoration::from_u32(kind))
+                {
                     self.declarations.push(Declaration::Decoration(global, kind, value, span));
                 }
             }
-            (spirv::Op::ExecutionMode, Some(&AssemblyInput::Function(id)), &[_, Piece::Word(mode), Piece::Word(x), Piece::Word(y), Piece::Word(z)])
-                if mode == ExecutionMode::LocalSize as u32 =>
-            {
+            (
+                spirv::Op::ExecutionMode,
+                Some(&AssemblyInput::Function(id)),
+                &[_, Piece::Word(mode), Piece::Word(x), Piece::Word(y), Piece::Word(z)],
+            ) if mode == ExecutionMode::LocalSize as u32 => {
                 self.declarations.push(Declaration::WorkgroupSize(id, [x, y, z]));
+            }
+            (
+                spirv::Op::ExecutionMode | spirv::Op::ExecutionModeId,
+                Some(&AssemblyInput::Function(id)),
+                &[_, Piece::Word(mode), ..],
+            ) => {
+                self.interface.execution_modes.extend(ExecutionMode::from_u32(mode).map(|mode| (id, mode)));
             }
             (spirv::Op::Variable, _, &[Piece::Word(class), ..]) => {
                 self.interface.has_assembly_variables |= class != StorageClass::Function as u32;
@@ -114,7 +130,8 @@ fn apply(module: &mut Module, interface: &mut Interface, declaration: &Declarati
             }
         }
         Declaration::Decoration(global, spirv::Decoration::BuiltIn, number, span) => {
-            let variable = BuiltInVariable::by_number(number).ok_or_else(|| Error::unsupported(span, "this built-in"))?;
+            let variable =
+                BuiltInVariable::by_number(number).ok_or_else(|| Error::unsupported(span, "this built-in"))?;
             interface.built_ins.insert(global, variable);
         }
         Declaration::Decoration(global, kind, value, _) => {
@@ -122,9 +139,13 @@ fn apply(module: &mut Module, interface: &mut Interface, declaration: &Declarati
             *decoration = Some(match (kind, *decoration) {
                 (spirv::Decoration::Location, Some(Decoration::Flat(_))) => Decoration::Flat(value),
                 (spirv::Decoration::Location, _) => Decoration::Location(value),
-                (spirv::Decoration::Binding, Some(Decoration::Descriptor { set, .. })) => Decoration::Descriptor { set, binding: value },
+                (spirv::Decoration::Binding, Some(Decoration::Descriptor { set, .. })) => {
+                    Decoration::Descriptor { set, binding: value }
+                }
                 (spirv::Decoration::Binding, _) => Decoration::Descriptor { set: 0, binding: value },
-                (spirv::Decoration::DescriptorSet, Some(Decoration::Descriptor { binding, .. })) => Decoration::Descriptor { set: value, binding },
+                (spirv::Decoration::DescriptorSet, Some(Decoration::Descriptor { binding, .. })) => {
+                    Decoration::Descriptor { set: value, binding }
+                }
                 (spirv::Decoration::DescriptorSet, _) => Decoration::Descriptor { set: value, binding: 0 },
                 _ => return Ok(()),
             });

@@ -15,7 +15,9 @@ impl Legaliser<'_> {
         let mut results: Values = limbs.iter().map(|&limb| self.on_word(operator, limb)).collect();
         match operator {
             UnaryOperator::Not => self.join_limbs(results, Type::unsigned(bits)),
-            UnaryOperator::PopCount => results[1..].iter().fold(results[0], |total, &count| self.binary(Add, total, count)),
+            UnaryOperator::PopCount => {
+                results[1..].iter().fold(results[0], |total, &count| self.binary(Add, total, count))
+            }
             UnaryOperator::LeadingZeros => {
                 let count = self.count_zeros(limbs.into_iter().zip(results));
                 self.binary_with(Subtract, count, padding)

@@ -20,7 +20,8 @@ impl Legaliser<'_> {
     /// A constant in the type of `like`.
     pub(super) fn float(&mut self, like: ValueId, number: f64) -> ValueId {
         let bits = match self.width(like) {
-            16 => FloatConvert::<Half>::convert(Double::from_bits(number.to_bits().into()), &mut false).value.to_bits() as u64,
+            16 => FloatConvert::<Half>::convert(Double::from_bits(number.to_bits().into()), &mut false).value.to_bits()
+                as u64,
             32 => (number as f32).to_bits().into(),
             _ => number.to_bits(),
         };
@@ -31,7 +32,8 @@ impl Legaliser<'_> {
         match operator {
             UnaryOperator::Round => self.round(operand),
             UnaryOperator::Log10 => {
-                let (logarithm, scale) = (self.unary(UnaryOperator::Log2, operand), self.float(operand, std::f64::consts::LOG10_2));
+                let (logarithm, scale) =
+                    (self.unary(UnaryOperator::Log2, operand), self.float(operand, std::f64::consts::LOG10_2));
                 self.binary(Multiply, logarithm, scale)
             }
             _ => {

@@ -19,7 +19,11 @@ const MAX_SELECTED: u64 = 16;
 /// Returns whether the function changed.
 pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> Result<bool, Error> {
     let is_opencl = options.is_opencl();
-    if function.instructions.iter().all(|(_, instruction)| is_legal(function, &instruction.op, instruction.ty, is_opencl)) {
+    if function
+        .instructions
+        .iter()
+        .all(|(_, instruction)| is_legal(function, &instruction.op, instruction.ty, is_opencl))
+    {
         return Ok(false);
     }
     let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), is_opencl, error: None };
@@ -39,7 +43,9 @@ fn is_legal(function: &Function, op: &Op, ty: Type, is_opencl: bool) -> bool {
             type_of(operand).is_native()
                 && match operator {
                     Negate | Not | Abs | Sqrt | Floor | Ceil | Trunc => true,
-                    Sin | Cos | Tan | Exp | Exp2 | Log | Log2 => is_opencl || ty.lane() != Some(Scalar::Float { bits: 64 }),
+                    Sin | Cos | Tan | Exp | Exp2 | Log | Log2 => {
+                        is_opencl || ty.lane() != Some(Scalar::Float { bits: 64 })
+                    }
                     Log10 | Round => is_opencl,
                     PopCount | LeadingZeros => is_word,
                     BitReverse => is_word && !is_opencl,
@@ -57,8 +63,12 @@ fn is_legal(function: &Function, op: &Op, ty: Type, is_opencl: bool) -> bool {
                     _ => true,
                 }
         }
-        Op::Bitcast(operand) if matches!(ty, Type::Vector(lane, _) if lane.bits() == 16) => type_of(operand).is_float() == ty.is_float() && ty.is_native(),
-        Op::Compare(_, operand, _) | Op::Convert(operand) | Op::Bitcast(operand) => type_of(operand).is_native() && ty.is_native(),
+        Op::Bitcast(operand) if matches!(ty, Type::Vector(lane, _) if lane.bits() == 16) => {
+            type_of(operand).is_float() == ty.is_float() && ty.is_native()
+        }
+        Op::Compare(_, operand, _) | Op::Convert(operand) | Op::Bitcast(operand) => {
+            type_of(operand).is_native() && ty.is_native()
+        }
         Op::MultiplyAdd(..) | Op::Select { .. } => ty.is_native(),
         Op::Reduce(operator, vector) => matches!(operator, And | Or) && ty == Type::BOOL && type_of(vector).is_native(),
         _ => true,

@@ -15,7 +15,10 @@ impl Legaliser<'_> {
         let (ty, bits) = (self.type_of(value), self.width(value));
         let mut limbs = match bits {
             ..=32 => [self.convert(value, Type::U32)].into_iter().collect(),
-            33..=64 => [value, self.binary_with(ShiftRight, value, 32)].map(|half| self.convert(half, Type::U32)).into_iter().collect(),
+            33..=64 => [value, self.binary_with(ShiftRight, value, 32)]
+                .map(|half| self.convert(half, Type::U32))
+                .into_iter()
+                .collect(),
             _ => self.builder().parts(value),
         };
         let mut fill = self.builder().word(0);
@@ -114,7 +117,10 @@ impl Legaliser<'_> {
     fn add_row(&mut self, total: &mut [ValueId], row: &[ValueId], factor: ValueId) {
         let mut carry = self.builder().word(0);
         for (total, &limb) in total.iter_mut().zip(row) {
-            let (low, high) = (self.binary(MultiplyWrap, limb, factor), self.builder().add(Op::MultiplyHigh(limb, factor), Type::U32));
+            let (low, high) = (
+                self.binary(MultiplyWrap, limb, factor),
+                self.builder().add(Op::MultiplyHigh(limb, factor), Type::U32),
+            );
             let (partial, first) = self.with_carry(AddWrap, low, *total);
             let (sum, second) = self.with_carry(AddWrap, partial, carry);
             let carries = self.binary(AddWrap, first, second);
@@ -130,7 +136,8 @@ impl Legaliser<'_> {
             return total;
         }
         // Horner's rule, from the top limb of `right` down.
-        let [total, factors] = [&total[..], right].map(|limbs| limbs.iter().map(|&limb| self.builder().variable(limb)).collect::<Values>());
+        let [total, factors] = [&total[..], right]
+            .map(|limbs| limbs.iter().map(|&limb| self.builder().variable(limb)).collect::<Values>());
         let count = self.builder().word(left.len() as u32);
         self.repeat(count, |this, _| {
             let [mut sum, mut rest] = [&total, &factors].map(|variables| this.load_all(variables));
@@ -195,7 +202,11 @@ impl Legaliser<'_> {
             let fits = this.compare(GreaterEqual, remainder, step);
             let (doubled, bit) = (this.binary_with(ShiftLeft, quotient, 1), this.convert(fits, ty));
             let reduced = this.binary(SubtractWrap, remainder, step);
-            let next = [this.binary(Or, doubled, bit), this.select(fits, reduced, remainder), this.binary_with(ShiftRight, step, 1)];
+            let next = [
+                this.binary(Or, doubled, bit),
+                this.select(fits, reduced, remainder),
+                this.binary_with(ShiftRight, step, 1),
+            ];
             variables.into_iter().zip(next).for_each(|(variable, value)| this.builder().store(variable, value));
         });
         (self.builder().load(variables[0], ty), self.builder().load(variables[1], ty))

@@ -133,7 +133,8 @@ impl Promoter<'_> {
     }
 
     fn jump(&mut self, old_target: ValueId, repeats: bool) {
-        let depth = self.frames.iter().rposition(|frame| frame.old == old_target).expect("the target is around the jump");
+        let depth =
+            self.frames.iter().rposition(|frame| frame.old == old_target).expect("the target is around the jump");
         let target = self.frames[depth].label;
         let op = if repeats { Op::Continue(target) } else { Op::Break { target, value: None } };
         let jump = self.builder().append(op, Type::Void);
@@ -188,8 +189,12 @@ impl Promoter<'_> {
         }
     }
 
-    fn conditional(&mut self, old: ValueId, old_condition: ValueId, old_arms: [RegionId; 2]) {
-        let condition = self.value(old_condition);
+    fn conditional(&mut self, old: ValueId, old_condition: ValueId, mut old_arms: [RegionId; 2]) {
+        let mut condition = self.value(old_condition);
+        if let Op::Unary(UnaryOperator::Not, inverse) = *self.builder().op(condition) {
+            condition = inverse;
+            old_arms.reverse();
+        }
         if let Some(bits) = self.builder().as_bits(condition) {
             return self.region(old_arms[usize::from(bits == 0)]);
         }
@@ -204,8 +209,10 @@ impl Promoter<'_> {
         }
         // An arm that leaves some other way stays as a guard, and the other follows the `If`.
         let builder = &self.rewriter.builder;
-        let is_impossible = |arm| matches!(builder.function.regions[arm][..], [only] if *builder.op(only) == Op::Unreachable);
-        let weight = |arm| (!builder.function.is_terminated(arm), !is_impossible(arm), builder.function.regions[arm].len());
+        let is_impossible =
+            |arm| matches!(builder.function.regions[arm][..], [only] if *builder.op(only) == Op::Unreachable);
+        let weight =
+            |arm| (!builder.function.is_terminated(arm), !is_impossible(arm), builder.function.regions[arm].len());
         let guard = usize::from(weight(arms[1]) < weight(arms[0]));
         if !is_impossible(arms[guard]) {
             let mut kept = [self.nested(|_| {}); 2];

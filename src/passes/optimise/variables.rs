@@ -148,7 +148,8 @@ impl<'m> Variables<'m> {
         let variable = &mut self.variables[place.variable];
         if place.offset != 0 || ty != variable.ty {
             variable.has_partial_access = true;
-            variable.escapes |= self.module.layout(variable.ty).leaves > MAX_SLOTS || i32::try_from(place.offset).is_err();
+            variable.escapes |=
+                self.module.layout(variable.ty).leaves > MAX_SLOTS || i32::try_from(place.offset).is_err();
         }
     }
 

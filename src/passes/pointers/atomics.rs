@@ -27,10 +27,15 @@ impl Lowerer<'_> {
             }
             return yields.then_some(old);
         }
-        let is_supported = matches!(ty, Type::Scalar(Scalar::Int { bits: 32 | 64, .. } | Scalar::Float { bits: 32 | 64 }) | Type::Pointer(..));
+        let is_supported =
+            matches!(ty, Type::Scalar(Scalar::Int { bits: 32 | 64, .. } | Scalar::Float { bits: 32 | 64 }));
         let Some(pointer) = self.place(location, ty).filter(|_| is_supported) else {
             let name = self.module.type_name(ty);
-            return self.fail(format!("an atomic '{name}' here"), "declare the memory as a number of 32 or 64 bits", ty);
+            return self.fail(
+                format!("an atomic '{name}' here"),
+                "declare the memory as a number of 32 or 64 bits",
+                ty,
+            );
         };
         if operator == AtomicOperator::Nand {
             return Some(self.compare_exchange_loop(pointer, atomic));
@@ -71,7 +76,8 @@ impl Lowerer<'_> {
         let body = self.nested(|this| {
             let expected = this.builder().load(seen, atomic.ty);
             let operands = [expected, this.updated(atomic, expected)].into_iter().collect();
-            let exchange = Op::Atomic { operator: AtomicOperator::CompareExchange, order: atomic.order, pointer, operands };
+            let exchange =
+                Op::Atomic { operator: AtomicOperator::CompareExchange, order: atomic.order, pointer, operands };
             let found = this.builder().add(exchange, atomic.ty);
             this.builder().store(seen, found);
             let succeeded = this.builder().compare(Comparison::Equal, found, expected);

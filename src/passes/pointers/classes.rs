@@ -171,7 +171,7 @@ impl Scanner<'_> {
                 self.flow(value, Node::Exposed, false)?;
             }
             Op::Bitcast(operand) => {
-                for pointer in [operand, value].into_iter().filter(|&value| self.has_pointer(value)) {
+                if let Some(pointer) = [operand, value].into_iter().find(|&value| self.has_pointer(value)) {
                     let traits = Traits { is_cast: true, choice: None };
                     self.classes.join([self.node(pointer), Node::Exposed], self.span, traits);
                 }
@@ -221,7 +221,9 @@ impl Scanner<'_> {
         if let Some(space) = self.function.type_of(value).space().filter(|&space| space != trace.space) {
             let (from, to) = (trace.space.name(), space.name());
             let error = Error::unsupported(self.span, format!("a '{from}' pointer that is kept as a '{to}' pointer"));
-            return Err(error.help(format!("declare the pointer with 'addrspace(.{from})', or copy the data to a local")));
+            return Err(
+                error.help(format!("declare the pointer with 'addrspace(.{from})', or copy the data to a local"))
+            );
         }
         let choice = (is_choice && self.is_shared_pointer(value)).then_some(self.span);
         let source = Node::of(self.id, self.function, trace.origin);

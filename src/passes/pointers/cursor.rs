@@ -101,7 +101,8 @@ impl Cursor {
             }
             (Shape::Sequence { element, stride, length }, Mode::Typed | Mode::Raw) => {
                 let (index, offset) = (self.offset.div_euclid(stride as i64), self.offset.rem_euclid(stride as i64));
-                let (own, rest): (Terms, Terms) = self.terms.iter().partition(|term| term.stride % stride == 0);
+                let (own, rest): (Terms, Terms) =
+                    self.terms.iter().copied().partition(|term| term.stride % stride == 0);
                 let is_inside = !own.is_empty() || (0..i64::from(length)).contains(&index);
                 if !holds(element, offset) || !is_inside || (self.mode == Mode::Raw && !rest.is_empty()) {
                     return false;

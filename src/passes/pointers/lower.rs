@@ -17,7 +17,13 @@ use crate::passes::Options;
 use crate::passes::builder::{Rewrite, Rewriter};
 
 /// Returns whether the function changed.
-pub fn lower(module: &Module, memory: &Memory, id: FunctionId, function: &mut Function, options: &Options) -> Result<bool, Error> {
+pub fn lower(
+    module: &Module,
+    memory: &Memory,
+    id: FunctionId,
+    function: &mut Function,
+    options: &Options,
+) -> Result<bool, Error> {
     let is_kernel = module.entry_points.iter().any(|entry| entry.function == id);
     if !is_kernel && !function.instructions.iter().any(|(_, instruction)| instruction.ty.space().is_some()) {
         return Ok(false);
@@ -97,7 +103,9 @@ impl Lowerer<'_> {
                 Op::Local(_) if self.memory.variables[&Root::Local(self.id, old)].home.is_none() => false,
                 Op::Global(id) if self.options.is_physical(self.module.globals[id].space) => true,
                 Op::Parameter(_) if is_kernel && instruction.ty.space().is_some() => true,
-                Op::Parameter(_) if is_kernel && !instruction.ty.is_native() && !self.module.layout(instruction.ty).has_handle => {
+                Op::Parameter(_)
+                    if is_kernel && !instruction.ty.is_native() && !self.module.layout(instruction.ty).has_handle =>
+                {
                     self.read_by_value(old);
                     continue;
                 }
@@ -144,7 +152,12 @@ impl Lowerer<'_> {
     }
 
     /// Emits `access` for the location of an old pointer, under a test for each if it has several.
-    fn at(&mut self, pointer: ValueId, ty: Type, mut access: impl FnMut(&mut Self, &Location) -> Option<ValueId>) -> Option<ValueId> {
+    fn at(
+        &mut self,
+        pointer: ValueId,
+        ty: Type,
+        mut access: impl FnMut(&mut Self, &Location) -> Option<ValueId>,
+    ) -> Option<ValueId> {
         let locations = self.locations(pointer);
         if let [only] = &locations[..] {
             return access(self, only);
@@ -153,7 +166,8 @@ impl Lowerer<'_> {
         let result = self.builder().variable(initial);
         for (tag, location) in (0..).zip(&locations) {
             let address = self.address(pointer, Type::U32);
-            let actual = self.builder().binary_with(BinaryOperator::ShiftRight, address, tag_shift(locations.len()).into());
+            let actual =
+                self.builder().binary_with(BinaryOperator::ShiftRight, address, tag_shift(locations.len()).into());
             let is_here = self.builder().compare_with(Comparison::Equal, actual, tag);
             self.when(is_here, result, |this| access(this, location));
         }
@@ -170,7 +184,8 @@ impl Lowerer<'_> {
             term.index = if is_physical { index } else { self.builder().convert(index, Type::U32) };
         }
         if is_physical {
-            let base = self.bases.get(&trace.origin).copied().unwrap_or_else(|| self.address(trace.origin, module.usize()));
+            let base =
+                self.bases.get(&trace.origin).copied().unwrap_or_else(|| self.address(trace.origin, module.usize()));
             return [Location::Physical { base, space, offset: trace.offset, terms }].into();
         }
         let node = Node::of(self.id, function, trace.origin);
@@ -190,7 +205,15 @@ impl Lowerer<'_> {
             };
             let mode = if ty == variable.ty { memory.mode(module, node, &trace, ty) } else { Mode::Raw };
             let offset = trace.offset + start as i64 - if is_direct { 0 } else { variable.address as i64 };
-            Location::Logical(Cursor { variable: base, space, path: Values::new(), ty, offset, terms: terms.clone(), mode })
+            Location::Logical(Cursor {
+                variable: base,
+                space,
+                path: Values::new(),
+                ty,
+                offset,
+                terms: terms.clone(),
+                mode,
+            })
         });
         locations.collect()
     }
@@ -206,7 +229,11 @@ impl Lowerer<'_> {
         {
             return Some(self.builder().add(Op::ArrayLength(cursor.variable), Type::U32));
         }
-        self.fail("the length of a runtime array that does not end a storage buffer".into(), "pass the length separately", Type::U32)
+        self.fail(
+            "the length of a runtime array that does not end a storage buffer".into(),
+            "pass the length separately",
+            Type::U32,
+        )
     }
 
     fn assembly(&mut self, old: &Assembly, ty: Type) -> ValueId {
@@ -233,7 +260,12 @@ impl Lowerer<'_> {
     }
 
     /// Private data that is no exact part of a variable is lent as a copy, which `copies` lists.
-    fn assembly_place(&mut self, pointer: ValueId, ty: Type, copies: &mut Vec<(Location, ValueId, Type)>) -> Option<ValueId> {
+    fn assembly_place(
+        &mut self,
+        pointer: ValueId,
+        ty: Type,
+        copies: &mut Vec<(Location, ValueId, Type)>,
+    ) -> Option<ValueId> {
         let [location] = self.locations(pointer).into_inner().ok()?;
         if let Some(place) = self.place(&location, ty) {
             return Some(place);

@@ -65,7 +65,9 @@ pub fn place(module: &mut Module, order: &[FunctionId], options: &Options) -> Re
         let function = &module.functions[id];
         for (value, instruction) in function.instructions.iter() {
             for (pointer, ty) in accesses(function, value) {
-                memory.note_access(module, (id, function), pointer, ty, instruction.span, options).map_err(|error| vec![error])?;
+                memory
+                    .note_access(module, (id, function), pointer, ty, instruction.span, options)
+                    .map_err(|error| vec![error])?;
             }
         }
     }
@@ -79,10 +81,14 @@ fn accesses(function: &Function, value: ValueId) -> smallvec::SmallVec<[(ValueId
     match *function.op(value) {
         Op::Load { pointer, .. } => [(pointer, function.type_of(value))].into(),
         Op::Store { pointer, value, .. } => [(pointer, function.type_of(value))].into(),
-        Op::Atomic { pointer, ref operands, .. } => [(pointer, function.type_of(*operands.first().unwrap_or(&value)))].into(),
+        Op::Atomic { pointer, ref operands, .. } => {
+            [(pointer, function.type_of(*operands.first().unwrap_or(&value)))].into()
+        }
         Op::ArrayLength(pointer) => [(pointer, Type::Void)].into(),
         Op::Assembly(ref assembly) => (assembly.inputs.iter())
-            .filter_map(|(_, input)| if let AssemblyInput::Pointer(pointer, ty) = *input { Some((pointer, ty)) } else { None })
+            .filter_map(
+                |(_, input)| if let AssemblyInput::Pointer(pointer, ty) = *input { Some((pointer, ty)) } else { None },
+            )
             .collect(),
         _ => smallvec::SmallVec::new(),
     }
@@ -98,7 +104,11 @@ impl Memory {
     pub fn targets<'a>(&'a self, node: &'a Node, space: Space) -> &'a [Root] {
         match node {
             Node::Root(root) => std::slice::from_ref(root),
-            _ => self.classes.class_of(*node).and_then(|class| self.members.get(&(class, space))).map_or(&[], Vec::as_slice),
+            _ => self
+                .classes
+                .class_of(*node)
+                .and_then(|class| self.members.get(&(class, space)))
+                .map_or(&[], Vec::as_slice),
         }
     }
 
@@ -131,7 +141,18 @@ impl Memory {
                 }
             };
             if !options.is_physical(space) {
-                let variable = Variable { ty, space, address: 0, home, is_shared: false, fallback: None, name, alignment, span, escape };
+                let variable = Variable {
+                    ty,
+                    space,
+                    address: 0,
+                    home,
+                    is_shared: false,
+                    fallback: None,
+                    name,
+                    alignment,
+                    span,
+                    escape,
+                };
                 self.variables.insert(root, variable);
                 self.members.entry((class, space)).or_default().push(root);
             }
@@ -183,10 +204,17 @@ impl Memory {
     }
 
     fn unresolved(&self, span: Span, space: Space, roots: &[Root], choice: Option<Span>) -> Error {
-        let message = format!("this '{}' pointer may point into {} variables, and which is known only at run time", space.name(), roots.len());
-        let error = choice.into_iter().fold(Error::new(span, message), |error, span| error.note(span, "it is chosen or stored here"));
+        let message = format!(
+            "this '{}' pointer may point into {} variables, and which is known only at run time",
+            space.name(),
+            roots.len()
+        );
+        let error = choice
+            .into_iter()
+            .fold(Error::new(span, message), |error, span| error.note(span, "it is chosen or stored here"));
         let variables = roots.iter().take(4).map(|root| &self.variables[root]);
-        let error = variables.fold(error, |error, variable| error.note(variable.span, format!("it may point into '{}'", variable.name)));
+        let error = variables
+            .fold(error, |error, variable| error.note(variable.span, format!("it may point into '{}'", variable.name)));
         error.help(match space {
             Space::Constant => "put the images in one array and choose an index, or use each in a branch of its own",
             _ => "access each variable in a branch of its own, or add '+variable_pointers' to '-mcpu'",
@@ -196,12 +224,16 @@ impl Memory {
     fn assign_addresses(&mut self, module: &Module) -> Result<(), Error> {
         let mut next = FIRST_ADDRESS;
         for in_words in [true, false] {
-            let is_due = |variable: &&mut Variable| variable.space == Space::Private && variable.fallback.is_some() == in_words;
+            let is_due =
+                |variable: &&mut Variable| variable.space == Space::Private && variable.fallback.is_some() == in_words;
             for variable in self.variables.values_mut().filter(is_due) {
                 variable.address = next.next_multiple_of(variable.alignment.max(4));
                 next = variable.address.saturating_add(module.size_of(variable.ty));
                 if next > i32::MAX as u64 {
-                    return Err(Error::new(variable.span, "the variables of one invocation take more than the limit of 2 GiB"));
+                    return Err(Error::new(
+                        variable.span,
+                        "the variables of one invocation take more than the limit of 2 GiB",
+                    ));
                 }
             }
         }
@@ -249,7 +281,8 @@ impl Memory {
             let kind = || ConstantKind::Bits(u32::from_le_bytes(bytes).into());
             *constants.entry(bytes).or_insert_with(|| module.constants.push(Constant { ty: Type::U32, kind: kind() }))
         };
-        let initial = (!image.is_empty()).then(|| ConstantKind::Composite(image.as_chunks().0.iter().map(&mut word).collect()));
+        let initial =
+            (!image.is_empty()).then(|| ConstantKind::Composite(image.as_chunks().0.iter().map(&mut word).collect()));
         let ty = module.define_array(Type::U32, length as u32);
         let words = define_global(module, "memory", ty, initial, Span::default());
         divide_into_rows(module, words);
@@ -283,7 +316,9 @@ fn divide_into_rows(module: &mut Module, global: GlobalId) {
     items.resize(items.len().next_multiple_of(ROW), items[0]);
     let row = module.define_array(element, ROW as u32);
     let ty = module.define_array(row, (items.len() / ROW) as u32);
-    let rows = items.chunks(ROW).map(|items| module.constants.push(Constant { ty: row, kind: ConstantKind::Composite(items.into()) }));
+    let rows = items
+        .chunks(ROW)
+        .map(|items| module.constants.push(Constant { ty: row, kind: ConstantKind::Composite(items.into()) }));
     let kind = ConstantKind::Composite(rows.collect());
     module.globals[global].initializer = Some(module.constants.push(Constant { ty, kind }));
     module.globals[global].ty = ty;

@@ -26,8 +26,14 @@ pub struct Trace {
 }
 
 pub fn trace(function: &Function, pointer: ValueId) -> Trace {
-    let mut trace =
-        Trace { origin: pointer, space: Space::Private, offset: 0, terms: Terms::new(), is_cast: false, is_reversed: false };
+    let mut trace = Trace {
+        origin: pointer,
+        space: Space::Private,
+        offset: 0,
+        terms: Terms::new(),
+        is_cast: false,
+        is_reversed: false,
+    };
     loop {
         trace.origin = match *function.op(trace.origin) {
             Op::Offset(base, bytes) => {
@@ -53,7 +59,9 @@ pub fn trace(function: &Function, pointer: ValueId) -> Trace {
 
 fn is_negation(function: &Function, value: ValueId) -> bool {
     match *function.op(value) {
-        Op::Binary(BinaryOperator::SubtractWrap | BinaryOperator::Subtract, left, _) => *function.op(left) == Op::Bits(0),
+        Op::Binary(BinaryOperator::SubtractWrap | BinaryOperator::Subtract, left, _) => {
+            *function.op(left) == Op::Bits(0)
+        }
         ref op => matches!(op, Op::Unary(UnaryOperator::Negate, _)),
     }
 }

@@ -3,9 +3,7 @@
 use super::cursor::{Cursor, Mode, sum};
 use super::lower::Lowerer;
 use super::trace::{Term, Terms};
-use crate::ir::{
-    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, Op, Shape, Space, Type, ValueId, Values,
-};
+use crate::ir::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, Op, Shape, Space, Type, ValueId, Values};
 use crate::passes::builder::{Piece, Rewrite, mask};
 
 /// An array with more leaves than this is copied by a loop.
@@ -16,7 +14,12 @@ const MAX_UNROLLED: u64 = 64;
 pub enum Location {
     Logical(Cursor),
     /// `base` is as for [`Op::Element`], and the terms are `usize`.
-    Physical { base: ValueId, space: Space, offset: i64, terms: Terms },
+    Physical {
+        base: ValueId,
+        space: Space,
+        offset: i64,
+        terms: Terms,
+    },
 }
 
 impl Location {
@@ -79,7 +82,8 @@ impl Lowerer<'_> {
         };
         let size = self.module.size_of(ty).next_power_of_two();
         let is_pointer = builder.type_of(base) != usize;
-        let is_indexable = ty.is_native() && offset % size as i64 == 0 && terms.iter().all(|term| term.stride % size == 0);
+        let is_indexable =
+            ty.is_native() && offset % size as i64 == 0 && terms.iter().all(|term| term.stride % size == 0);
         let index = if is_pointer && is_indexable {
             sum(builder, usize, offset / size as i64, terms, size)
         } else {
@@ -129,7 +133,14 @@ impl Lowerer<'_> {
         transfer.stored.is_none().then(|| self.builder().assemble(transfer.ty, parts))
     }
 
-    fn transfer_in_loop(&mut self, location: &Location, transfer: Transfer, element: Type, length: u32, stride: u64) -> Option<ValueId> {
+    fn transfer_in_loop(
+        &mut self,
+        location: &Location,
+        transfer: Transfer,
+        element: Type,
+        length: u32,
+        stride: u64,
+    ) -> Option<ValueId> {
         let contents = transfer.stored.unwrap_or_else(|| self.builder().undefined(transfer.ty));
         let repeated = if let Op::Splat(item) = *self.builder().op(contents) { Some(item) } else { None };
         let copy = repeated.is_none().then(|| self.builder().variable(contents));
@@ -137,10 +148,13 @@ impl Lowerer<'_> {
         let index_type = if let Location::Logical(_) = location { Type::U32 } else { self.module.usize() };
         self.repeat(count, |this, index| {
             let builder = this.builder();
-            let item = copy.map(|copy| builder.add(Op::Access(copy, [index].into_iter().collect()), builder.type_of(copy)));
+            let item =
+                copy.map(|copy| builder.add(Op::Access(copy, [index].into_iter().collect()), builder.type_of(copy)));
             let stored = transfer.stored.and(repeated.or_else(|| Some(builder.load(item?, element))));
             let term = Term { index: builder.convert(index, index_type), stride };
-            if let (Some(loaded), Some(item)) = (this.transfer(&location.moved(0, Some(term)), transfer.part(element, stride, stored)), item) {
+            if let (Some(loaded), Some(item)) =
+                (this.transfer(&location.moved(0, Some(term)), transfer.part(element, stride, stored)), item)
+            {
                 this.builder().store(item, loaded);
             }
         });
@@ -225,7 +239,8 @@ impl Lowerer<'_> {
         let fresh = builder.binary(And, fresh, field);
         let [field, fresh] = [field, fresh].map(|bits| builder.binary(ShiftLeft, bits, shift));
         let others = builder.not(field);
-        if size > unit_size && cursor.ty == Type::U32 && matches!(cursor.space, Space::StorageBuffer | Space::Workgroup) {
+        if size > unit_size && cursor.ty == Type::U32 && matches!(cursor.space, Space::StorageBuffer | Space::Workgroup)
+        {
             // Other invocations may be writing the other bytes of this word.
             for (operator, operand) in [(AtomicOperator::And, others), (AtomicOperator::Or, fresh)] {
                 let operands = [operand].into_iter().collect();

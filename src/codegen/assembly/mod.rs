@@ -1,0 +1,282 @@
+//! Inline assembly: binds the names of a template to ids, and sends each statement to its section.
+
+mod declarations;
+mod layout;
+
+use rspirv::spirv::{Capability, Dim, Op, StorageClass};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::context::storage_class;
+use super::fragment::Words;
+use super::function::Emitter;
+use super::types::Form;
+use crate::diagnostic::Error;
+use crate::ir::{Assembly, AssemblyInput, Type};
+use crate::passes::assembly;
+use crate::source::Span;
+use crate::spirv::assemble::{AssemblyError, NumberType, Piece, Statement, Token};
+use crate::spirv::grammar::{self, ExtendedSet};
+use crate::spirv::{InstructionBuffer, Section, string_words};
+
+type Result<T> = std::result::Result<T, AssemblyError>;
+
+/// Returns the id of the result, if there is one.
+pub fn emit(emitter: &mut Emitter, assembly: &Assembly, ty: Type) -> Option<u32> {
+    let span = emitter.fragment.span;
+    let result = assembly::parse(assembly, span).and_then(|statements| {
+        let laid_out = layout::laid_out_names(&statements);
+        let mut template =
+            Template { emitter, assembly, statements: &statements, span, laid_out, names: FxHashMap::default() };
+        template.run().map_err(|error| assembly::locate(assembly, span, error))?;
+        template.output(ty)
+    });
+    result.unwrap_or_else(|error| {
+        emitter.fragment.fail(error);
+        Some(emitter.fragment.new_id())
+    })
+}
+
+struct Template<'t, 'f, 'a> {
+    emitter: &'t mut Emitter<'f, 'a>,
+    assembly: &'t Assembly,
+    statements: &'t [Statement<'t>],
+    span: Span,
+    /// The names of the types that lie in buffers, and so need offsets and strides.
+    laid_out: FxHashSet<&'t str>,
+    names: FxHashMap<&'t str, Binding>,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    id: u32,
+    /// The id of its type, where that is known.
+    ty: Option<u32>,
+}
+
+/// Where a statement goes, unless that is among the function's instructions.
+fn section(statement: &Statement) -> Option<Section> {
+    match (statement.op, statement.operands.first()) {
+        (Op::Variable, Some(&Piece::Word(class))) if class != StorageClass::Function as u32 => Some(Section::Globals),
+        (Op::FunctionParameter | Op::FunctionEnd, _) => Some(Section::Functions),
+        (op, _) => Section::of(op),
+    }
+}
+
+impl<'t> Template<'t, '_, '_> {
+    fn run(&mut self) -> Result<()> {
+        let statements = self.statements;
+        self.reserve_ids()?;
+        if statements.iter().any(|statement| statement.op == Op::Label || grammar::is_terminator(statement.op)) {
+            self.emitter.leave_header();
+        }
+        // These may name what the template defines later.
+        let is_late = |statement: &&Statement| {
+            matches!(section(statement), Some(Section::Annotations | Section::Names | Section::ExecutionModes))
+        };
+        for statement in
+            statements.iter().filter(|statement| !is_late(statement)).chain(statements.iter().filter(is_late))
+        {
+            self.emitter.fragment.span = assembly::span_at(self.assembly, self.span, statement.offset);
+            match section(statement) {
+                Some(section) => self.declaration(statement, section)?,
+                None => self.instruction(statement)?,
+            }
+        }
+        self.reopen();
+        Ok(())
+    }
+
+    /// Gives ids to the function's own results first, as branches and phis refer forwards.
+    fn reserve_ids(&mut self) -> Result<()> {
+        let mut defined = FxHashSet::default();
+        for (statement, result) in self.statements.iter().filter_map(|statement| Some((statement, statement.result?))) {
+            if !defined.insert(result.text) || assembly::input(self.assembly, result.text).is_some() {
+                return Err(result.error(format!("'%{}' is already defined", result.text)));
+            }
+            if section(statement).is_none() {
+                self.names.insert(result.text, Binding { id: self.emitter.fragment.new_id(), ty: None });
+            }
+        }
+        Ok(())
+    }
+
+    /// What follows a terminator goes into a block that nothing reaches.
+    fn reopen(&mut self) {
+        if !self.emitter.flow.is_open() {
+            let label = self.emitter.fragment.new_id();
+            self.emitter.start_block(label);
+        }
+    }
+
+    fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
+        if statement.op != Op::Label {
+            self.reopen();
+        }
+        let mut operands = self.operands(statement)?;
+        if let Some(result) = statement.result {
+            let ty = statement.result_type.map(|_| operands[0]);
+            let id = self.names[result.text].id;
+            self.names.insert(result.text, Binding { id, ty });
+            operands.insert(usize::from(ty.is_some()), id);
+        }
+        self.require(statement, &operands);
+        match statement.op {
+            Op::Variable => self.emitter.variables.push(statement.op, &operands),
+            Op::Label => {
+                if self.emitter.flow.is_open() {
+                    self.emitter.terminate(Op::Branch, &operands);
+                }
+                self.emitter.start_block(operands[0]);
+            }
+            Op::Return | Op::ReturnValue => {
+                let message = "assembly cannot return, as its function may be inlined; use 'return' after it".into();
+                return Err(AssemblyError { offset: statement.offset, message });
+            }
+            op if grammar::is_terminator(op) => self.emitter.terminate(op, &operands),
+            Op::Phi | Op::SelectionMerge | Op::LoopMerge => self.emitter.code.push(statement.op, &operands),
+            op => self.emitter.perform(op, &operands),
+        }
+        Ok(())
+    }
+
+    /// Declares the capabilities that a statement needs. `operands` include the result.
+    fn require(&mut self, statement: &Statement, operands: &[u32]) {
+        let first_type = self.type_of_first_operand(statement);
+        let fragment = &mut *self.emitter.fragment;
+        let mut buffer = InstructionBuffer::default();
+        buffer.push(statement.op, operands);
+        buffer.iter().for_each(|instruction| fragment.require_for(instruction));
+        let lacks_format = !fragment.is_opencl()
+            && matches!(first_type.and_then(|ty| fragment.definition(ty)), Some((Op::TypeImage, &[_, dimensions, _, _, _, 2, 0]))
+                if dimensions != Dim::DimSubpassData as u32);
+        match (statement.op, operands) {
+            (Op::ImageRead | Op::ImageSparseRead, _) if lacks_format => {
+                fragment.require(Capability::StorageImageReadWithoutFormat)
+            }
+            (Op::ImageWrite, _) if lacks_format => fragment.require(Capability::StorageImageWriteWithoutFormat),
+            (Op::ExtInst, &[_, _, _, number, ..]) if !fragment.is_opencl() => {
+                let syntax = ExtendedSet::Glsl.by_number(number).filter(|_| {
+                    fragment.definition(operands[2]) == Some((Op::ExtInstImport, &string_words(b"GLSL.std.450")))
+                });
+                syntax
+                    .into_iter()
+                    .flat_map(|syntax| syntax.capabilities)
+                    .for_each(|&capability| fragment.require(capability));
+            }
+            _ => {}
+        }
+    }
+
+    fn type_of_first_operand(&self, statement: &Statement) -> Option<u32> {
+        let Some(Piece::Id(name)) = statement.operands.first() else { return None };
+        self.names.get(name.text)?.ty
+    }
+
+    /// The words of a statement without its result.
+    fn operands(&mut self, statement: &Statement<'t>) -> Result<Words> {
+        let mut words = Words::new();
+        if let Some(name) = statement.result_type {
+            words.push(self.resolve(name)?);
+            if !self.emitter.fragment.definition(words[0]).is_some_and(|(op, _)| op.is_type()) {
+                return Err(name.error(format!("'%{}' is not a type; pass one with the constraint \"t\"", name.text)));
+            }
+        }
+        for piece in &statement.operands {
+            match *piece {
+                Piece::Word(word) => words.push(word),
+                Piece::Id(name) => words.push(self.resolve(name)?),
+                Piece::Number(number) => {
+                    let ty = if statement.op == Op::Switch {
+                        self.type_of_first_operand(statement)
+                    } else {
+                        words.first().copied()
+                    };
+                    words.extend(number.encode_number(
+                        match ty.and_then(|ty| self.emitter.fragment.definition(ty)) {
+                            Some((Op::TypeInt, &[bits, sign])) => NumberType::Integer { bits, signed: sign == 1 },
+                            Some((Op::TypeFloat, &[bits, ..])) => NumberType::Float { bits },
+                            _ => return Err(number.error("a number needs an integer or a float type")),
+                        },
+                    )?);
+                }
+            }
+        }
+        Ok(words)
+    }
+
+    fn resolve(&mut self, name: Token<'t>) -> Result<u32> {
+        if let Some(binding) = self.names.get(name.text) {
+            return Ok(binding.id);
+        }
+        let unknown = || name.error(format!("'%{}' is not an input, and is not defined before this", name.text));
+        let binding = match *assembly::input(self.assembly, name.text).ok_or_else(unknown)? {
+            AssemblyInput::Value(value) => {
+                let (id, ty) = (self.emitter.id(value), self.emitter.function.type_of(value));
+                let form = self.form_of(ty);
+                let id = if form == Form::Register { id } else { self.emitter.pack(id, ty) };
+                Binding { id, ty: Some(self.emitter.fragment.type_id(ty, form)) }
+            }
+            AssemblyInput::Pointer(place, _) => Binding { id: self.emitter.place(place).id, ty: None },
+            AssemblyInput::Type(ty) => Binding { id: self.type_input(ty, name)?, ty: None },
+            AssemblyInput::Function(function) if self.emitter.fragment.context.entry_point(function).is_some() => {
+                Binding { id: self.emitter.fragment.context.function_id(function), ty: None }
+            }
+            AssemblyInput::Function(_) => {
+                return Err(name.error(format!("'%{}' is a function, but not an entry point", name.text)));
+            }
+            AssemblyInput::Literal(_) => {
+                return Err(name.error(format!("write '${0}' to splice in the constant '{0}'", name.text)));
+            }
+        };
+        self.names.insert(name.text, binding);
+        Ok(binding.id)
+    }
+
+    fn type_input(&mut self, ty: Type, name: Token) -> Result<u32> {
+        let form = self.form_of(ty);
+        let fragment = &mut *self.emitter.fragment;
+        match ty {
+            Type::Pointer(space, Some(pointee)) => {
+                let pointee = fragment.type_id(fragment.context.module.pointees[pointee], fragment.form_in(space));
+                Ok(fragment.pointer_type(storage_class(space), pointee))
+            }
+            Type::Pointer(..) => {
+                Err(name.error("unsupported: this pointer type in assembly; declare it with OpTypePointer"))
+            }
+            _ => Ok(fragment.type_id(ty, form)),
+        }
+    }
+
+    /// Within a template that keeps a type in a buffer, values of that type have their form in memory.
+    fn form_of(&self, ty: Type) -> Form {
+        let is_stored = |(name, input): &(String, AssemblyInput)| match *input {
+            AssemblyInput::Type(other) => other == ty && self.laid_out.contains(name.as_str()),
+            AssemblyInput::Pointer(pointer, pointee) => {
+                let space = self.emitter.function.type_of(pointer).space();
+                pointee == ty && space.is_some_and(|space| self.emitter.fragment.form_in(space) == Form::Memory)
+            }
+            _ => false,
+        };
+        if !ty.is_native() && self.assembly.inputs.iter().any(is_stored) { Form::Memory } else { Form::Register }
+    }
+
+    fn output(&mut self, ty: Type) -> std::result::Result<Option<u32>, Error> {
+        let Some(name) = self.assembly.output.as_deref().filter(|_| ty != Type::Void) else { return Ok(None) };
+        let Some(&Binding { id, ty: found }) = self.names.get(name) else {
+            return Err(Error::new(self.span, format!("the assembly does not define its output '%{name}'")));
+        };
+        let (form, fragment) = (self.form_of(ty), &mut *self.emitter.fragment);
+        match ty.space() {
+            Some(space) if fragment.context.options.is_physical(space) => {
+                Ok(Some(self.emitter.compute(Op::ConvertPtrToU, ty, &[id])))
+            }
+            Some(_) => Err(Error::unsupported(self.span, "assembly that yields a logical pointer")
+                .help("load or store in the same template")),
+            None if found != Some(fragment.type_id(ty, form)) => {
+                let expected = self.emitter.module.type_name(ty);
+                Err(Error::new(self.span, format!("the output '%{name}' is not of the declared type '{expected}'")))
+            }
+            None => Ok(Some(if form == Form::Register { id } else { self.emitter.unpack(id, ty) })),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What all the fragments of one compilation share, and never change.
+
+use rspirv::spirv::StorageClass;
+
+use crate::index::{Id, Table};
+use crate::ir::{EntryPoint, FunctionId, GlobalId, Module, Op, Space};
+use crate::passes::{Options, Program};
+use crate::source::SourceMap;
+use crate::target::Optimize;
+
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub program: &'a Program,
+    pub options: &'a Options<'a>,
+    /// `None` unless the module gets line information.
+    pub sources: Option<&'a SourceMap<'a>>,
+    pub keeps_names: bool,
+    /// OpenCL has no private globals. A kernel declares those that it reaches as locals, and every function
+    /// takes pointers to those that it reaches as further parameters.
+    pub borrowed: Table<FunctionId, Vec<GlobalId>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(module: &'a Module, program: &'a Program, sources: &'a SourceMap<'a>, options: &'a Options<'a>) -> Self {
+        let mut context = Self {
+            module,
+            program,
+            options,
+            sources: (options.optimize == Optimize::Debug && !options.strip).then_some(sources),
+            keeps_names: options.optimize != Optimize::Small && !options.strip,
+            borrowed: vec![Vec::new(); module.functions.len()].into(),
+        };
+        for &id in program.calls.order.iter().filter(|_| options.is_opencl()) {
+            let mut borrowed = Vec::new();
+            for (_, instruction) in module.functions[id].instructions.iter() {
+                match instruction.op {
+                    Op::Global(global) if context.class_of(global) == StorageClass::Function => borrowed.push(global),
+                    Op::Call(callee, _) => borrowed.extend(&context.borrowed[callee]),
+                    _ => {}
+                }
+            }
+            borrowed.sort_unstable();
+            borrowed.dedup();
+            context.borrowed[id] = borrowed;
+        }
+        context
+    }
+
+    pub fn function_id(&self, function: FunctionId) -> u32 {
+        1 + function.index() as u32
+    }
+
+    pub fn global_id(&self, global: GlobalId) -> u32 {
+        (1 + self.module.functions.len() + global.index()) as u32
+    }
+
+    /// Ids below this mean the same in every fragment.
+    pub fn shared_bound(&self) -> u32 {
+        self.global_id(self.module.globals.next_id())
+    }
+
+    pub fn entry_point(&self, function: FunctionId) -> Option<&'a EntryPoint> {
+        self.module.entry_points.iter().find(|entry| entry.function == function)
+    }
+
+    pub fn class_of(&self, global: GlobalId) -> StorageClass {
+        let global = &self.module.globals[global];
+        match global.space {
+            Space::Private if !self.options.is_opencl() => StorageClass::Private,
+            Space::Private if global.is_constant && global.initializer.is_some() => StorageClass::UniformConstant,
+            space => storage_class(space),
+        }
+    }
+}
+
+/// The class of a space's variables; for private memory, of its locals.
+pub fn storage_class(space: Space) -> StorageClass {
+    match space {
+        Space::Private => StorageClass::Function,
+        Space::Input => StorageClass::Input,
+        Space::Output => StorageClass::Output,
+        Space::Uniform => StorageClass::Uniform,
+        Space::PushConstant => StorageClass::PushConstant,
+        Space::StorageBuffer => StorageClass::StorageBuffer,
+        Space::PhysicalStorageBuffer => StorageClass::PhysicalStorageBuffer,
+        Space::Constant => StorageClass::UniformConstant,
+        Space::Workgroup => StorageClass::Workgroup,
+        Space::CrossWorkgroup => StorageClass::CrossWorkgroup,
+    }
+}

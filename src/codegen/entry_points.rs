@@ -1,0 +1,196 @@
+//! What a module says once: its memory model, entry points, exports and sources.
+
+use std::fmt::Write;
+
+use rspirv::spirv::{
+    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, Op,
+    SourceLanguage,
+};
+use rustc_hash::FxHashSet;
+
+use super::fragment::{Fragment, MAX_OPERANDS};
+use crate::diagnostic::Error;
+use crate::ir::{DepthAssumption, EntryPoint, FunctionId, GlobalId, MeshTopology, Stage, Type};
+use crate::spirv::{Section, string_words};
+use crate::target::Os;
+
+/// The bytes of text that fit in one instruction beside its other operands.
+const MAX_TEXT: usize = 4 * (MAX_OPERANDS - 8);
+
+impl Fragment<'_> {
+    /// `files` are the offsets of those that any fragment has lines from.
+    pub fn header(&mut self, files: &[u32]) {
+        let (module, options) = (self.context.module, self.context.options);
+        self.memory_model();
+        for (entry, globals) in module.entry_points.iter().zip(&self.context.program.interface.globals) {
+            self.entry_point(entry, globals);
+        }
+        let mut exported = FxHashSet::default();
+        for export in module.exports.iter().filter(|_| options.library) {
+            self.span = export.span;
+            if !exported.insert(export.function) {
+                self.fail(Error::unsupported(export.span, "a function that is exported under two names"));
+            }
+            self.link(export.function, &export.name, LinkageType::Export);
+        }
+        if module.entry_points.is_empty() {
+            self.require(Capability::Linkage);
+        }
+        self.sources(files);
+        self.error_names();
+    }
+
+    fn memory_model(&mut self) {
+        let is_wide = self.context.options.target.pointer_bits == 64;
+        let (addressing, memory, capabilities): (_, _, &[_]) = match (self.is_opencl(), is_wide) {
+            (true, true) => {
+                (AddressingModel::Physical64, MemoryModel::OpenCL, &[Capability::Kernel, Capability::Addresses])
+            }
+            (true, false) => {
+                (AddressingModel::Physical32, MemoryModel::OpenCL, &[Capability::Kernel, Capability::Addresses])
+            }
+            (false, true) => (
+                AddressingModel::PhysicalStorageBuffer64,
+                MemoryModel::GLSL450,
+                &[Capability::Shader, Capability::PhysicalStorageBufferAddresses],
+            ),
+            (false, false) => (AddressingModel::Logical, MemoryModel::GLSL450, &[Capability::Shader]),
+        };
+        capabilities.iter().for_each(|&capability| self.require(capability));
+        self.push(Section::MemoryModel, Op::MemoryModel, &[addressing as u32, memory as u32]);
+    }
+
+    /// Makes a function an import or an export.
+    pub fn link(&mut self, id: FunctionId, name: &str, linkage: LinkageType) {
+        let (module, function) = (self.context.module, &self.context.module.functions[id]);
+        let is_portable = |ty: Type| match ty.space() {
+            Some(space) => self.context.options.is_physical(space),
+            None => !module.layout(ty).has_pointer,
+        };
+        if !function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]).all(is_portable) {
+            let error = Error::unsupported(
+                self.span,
+                format!("linking '{name}', whose pointers mean nothing in another module"),
+            );
+            self.fail(error.help("pass values, or pointers to physical memory"));
+        } else if !self.context.borrowed[id].is_empty() {
+            self.fail(Error::unsupported(
+                self.span,
+                format!("exporting '{name}', which uses variables that a kernel must own"),
+            ));
+        }
+        self.require(Capability::Linkage);
+        let operands = [string_words(name.as_bytes()), vec![linkage as u32]].concat();
+        self.decorate(self.context.function_id(id), Decoration::LinkageAttributes, &operands);
+    }
+
+    fn entry_point(&mut self, entry: &EntryPoint, globals: &[GlobalId]) {
+        self.span = entry.span;
+        let model = match entry.stage {
+            Stage::Kernel { .. } if self.is_opencl() => ExecutionModel::Kernel,
+            Stage::Kernel { .. } => ExecutionModel::GLCompute,
+            Stage::Vertex => ExecutionModel::Vertex,
+            Stage::Fragment { .. } => ExecutionModel::Fragment,
+            Stage::Task { .. } => ExecutionModel::TaskEXT,
+            Stage::Mesh { .. } => ExecutionModel::MeshEXT,
+        };
+        let operands = [model as u32, self.context.function_id(entry.function)];
+        self.output.buffer(Section::EntryPoints).push_with_string(Op::EntryPoint, &operands, &entry.name, &[]);
+        if let Stage::Task { .. } | Stage::Mesh { .. } = entry.stage {
+            self.require(Capability::MeshShadingEXT);
+        }
+        if let Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. } = entry.stage {
+            self.execution_mode(entry, ExecutionMode::LocalSize, &size);
+        }
+        match entry.stage {
+            Stage::Fragment { pixel_centered_integer, depth } => {
+                self.fragment_modes(entry, pixel_centered_integer, depth, globals)
+            }
+            Stage::Mesh { topology, max_vertices, max_primitives, .. } => {
+                let topology = match topology {
+                    MeshTopology::Points => ExecutionMode::OutputPoints,
+                    MeshTopology::Lines => ExecutionMode::OutputLinesEXT,
+                    MeshTopology::Triangles => ExecutionMode::OutputTrianglesEXT,
+                };
+                self.execution_mode(entry, ExecutionMode::OutputVertices, &[max_vertices]);
+                self.execution_mode(entry, ExecutionMode::OutputPrimitivesEXT, &[max_primitives]);
+                self.execution_mode(entry, topology, &[]);
+            }
+            _ => {}
+        }
+    }
+
+    fn fragment_modes(&mut self, entry: &EntryPoint, is_centred: bool, depth: DepthAssumption, globals: &[GlobalId]) {
+        let built_ins = &self.context.program.interface.built_ins;
+        let is_opengl = self.context.options.target.os == Os::OpenGl;
+        let writes_depth =
+            globals.iter().any(|id| built_ins.get(id).is_some_and(|variable| variable.built_in == BuiltIn::FragDepth));
+        let modes = [
+            (ExecutionMode::OriginUpperLeft, !is_opengl),
+            (ExecutionMode::OriginLowerLeft, is_opengl),
+            (ExecutionMode::PixelCenterInteger, is_centred),
+            (ExecutionMode::DepthReplacing, writes_depth),
+            (ExecutionMode::DepthGreater, depth == DepthAssumption::Greater),
+            (ExecutionMode::DepthLess, depth == DepthAssumption::Less),
+            (ExecutionMode::DepthUnchanged, depth == DepthAssumption::Unchanged),
+        ];
+        modes.into_iter().filter(|&(_, applies)| applies).for_each(|(mode, _)| self.execution_mode(entry, mode, &[]));
+    }
+
+    /// Declares a mode, unless assembly has given the entry point one that excludes it.
+    fn execution_mode(&mut self, entry: &EntryPoint, mode: ExecutionMode, operands: &[u32]) {
+        let given = &self.context.program.interface.execution_modes;
+        if !given.iter().any(|&(function, other)| function == entry.function && family(other) == family(mode)) {
+            let target = [self.context.function_id(entry.function), mode as u32];
+            self.output.buffer(Section::ExecutionModes).push_parts(Op::ExecutionMode, &[&target, operands]);
+        }
+    }
+
+    fn sources(&mut self, files: &[u32]) {
+        let language = [SourceLanguage::Zig as u32, 0];
+        if files.is_empty() {
+            self.push(Section::Sources, Op::Source, &language);
+        }
+        let (sources, mut seen) = (self.context.sources, FxHashSet::default());
+        for file in files.iter().filter(|&&file| seen.insert(file)).filter_map(|&file| sources?.file(file)) {
+            let mut before =
+                vec![language[0], language[1], self.intern_string(Op::String, &file.path.to_string_lossy())];
+            let mut rest = file.text.split('\0').next().unwrap_or_default();
+            while !rest.is_empty() {
+                let text;
+                (text, rest) = rest.split_at(rest.floor_char_boundary(MAX_TEXT));
+                let op = if before.is_empty() { Op::SourceContinued } else { Op::Source };
+                self.output.buffer(Section::Sources).push_with_string(op, &std::mem::take(&mut before), text, &[]);
+            }
+        }
+    }
+
+    fn error_names(&mut self) {
+        let names = &self.context.module.error_names;
+        let mut text = String::from("zig_errors:");
+        for name in names {
+            text.push(':');
+            for byte in name.bytes() {
+                match byte {
+                    _ if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) => text.push(byte.into()),
+                    _ => _ = write!(text, "%{byte:02X}"),
+                }
+            }
+        }
+        if !names.is_empty() && !self.context.options.strip && text.len() <= MAX_TEXT {
+            self.output.buffer(Section::Sources).push_with_string(Op::SourceExtension, &[], &text, &[]);
+        }
+    }
+}
+
+/// One mode for each group of modes that exclude one another.
+fn family(mode: ExecutionMode) -> ExecutionMode {
+    use ExecutionMode::*;
+    match mode {
+        OriginLowerLeft => OriginUpperLeft,
+        LocalSizeId => LocalSize,
+        DepthLess | DepthUnchanged => DepthGreater,
+        OutputLinesEXT | OutputTrianglesEXT => OutputPoints,
+        _ => mode,
+    }
+}

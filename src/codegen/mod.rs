@@ -1,0 +1,71 @@
+//! IR to SPIR-V. Runs of functions become fragments, each with its own ids, and the linker merges those.
+
+mod assembly;
+mod capabilities;
+mod constants;
+mod context;
+mod entry_points;
+mod fragment;
+mod function;
+mod globals;
+mod types;
+
+use self::context::Context;
+use self::fragment::Fragment;
+use crate::diagnostic::Error;
+use crate::ir::{FunctionId, Module};
+use crate::parallel;
+use crate::passes::{Options, Program};
+use crate::source::{SourceMap, Span};
+use crate::spirv::{self, LinkOptions, link_fragments};
+
+/// A fragment ends after this many instructions, whatever the number of threads.
+const FRAGMENT_SIZE: usize = 8000;
+const MAX_ID_BOUND: u32 = 4_194_303;
+
+/// `program` is what the passes returned for `module` with the same options.
+pub fn generate(
+    module: &Module,
+    program: &Program,
+    sources: &SourceMap,
+    options: &Options,
+) -> Result<spirv::Module, Vec<Error>> {
+    let context = Context::new(module, program, sources, options);
+    let mut fragments = parallel::map(options.jobs, runs(module, program), |functions| {
+        let mut fragment = Fragment::new(&context);
+        functions.iter().for_each(|&id| function::emit(&mut fragment, id));
+        fragment
+    });
+    let files: Vec<_> = fragments.iter().flat_map(|fragment| fragment.files.keys().copied()).collect();
+    if let Some(last) = fragments.last_mut() {
+        last.header(&files);
+    }
+    let errors: Vec<_> = fragments.iter_mut().filter_map(|fragment| fragment.error.take()).collect();
+    if !errors.is_empty() {
+        return Err(errors.into_iter().map(|error| program.source_calls.trace(module, error)).collect());
+    }
+    let fragments: Vec<_> = fragments.into_iter().map(|fragment| fragment.output).collect();
+    let span = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
+    match link_fragments(&fragments, context.shared_bound(), LinkOptions { library: options.library }) {
+        Ok(linked) if linked.bound() <= MAX_ID_BOUND => Ok(linked),
+        Ok(_) => {
+            Err(vec![Error::new(span, format!("the module needs more than SPIR-V's limit of {MAX_ID_BOUND} ids"))])
+        }
+        Err(error) => Err(vec![Error::new(span, error.message)]),
+    }
+}
+
+/// Divides the functions among at least one fragment.
+fn runs<'a>(module: &Module, program: &'a Program) -> Vec<&'a [FunctionId]> {
+    let order = &program.calls.order[..];
+    // A variable that assembly declares has no shared id, so all its users must be in one fragment.
+    if order.is_empty() || program.interface.has_assembly_variables {
+        return vec![order];
+    }
+    let mut size = 0;
+    let is_full = |&id: &FunctionId| {
+        size += module.functions[id].instructions.len();
+        size >= FRAGMENT_SIZE && std::mem::take(&mut size) > 0
+    };
+    order.split_inclusive(is_full).collect()
+}

@@ -1,0 +1,232 @@
+//! The SPIR-V types of IR types.
+
+use rspirv::spirv::{self as spec, Capability, Decoration, Op, StorageClass};
+
+use super::context::storage_class;
+use super::fragment::{Annotation, Fragment, Words, annotation, member_annotation};
+use crate::ir::{
+    Definition, Image, ImageAccess, ImageDimensions, ImageFormat, ImageUsage, Member, Record, Scalar, Shape, Space,
+    Type, UNBOUNDED,
+};
+use crate::spirv::Section;
+
+const MAX_MEMBERS: usize = 16_383;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// For values, and memory that only shaders see. Integers have 32 or 64 bits, and a pointer is a `usize`.
+    Register,
+    /// With Zig's sizes and offsets, as the host sees it.
+    Memory,
+    /// The same, for the struct that is the whole of a buffer.
+    Block,
+}
+
+/// The width of the register that holds an integer.
+pub fn register_bits(bits: u16) -> u16 {
+    bits.next_multiple_of(32)
+}
+
+impl Fragment<'_> {
+    pub fn register_type(&mut self, ty: Type) -> u32 {
+        self.type_id(ty, Form::Register)
+    }
+
+    pub fn type_id(&mut self, ty: Type, form: Form) -> u32 {
+        if let Some(&id) = self.types.get(&(ty, form)) {
+            return id;
+        }
+        let id = self.declare_type(ty, form);
+        self.types.insert((ty, form), id);
+        id
+    }
+
+    pub fn pointer_type(&mut self, class: StorageClass, pointee: u32) -> u32 {
+        self.intern(Op::TypePointer, &[class as u32, pointee])
+    }
+
+    fn declare_type(&mut self, ty: Type, form: Form) -> u32 {
+        let module = self.context.module;
+        match (ty, module.shape(ty)) {
+            (Type::Void, _) => self.intern(Op::TypeVoid, &[]),
+            (Type::Scalar(scalar), Shape::Atom) => self.scalar_type(scalar, form),
+            (Type::Vector(lane, lanes), _) if ty.is_native() => {
+                let lane = self.type_id(Type::Scalar(lane), form);
+                self.intern(Op::TypeVector, &[lane, lanes])
+            }
+            (Type::Pointer(space, _), _) if form != Form::Register && self.context.options.is_physical(space) => {
+                self.physical_pointer(ty, space)
+            }
+            (Type::Pointer(..), _) => self.register_type(module.usize()),
+            (_, Shape::Sequence { element, length, stride }) => self.array_type(element, length, stride, form),
+            _ => match module.definition(ty) {
+                Some(Definition::Struct(record)) => self.struct_type(record, module.size_of(ty) == UNBOUNDED, form),
+                Some(Definition::Image(image)) => self.image_type(image),
+                Some(&Definition::SampledImage(image)) => {
+                    let image = self.register_type(image);
+                    self.intern(Op::TypeSampledImage, &[image])
+                }
+                _ => self.checked(Op::TypeSampler, &[]),
+            },
+        }
+    }
+
+    fn checked(&mut self, op: Op, operands: &[u32]) -> u32 {
+        self.require_for_type(op, operands);
+        self.intern(op, operands)
+    }
+
+    fn scalar_type(&mut self, scalar: Scalar, form: Form) -> u32 {
+        let size = 8 * scalar.size() as u32;
+        let sign = u32::from(Type::Scalar(scalar).is_signed() && !self.is_opencl());
+        let (op, operands): (_, &[u32]) = match (scalar, form) {
+            (Scalar::Bool, Form::Register) => (Op::TypeBool, &[]),
+            (Scalar::Int { bits, .. }, Form::Register) => (Op::TypeInt, &[register_bits(bits).into(), sign]),
+            (Scalar::Float { .. }, _) => (Op::TypeFloat, &[size]),
+            _ => (Op::TypeInt, &[size, sign]),
+        };
+        // A shader may keep small numbers in memory without being able to compute with them.
+        let is_only_stored = form != Form::Register && size < 32 && !self.is_opencl();
+        if is_only_stored { self.intern(op, operands) } else { self.checked(op, operands) }
+    }
+
+    /// A pointer whose pointee may contain the pointer itself.
+    fn physical_pointer(&mut self, ty: Type, space: Space) -> u32 {
+        let class = storage_class(space);
+        match self.open_pointers.get(&ty) {
+            Some(&Some(forward)) => return forward,
+            Some(None) => {
+                let forward = self.new_id();
+                self.push(Section::Globals, Op::TypeForwardPointer, &[forward, class as u32]);
+                self.open_pointers.insert(ty, Some(forward));
+                return forward;
+            }
+            None => self.open_pointers.insert(ty, None),
+        };
+        let pointee = match ty {
+            Type::Pointer(_, Some(pointee)) => self.context.module.pointees[pointee],
+            _ => Type::Void,
+        };
+        let pointee = if pointee == Type::Void { Type::U32 } else { pointee };
+        self.require_storage(space, pointee);
+        let pointee = self.type_id(pointee, Form::Memory);
+        let Some(forward) = self.open_pointers.remove(&ty).flatten() else { return self.pointer_type(class, pointee) };
+        self.define(forward, Op::TypePointer, &[class as u32, pointee]);
+        forward
+    }
+
+    fn array_type(&mut self, element: Type, length: u32, stride: u64, form: Form) -> u32 {
+        let is_descriptors = self.context.module.layout(element).has_handle;
+        let has_stride = form != Form::Register && !is_descriptors && !self.is_opencl();
+        let annotations: Vec<_> =
+            has_stride.then(|| annotation(Decoration::ArrayStride, &[stride as u32])).into_iter().collect();
+        let element = self.type_id(element, form);
+        if length != u32::MAX {
+            let length = self.word(length);
+            return self.intern_decorated(Op::TypeArray, &[element, length], &annotations, &[]).0;
+        }
+        if is_descriptors {
+            self.require(Capability::RuntimeDescriptorArray);
+        }
+        self.intern_decorated(Op::TypeRuntimeArray, &[element], &annotations, &[]).0
+    }
+
+    fn struct_type(&mut self, record: &Record, is_unsized: bool, form: Form) -> u32 {
+        self.limit(record.members.len(), MAX_MEMBERS, "members in one struct");
+        if form != Form::Register && self.is_opencl() {
+            return self.padded_struct(record);
+        }
+        let inner = if form == Form::Block { Form::Memory } else { form };
+        let members: Words = record.members.iter().map(|member| self.type_id(member.ty, inner)).collect();
+        let mut annotations: Vec<Annotation> = Vec::new();
+        if form != Form::Register {
+            let offset =
+                |(index, member): (u32, &Member)| member_annotation(index, Decoration::Offset, &[member.offset as u32]);
+            annotations.extend((0..).zip(&record.members).map(offset));
+            annotations.extend((form == Form::Block || is_unsized).then(|| annotation(Decoration::Block, &[])));
+        }
+        let (id, is_new) = self.intern_decorated(Op::TypeStruct, &members, &annotations, &[]);
+        if is_new && (form != Form::Register || self.context.sources.is_some()) {
+            self.name(id, &record.name);
+            (0..)
+                .zip(&record.members)
+                .for_each(|(index, member)| self.name_with(Op::MemberName, &[id, index], &member.name));
+        }
+        id
+    }
+
+    /// OpenCL has no offsets, so bytes fill the gaps. The type only describes the memory: no access goes through it.
+    fn padded_struct(&mut self, record: &Record) -> u32 {
+        let module = self.context.module;
+        let mut sorted: Vec<_> = record.members.iter().filter(|member| module.size_of(member.ty) < UNBOUNDED).collect();
+        sorted.sort_by_key(|member| member.offset);
+        let (mut members, mut end) = (Words::new(), 0);
+        for member in sorted {
+            members.extend((member.offset > end).then(|| self.bytes_type(member.offset - end)));
+            members.push(self.type_id(member.ty, Form::Memory));
+            let size = module.size_of(member.ty);
+            end = member.offset + if member.ty.is_native() { size.next_power_of_two() } else { size };
+        }
+        members.extend((record.size > end || end == 0).then(|| self.bytes_type((record.size - end).max(1))));
+        let (id, is_new) =
+            self.intern_decorated(Op::TypeStruct, &members, &[annotation(Decoration::CPacked, &[])], &[]);
+        if is_new {
+            self.name(id, &record.name);
+        }
+        id
+    }
+
+    pub fn bytes_type(&mut self, length: u64) -> u32 {
+        self.array_type(Type::unsigned(8), length as u32, 1, Form::Memory)
+    }
+
+    fn image_type(&mut self, image: &Image) -> u32 {
+        let dimensions = match image.dimensions {
+            ImageDimensions::One => spec::Dim::Dim1D,
+            ImageDimensions::Two => spec::Dim::Dim2D,
+            ImageDimensions::Three => spec::Dim::Dim3D,
+            ImageDimensions::Cube => spec::Dim::DimCube,
+        };
+        let usage = match image.usage {
+            ImageUsage::Unknown => 0,
+            ImageUsage::Sampled => 1,
+            ImageUsage::Storage => 2,
+        };
+        let access = match image.access {
+            ImageAccess::ReadOnly | ImageAccess::Unknown => spec::AccessQualifier::ReadOnly,
+            ImageAccess::WriteOnly => spec::AccessQualifier::WriteOnly,
+            ImageAccess::ReadWrite => spec::AccessQualifier::ReadWrite,
+        };
+        let operands = [
+            self.register_type(image.texel.map_or(Type::Void, Type::Scalar)),
+            dimensions as u32,
+            image.depth.map_or(2, u32::from),
+            image.arrayed.into(),
+            image.multisampled.into(),
+            usage,
+            image_format(image.format) as u32,
+            access as u32,
+        ];
+        self.checked(Op::TypeImage, &operands[..7 + usize::from(self.is_opencl())])
+    }
+}
+
+fn image_format(format: ImageFormat) -> spec::ImageFormat {
+    use spec::ImageFormat::*;
+    match format {
+        ImageFormat::Unknown => Unknown,
+        ImageFormat::Rgba32f => Rgba32f,
+        ImageFormat::Rgba32i => Rgba32i,
+        ImageFormat::Rgba32u => Rgba32ui,
+        ImageFormat::Rgba16f => Rgba16f,
+        ImageFormat::Rgba16i => Rgba16i,
+        ImageFormat::Rgba16u => Rgba16ui,
+        ImageFormat::Rgba8Unorm => Rgba8,
+        ImageFormat::Rgba8Snorm => Rgba8Snorm,
+        ImageFormat::Rgba8i => Rgba8i,
+        ImageFormat::Rgba8u => Rgba8ui,
+        ImageFormat::R32f => R32f,
+        ImageFormat::R32i => R32i,
+        ImageFormat::R32u => R32ui,
+    }
+}
