@@ -1,5 +1,7 @@
 //! Errors, with the notes that explain them.
 
+use std::cell::Cell;
+
 use crate::source::Span;
 
 /// An error as the stages report it: positions are still spans.
@@ -49,4 +51,17 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         candidates.into_iter().filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= limit);
     let distances = plausible.map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate));
     distances.min().filter(|&(distance, _)| distance <= limit).map(|(_, candidate)| candidate)
+}
+
+thread_local! {
+    static CURRENT_DECLARATION: Cell<Span> = const { Cell::new(Span { start: 0, caret: 0, end: 0 }) };
+}
+
+/// Records what this thread is compiling, for the report of an internal error. Returns what it was before.
+pub fn set_current_declaration(span: Span) -> Span {
+    CURRENT_DECLARATION.replace(span)
+}
+
+pub fn current_declaration() -> Span {
+    CURRENT_DECLARATION.get()
 }

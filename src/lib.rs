@@ -7,6 +7,7 @@ mod index;
 mod ir;
 mod parallel;
 mod passes;
+mod report;
 mod resolve;
 mod source;
 pub mod spirv;

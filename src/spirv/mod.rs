@@ -2,12 +2,14 @@
 
 pub(crate) mod assemble;
 mod binary;
+mod disassemble;
 pub(crate) mod enumerants;
 pub(crate) mod grammar;
 mod instruction;
 mod link;
 mod module;
 pub(crate) mod operands;
+pub mod reflect;
 mod structure;
 
 pub use binary::{ByteOrder, DecodeError};
@@ -16,5 +18,5 @@ pub(crate) use instruction::{InstructionBuffer, string_words};
 pub(crate) use link::link_fragments;
 pub use link::{LinkError, LinkOptions, link};
 pub use module::{Module, Section, Version};
-pub use rspirv::spirv::{Capability, ExecutionModel, Op};
+pub use rspirv::spirv::{Capability, ExecutionModel, Op, StorageClass};
 pub use structure::{Block, EntryPoint, Function};

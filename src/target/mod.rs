@@ -1,10 +1,18 @@
 //! What a module is built for: the triple, the SPIR-V version and the features.
 
+mod features;
+mod parse;
+
+pub use parse::TargetError;
+
 /// The API that consumes a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Os {
+    /// Vulkan 1.0 and later.
     Vulkan,
+    /// OpenGL 4.6.
     OpenGl,
+    /// OpenCL 2.1 and later.
     OpenCl,
 }
 
@@ -14,17 +22,23 @@ pub enum BlockLayout {
     /// std140 for uniforms and std430 for the rest, which every device accepts.
     #[default]
     Standard,
+    /// std430 everywhere, for devices with `uniformBufferStandardLayout`.
     Std430,
+    /// Only the alignment of scalars, for devices with `scalarBlockLayout`.
     Scalar,
 }
 
 /// What to favour, and how much debug information to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Optimize {
+    /// Keeps names and source lines.
     Debug,
+    /// Optimises, and keeps names.
     Safe,
+    /// Optimises for speed, and keeps names.
     #[default]
     Fast,
+    /// Optimises, and keeps no names.
     Small,
 }
 
@@ -47,6 +61,11 @@ pub struct Target {
 impl Target {
     pub(crate) fn has_feature(&self, name: &str) -> bool {
         self.enabled.contains(&name)
+    }
+
+    /// The API that consumes the module.
+    pub fn os(&self) -> Os {
+        self.os
     }
 
     /// The triple, such as `spirv32-vulkan`.

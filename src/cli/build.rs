@@ -1,0 +1,88 @@
+//! `zspv build` and `zspv check`.
+
+use std::path::{Path, PathBuf};
+
+use super::arguments::Arguments;
+use super::commands::Flag;
+use super::{Failure, Outcome, output, settings};
+use crate::driver::{self, Compilation};
+use crate::options::Options;
+use crate::source::FileSystem;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Emit {
+    Binary,
+    Assembly,
+    Ir,
+}
+
+pub fn check(arguments: &Arguments) -> Outcome {
+    succeeded(driver::check(&settings::options(arguments)?, &FileSystem)).map(|compilation| compilation.diagnostics)
+}
+
+pub fn build(arguments: &Arguments) -> Outcome {
+    if arguments.has(Flag::NoOutput) {
+        return check(arguments);
+    }
+    let emit = arguments.choice(Flag::Emit, emit)?.unwrap_or(Emit::Binary);
+    let options = Options { keep_ir: emit == Emit::Ir, ..settings::options(arguments)? };
+    let destination = match arguments.path(Flag::Output) {
+        Some(path) => path.to_owned(),
+        None if emit == Emit::Binary => default_output(&options.root.path),
+        None => PathBuf::from("-"),
+    };
+    let compilation = succeeded(driver::compile(&options, &FileSystem))?;
+    let bytes = match (emit, &compilation.module) {
+        (Emit::Binary, Some(module)) => module.encode(),
+        (Emit::Assembly, Some(module)) => module.disassemble().into_bytes(),
+        _ => compilation.ir.unwrap_or_default().into_bytes(),
+    };
+    if let Some(depfile) = arguments.path(Flag::Depfile) {
+        output::write(depfile, &make_rule(&destination, &compilation.files)?, &compilation.files)?;
+    }
+    output::write(&destination, &bytes, &compilation.files)?;
+    Ok(compilation.diagnostics)
+}
+
+pub fn succeeded(compilation: Compilation) -> Result<Compilation, Failure> {
+    if compilation.has_errors() { Err(Failure::Input(compilation.diagnostics)) } else { Ok(compilation) }
+}
+
+fn emit(name: &str) -> Option<Emit> {
+    match name {
+        "spv" => Some(Emit::Binary),
+        "asm" => Some(Emit::Assembly),
+        "ir" => Some(Emit::Ir),
+        _ => None,
+    }
+}
+
+/// `shaders/sky.frag.zig` gives `sky.frag.spv`.
+fn default_output(root: &Path) -> PathBuf {
+    Path::new(root.file_name().unwrap_or_default()).with_extension("spv")
+}
+
+/// A rule that make, ninja and Zig's build system all read.
+fn make_rule(target: &Path, files: &[PathBuf]) -> Result<Vec<u8>, Failure> {
+    let mut rule = Vec::new();
+    escape_for_make(target, &mut rule)?;
+    rule.push(b':');
+    for file in files {
+        rule.push(b' ');
+        escape_for_make(file, &mut rule)?;
+    }
+    rule.push(b'\n');
+    Ok(rule)
+}
+
+fn escape_for_make(path: &Path, rule: &mut Vec<u8>) -> Result<(), Failure> {
+    for &byte in path.as_os_str().as_encoded_bytes() {
+        match byte {
+            b'\n' | b'\r' | b'\t' => return Err(Failure::input(format!("a depfile cannot name the path {path:?}"))),
+            b' ' | b'#' => rule.extend([b'\\', byte]),
+            b'$' => rule.extend(b"$$"),
+            _ => rule.push(byte),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! The table of commands and flags, from which parsing, help and completions all work.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Build,
+    Check,
+    Disassemble,
+    Link,
+    Reflect,
+    Completions,
+}
+
+pub struct CommandSyntax {
+    pub command: Command,
+    /// The name, then its aliases.
+    pub names: &'static [&'static str],
+    pub operands: &'static str,
+    pub summary: &'static str,
+    pub flags: &'static [&'static [FlagSyntax]],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    Output,
+    NoOutput,
+    Emit,
+    Depfile,
+    Target,
+    Cpu,
+    Optimize,
+    Layout,
+    Strip,
+    NoStrip,
+    Library,
+    Explain,
+    Jobs,
+    Module,
+    Dependency,
+    Json,
+    Format,
+    Colour,
+    /// Accepted so that a `zig` command line carries over.
+    Ignored,
+}
+
+pub struct FlagSyntax {
+    pub flag: Flag,
+    pub names: &'static [&'static str],
+    /// Empty if the flag takes no value. The only values, if it lists some between bars.
+    pub value: &'static str,
+    pub summary: &'static str,
+}
+
+const fn flag(flag: Flag, names: &'static [&'static str], value: &'static str, summary: &'static str) -> FlagSyntax {
+    FlagSyntax { flag, names, value, summary }
+}
+
+#[rustfmt::skip]
+const PROGRAM: &[FlagSyntax] = &[
+    flag(Flag::Target, &["-target", "--target"], "TRIPLE", "spirv32-vulkan (default), spirv64-vulkan, spirv32-opengl, spirv32-opencl or spirv64-opencl"),
+    flag(Flag::Cpu, &["-mcpu"], "CPU", "generic, opencl_v2 or vulkan_v1_2, then any +feature and -feature"),
+    flag(Flag::Optimize, &["-O"], "debug|safe|fast|small", "What to favour (default: fast)"),
+    flag(Flag::Layout, &["--layout"], "standard|std430|scalar", "The rule for offsets in buffers"),
+    flag(Flag::Module, &["-M"], "NAME=PATH", "Define a module; without FILE, the first is the root"),
+    flag(Flag::Dependency, &["--dep"], "[IMPORT=]NAME", "Let the next module import this one"),
+    flag(Flag::Library, &["--lib"], "", "Keep ordinary exports and allow extern functions, for 'zspv link'"),
+    flag(Flag::Strip, &["-fstrip"], "", "Leave out names, lines and error names"),
+    flag(Flag::NoStrip, &["-fno-strip"], "", "Undo -fstrip"),
+    flag(Flag::Explain, &["--explain"], "", "Say which variables move to private memory, and why"),
+    flag(Flag::Jobs, &["-j"], "N", "Use at most N threads"),
+    flag(Flag::Ignored, &["-fno-llvm", "-fno-lld", "-ofmt=spirv"], "", "Accepted, and change nothing"),
+];
+
+#[rustfmt::skip]
+const BUILD: &[FlagSyntax] = &[
+    flag(Flag::Output, &["-o", "-femit-bin"], "OUT", "Where to write; '-' is standard output (default: FILE's name with .spv)"),
+    flag(Flag::NoOutput, &["-fno-emit-bin"], "", "Write nothing"),
+    flag(Flag::Emit, &["--emit"], "spv|asm|ir", "Write a binary, or text (to standard output without -o)"),
+    flag(Flag::Depfile, &["--depfile"], "PATH", "Also write the files that were read, as a make rule"),
+];
+
+#[rustfmt::skip]
+const MESSAGES: &[FlagSyntax] = &[
+    flag(Flag::Format, &["--format"], "human|short|json", "How diagnostics reach standard error"),
+    flag(Flag::Colour, &["--color"], "auto|on|off", "Whether they are coloured"),
+];
+
+const TEXT_OUTPUT: FlagSyntax = flag(Flag::Output, &["-o"], "OUT", "Where to write (default: standard output)");
+
+pub const COMMANDS: &[CommandSyntax] = &[
+    CommandSyntax {
+        command: Command::Build,
+        names: &["build", "build-obj", "build-exe"],
+        operands: "FILE",
+        summary: "Compile a Zig file to a SPIR-V module",
+        flags: &[BUILD, PROGRAM, MESSAGES],
+    },
+    CommandSyntax {
+        command: Command::Check,
+        names: &["check"],
+        operands: "FILE",
+        summary: "Report a file's errors, and write nothing",
+        flags: &[PROGRAM, MESSAGES],
+    },
+    CommandSyntax {
+        command: Command::Disassemble,
+        names: &["dis"],
+        operands: "IN.spv",
+        summary: "Show a module as assembly",
+        flags: &[&[TEXT_OUTPUT], MESSAGES],
+    },
+    CommandSyntax {
+        command: Command::Link,
+        names: &["link"],
+        operands: "IN.spv... -o OUT",
+        summary: "Merge modules, and resolve their extern functions",
+        flags: &[
+            &[
+                flag(Flag::Output, &["-o"], "OUT", "Where to write"),
+                flag(Flag::Library, &["--lib"], "", "Keep the exports, so that the result can be linked again"),
+            ],
+            MESSAGES,
+        ],
+    },
+    CommandSyntax {
+        command: Command::Reflect,
+        names: &["reflect"],
+        operands: "FILE|IN.spv",
+        summary: "Show the entry points, resources and requirements",
+        flags: &[&[flag(Flag::Json, &["--json"], "", "Write JSON in place of tables"), TEXT_OUTPUT], PROGRAM, MESSAGES],
+    },
+    CommandSyntax {
+        command: Command::Completions,
+        names: &["completions"],
+        operands: "bash|zsh|fish",
+        summary: "Print a script that completes commands and flags",
+        flags: &[],
+    },
+];
+
+impl CommandSyntax {
+    pub fn all_flags(&self) -> impl Iterator<Item = &'static FlagSyntax> + use<> {
+        self.flags.iter().copied().flatten()
+    }
+}
+
+impl FlagSyntax {
+    /// The only values, if they are listed.
+    pub fn choices(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let is_list = self.value.contains('|');
+        self.value.split('|').filter(move |_| is_list)
+    }
+}

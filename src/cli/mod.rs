@@ -1,0 +1,82 @@
+//! The command line.
+
+mod arguments;
+mod build;
+mod commands;
+mod completions;
+mod help;
+mod modules;
+mod output;
+mod reflection;
+mod settings;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use self::arguments::{Arguments, Request};
+use self::commands::Command;
+use self::output::{Reporter, print};
+use crate::report::{Diagnostic, Severity};
+
+/// Why a command did not succeed.
+enum Failure {
+    /// The command line is wrong.
+    Usage(String),
+    /// The input is wrong, or the output cannot be written.
+    Input(Vec<Diagnostic>),
+}
+
+impl Failure {
+    fn input(message: impl Into<String>) -> Self {
+        Self::Input(vec![Diagnostic::general(message)])
+    }
+}
+
+/// Notes to show after success, or the failure.
+type Outcome = Result<Vec<Diagnostic>, Failure>;
+
+/// Runs `zspv` with these arguments, which do not include the program's name.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
+    // The driver reports a panic as a diagnostic. The usual report is for those who ask for a backtrace.
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::env::var_os("RUST_BACKTRACE").is_some() || cfg!(debug_assertions) {
+            usual(panic);
+        }
+    }));
+    let mut reporter = Reporter::default();
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(words, &mut reporter)))
+        .unwrap_or_else(|_| {
+            let message = "internal error: this is a bug in zspv; RUST_BACKTRACE=1 shows where";
+            Err(Failure::Input(vec![Diagnostic { severity: Severity::Bug, ..Diagnostic::general(message) }]))
+        });
+    let (diagnostics, status) = match outcome {
+        Ok(notes) => (notes, 0),
+        Err(Failure::Input(diagnostics)) if diagnostics.iter().any(|found| found.severity == Severity::Bug) => {
+            (diagnostics, 3)
+        }
+        Err(Failure::Input(diagnostics)) => (diagnostics, 1),
+        Err(Failure::Usage(message)) => (vec![Diagnostic::general(message)], 2),
+    };
+    reporter.report(&diagnostics);
+    ExitCode::from(status)
+}
+
+fn dispatch(words: impl IntoIterator<Item = OsString>, reporter: &mut Reporter) -> Outcome {
+    let arguments: Arguments = match arguments::parse(words).map_err(Failure::Usage)? {
+        Request::Help(command) => return print(help::text(command).as_bytes()).map(|()| Vec::new()),
+        Request::Version => {
+            return print(format!("zspv {}\n", env!("CARGO_PKG_VERSION")).as_bytes()).map(|()| Vec::new());
+        }
+        Request::Run(arguments) => arguments,
+    };
+    *reporter = Reporter::new(&arguments)?;
+    match arguments.command {
+        Command::Build => build::build(&arguments),
+        Command::Check => build::check(&arguments),
+        Command::Disassemble => modules::disassemble(&arguments),
+        Command::Link => modules::link(&arguments),
+        Command::Reflect => modules::reflect(&arguments),
+        Command::Completions => completions::run(&arguments),
+    }
+}

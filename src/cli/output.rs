@@ -1,0 +1,106 @@
+//! Writes files atomically, and diagnostics in the chosen format.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+use super::arguments::Arguments;
+use super::commands::Flag;
+use crate::report::{self, Diagnostic};
+
+#[derive(Clone, Copy, Default)]
+enum Format {
+    #[default]
+    Human,
+    Short,
+    Json,
+}
+
+/// Sends diagnostics to standard error.
+#[derive(Default)]
+pub struct Reporter {
+    format: Format,
+    /// `None` leaves it to the terminal.
+    colour: Option<bool>,
+}
+
+impl Reporter {
+    pub fn new(arguments: &Arguments) -> Result<Self, Failure> {
+        let format = arguments.choice(Flag::Format, |name| match name {
+            "human" => Some(Format::Human),
+            "short" => Some(Format::Short),
+            "json" => Some(Format::Json),
+            _ => None,
+        })?;
+        let colour = arguments.choice(Flag::Colour, |name| match name {
+            "auto" => Some(None),
+            "on" | "always" => Some(Some(true)),
+            "off" | "never" => Some(Some(false)),
+            _ => None,
+        })?;
+        Ok(Self { format: format.unwrap_or_default(), colour: colour.flatten() })
+    }
+
+    pub fn report(&self, diagnostics: &[Diagnostic]) {
+        let text: String = match self.format {
+            Format::Json => report::to_json(diagnostics) + "\n",
+            _ if diagnostics.is_empty() => return,
+            Format::Short => diagnostics.iter().map(|diagnostic| diagnostic.to_string() + "\n").collect(),
+            Format::Human => {
+                let colour = self.colour.unwrap_or_else(terminal_takes_colour);
+                diagnostics.iter().map(|diagnostic| diagnostic.render(colour)).collect()
+            }
+        };
+        // There is nowhere left to report a failure to.
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+}
+
+fn terminal_takes_colour() -> bool {
+    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    io::stderr().is_terminal() && !is_refused && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
+/// Writes to standard output. A reader that has stopped reading, such as `head`, is no failure.
+pub fn print(bytes: &[u8]) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::input(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Replaces the file at `path` whole, or leaves it as it was. `-` is standard output.
+///
+/// Refuses to replace any of `sources`.
+pub fn write(path: &Path, bytes: &[u8], sources: &[PathBuf]) -> Result<(), Failure> {
+    if path == Path::new("-") {
+        return print(bytes);
+    }
+    let result = match fs::metadata(path) {
+        // A device or a pipe is written to, not replaced.
+        Ok(existing) if !existing.is_file() => fs::write(path, bytes),
+        Ok(existing) if is_among(path, &existing, sources) => Err(io::Error::other("it is one of the source files")),
+        Ok(_) if path.is_symlink() => fs::canonicalize(path).and_then(|target| replace(&target, bytes)),
+        _ => replace(path, bytes),
+    };
+    result.map_err(|error| Failure::input(format!("cannot write '{}': {error}", path.display())))
+}
+
+fn is_among(path: &Path, metadata: &fs::Metadata, sources: &[PathBuf]) -> bool {
+    let has_same_length = |source: &&PathBuf| fs::metadata(source).is_ok_and(|other| other.len() == metadata.len());
+    sources.iter().filter(has_same_length).any(|source| fs::canonicalize(source).ok() == fs::canonicalize(path).ok())
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let temporary = path.with_file_name(format!(".zspv-{}.tmp", std::process::id()));
+    // A file of this name can only be left over from a process that was killed.
+    let mut file = File::create_new(&temporary)
+        .or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| File::create_new(&temporary)))?;
+    let written = file.write_all(bytes);
+    drop(file);
+    written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| drop(fs::remove_file(&temporary)))
+}

@@ -1,0 +1,92 @@
+//! Turns flags into the compiler's options.
+
+use super::Failure;
+use super::arguments::Arguments;
+use super::commands::Flag;
+use crate::options::{NamedModule, Options};
+use crate::target::{BlockLayout, Optimize, Target};
+
+pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
+    let (root, modules) = modules(arguments)?;
+    let triple = arguments.text(Flag::Target)?.unwrap_or("spirv32-vulkan");
+    let last_strip = arguments.items.iter().rfind(|item| matches!(item.flag, Some(Flag::Strip | Flag::NoStrip)));
+    Ok(Options {
+        target: Target::parse(triple, arguments.text(Flag::Cpu)?).map_err(|error| Failure::Usage(error.to_string()))?,
+        optimize: arguments.choice(Flag::Optimize, optimize)?.unwrap_or_default(),
+        layout: arguments.choice(Flag::Layout, layout)?.unwrap_or_default(),
+        strip: last_strip.is_some_and(|item| item.flag == Some(Flag::Strip)),
+        library: arguments.has(Flag::Library),
+        jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,
+        explain: arguments.has(Flag::Explain),
+        keep_ir: false,
+        root,
+        modules,
+    })
+}
+
+fn optimize(name: &str) -> Option<Optimize> {
+    match name {
+        "debug" | "Debug" => Some(Optimize::Debug),
+        "safe" | "ReleaseSafe" => Some(Optimize::Safe),
+        "fast" | "ReleaseFast" => Some(Optimize::Fast),
+        "small" | "ReleaseSmall" => Some(Optimize::Small),
+        _ => None,
+    }
+}
+
+fn layout(name: &str) -> Option<BlockLayout> {
+    match name {
+        "standard" => Some(BlockLayout::Standard),
+        "std430" => Some(BlockLayout::Std430),
+        "scalar" => Some(BlockLayout::Scalar),
+        _ => None,
+    }
+}
+
+/// The root and the other modules. Each `--dep` belongs to the next module, and `FILE` may import them all.
+fn modules(arguments: &Arguments) -> Result<(NamedModule, Vec<NamedModule>), Failure> {
+    let mut file = None;
+    let mut modules = Vec::new();
+    let mut imports = Vec::new();
+    for item in &arguments.items {
+        match item.flag {
+            Some(Flag::Dependency) => {
+                let text = item.text()?;
+                let (import, name) = text.split_once('=').unwrap_or((text, text));
+                imports.push((import.to_owned(), name.to_owned()));
+            }
+            Some(Flag::Module) => {
+                let (name, path) = item
+                    .text()?
+                    .split_once('=')
+                    .ok_or_else(|| Failure::Usage("a module is defined as '-Mname=path'".into()))?;
+                modules.push(NamedModule {
+                    name: name.into(),
+                    path: path.into(),
+                    imports: std::mem::take(&mut imports),
+                });
+            }
+            None if file.is_some() => return Err(arguments.wrong_operands()),
+            None => {
+                file = Some(NamedModule {
+                    name: "root".into(),
+                    path: item.value.clone().into(),
+                    imports: std::mem::take(&mut imports),
+                })
+            }
+            Some(_) => {}
+        }
+    }
+    if let Some(mut root) = file {
+        root.imports.append(&mut imports);
+        root.imports.extend(modules.iter().map(|module| (module.name.clone(), module.name.clone())));
+        return Ok((root, modules));
+    }
+    match (imports.first(), modules.is_empty()) {
+        (_, true) => Err(arguments.wrong_operands()),
+        (Some((_, name)), _) => {
+            Err(Failure::Usage(format!("'--dep {name}' must come before the module that imports it")))
+        }
+        (None, _) => Ok((modules.remove(0), modules)),
+    }
+}

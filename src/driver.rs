@@ -1,0 +1,170 @@
+//! Runs the stages in order, on a stack that is deep enough for them.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+
+use bumpalo::Bump;
+
+use crate::diagnostic::{self, Error};
+use crate::options::Options;
+use crate::report::{Diagnostic, Severity};
+use crate::source::{SourceMap, SourceProvider, Span};
+use crate::{codegen, ir, passes, sema, spirv};
+
+/// The stages recurse over source text. Stack that is never touched costs only address space.
+const STACK_SIZE: usize = 512 << 20;
+
+/// What came of compiling or checking a program.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Compilation {
+    /// Present exactly when [`compile`] finds no error.
+    pub module: Option<spirv::Module>,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+    /// The optimised intermediate form, if [`Options::keep_ir`] asks for it. Its format may change.
+    pub ir: Option<String>,
+}
+
+impl Compilation {
+    /// Whether any diagnostic is worse than a note.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Note)
+    }
+}
+
+/// Compiles a program to a module.
+pub fn compile(options: &Options, provider: &dyn SourceProvider) -> Compilation {
+    run(options, provider, true)
+}
+
+/// Finds every error that [`compile`] would, except that a program needs no entry point.
+pub fn check(options: &Options, provider: &dyn SourceProvider) -> Compilation {
+    Compilation { module: None, ..run(options, provider, false) }
+}
+
+fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> Compilation {
+    let modules = match module_specs(options) {
+        Ok(modules) => modules,
+        Err(message) => {
+            return Compilation { diagnostics: vec![Diagnostic::general(message)], ..Compilation::default() };
+        }
+    };
+    let Options { target, optimize, strip, .. } = options;
+    let request = sema::Request {
+        provider,
+        modules: &modules,
+        target,
+        optimize: *optimize,
+        strip: *strip,
+        goal: sema::Goal::Exports,
+    };
+    let arena = Bump::new();
+    let mut sources = SourceMap::default();
+    let mut compilation = Compilation::default();
+    let outcome = guarded(|| {
+        let analysis = sema::analyze(&arena, &mut sources, &request);
+        compilation.files = analysis.files;
+        if !analysis.errors.is_empty() {
+            return Err(analysis.errors);
+        }
+        back_end(analysis.module, &sources, options, needs_output, &mut compilation)
+    });
+    match outcome {
+        Ok(Ok(())) => {}
+        Ok(Err(errors)) => compilation.diagnostics = Diagnostic::from_errors(errors, &sources),
+        Err(bug) => compilation.diagnostics = vec![Diagnostic::new(Severity::Bug, bug, &sources)],
+    }
+    compilation
+}
+
+fn back_end(
+    mut module: ir::Module,
+    sources: &SourceMap<'_>,
+    options: &Options,
+    needs_output: bool,
+    compilation: &mut Compilation,
+) -> Result<(), Vec<Error>> {
+    if needs_output && module.entry_points.is_empty() && !options.library {
+        return Err(vec![no_entry_point(&module, options)]);
+    }
+    let settings = passes::Options {
+        target: &options.target,
+        optimize: options.optimize,
+        layout: options.layout,
+        strip: options.strip,
+        library: options.library,
+        jobs: options.jobs.map_or_else(|| default_jobs(&module), usize::from),
+    };
+    let program = passes::run(&mut module, &settings)?;
+    compilation.ir = options.keep_ir.then(|| ir::print(&module));
+    compilation.module = Some(codegen::generate(&module, &program, sources, &settings)?);
+    if options.explain {
+        compilation.diagnostics.extend(
+            program.fallbacks.iter().map(|fallback| Diagnostic::new(Severity::Note, explain(fallback), sources)),
+        );
+    }
+    Ok(())
+}
+
+/// Counting processors reads several files, which a small program should not pay for.
+fn default_jobs(module: &ir::Module) -> usize {
+    const FEW_INSTRUCTIONS: usize = 2000;
+    if module.functions.iter().map(|(_, function)| function.instructions.len()).sum::<usize>() < FEW_INSTRUCTIONS {
+        return 1;
+    }
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Runs `work` on a deep stack, and turns a panic into an error about the declaration that was being compiled.
+fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    diagnostic::set_current_declaration(Span::default());
+    panic::catch_unwind(AssertUnwindSafe(|| stacker::grow(STACK_SIZE, work))).map_err(|payload| {
+        let error =
+            Error::new(diagnostic::current_declaration(), format!("internal error: {}", panic_message(&*payload)));
+        error.help("this is a bug in the compiler, not in your code; please report it with this source")
+    })
+}
+
+fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    payload
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(payload.downcast_ref::<&str>().copied())
+        .unwrap_or("a panic")
+}
+
+fn module_specs(options: &Options) -> Result<Vec<sema::ModuleSpec>, String> {
+    let modules = || std::iter::once(&options.root).chain(&options.modules);
+    let position = |name: &str| modules().position(|module| module.name == name);
+    let spec = |(index, module): (usize, &crate::NamedModule)| {
+        if position(&module.name) != Some(index) {
+            return Err(format!("two modules are named '{}'", module.name));
+        }
+        let dependency = |(import, name): &(String, String)| {
+            let missing = || format!("the module '{}' depends on '{name}', but no module has that name", module.name);
+            position(name).map(|index| (import.clone(), index)).ok_or_else(missing)
+        };
+        let dependencies = module.imports.iter().map(dependency).collect::<Result<_, _>>()?;
+        Ok(sema::ModuleSpec { name: module.name.clone(), path: module.path.clone(), dependencies })
+    };
+    modules().enumerate().map(spec).collect()
+}
+
+fn no_entry_point(module: &ir::Module, options: &Options) -> Error {
+    let error = Error::new(Span::default(), format!("'{}' has no entry point", options.root.path.display()))
+        .help("export a function with a stage's calling convention, as in 'export fn main() callconv(.kernel) void'");
+    match module.exports.first() {
+        Some(export) => error.note(export.span, "this export is an ordinary function; '--lib' keeps it for linking"),
+        None => error,
+    }
+}
+
+fn explain(fallback: &passes::Fallback) -> Error {
+    let subject = if fallback.name.is_empty() { "this value".into() } else { format!("'{}'", fallback.name) };
+    Error::new(fallback.declaration, format!("{subject} lives in private memory, which is slower than registers"))
+        .note(fallback.escape, "its address cannot be followed past here")
+}

@@ -1,0 +1,67 @@
+//! What to compile, and how.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::target::{BlockLayout, Optimize, Target};
+
+/// The inputs and settings of one compilation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The module whose exports are compiled.
+    pub root: NamedModule,
+    /// The modules that [`NamedModule::imports`] can refer to, besides the root.
+    pub modules: Vec<NamedModule>,
+    /// What the result runs on.
+    pub target: Target,
+    /// What to favour.
+    pub optimize: Optimize,
+    /// The rule for offsets in buffers.
+    pub layout: BlockLayout,
+    /// Leave out names, source lines and error names.
+    pub strip: bool,
+    /// Keep the exports that are not entry points, and allow `extern fn`, for linking later.
+    pub library: bool,
+    /// The most threads to use; by default one for each processor. The result does not depend on it.
+    pub jobs: Option<NonZeroUsize>,
+    /// Add a note for each variable that moves to private memory because its address escapes.
+    pub explain: bool,
+    /// Fill in [`Compilation::ir`](crate::Compilation::ir).
+    pub keep_ir: bool,
+}
+
+/// A tree of Zig files that other modules import by name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedModule {
+    /// The name by which [`imports`](Self::imports) refer to it.
+    pub name: String,
+    /// Its root file.
+    pub path: PathBuf,
+    /// What it may `@import`: the name in the call, and the name of the module.
+    pub imports: Vec<(String, String)>,
+}
+
+impl Options {
+    /// Compiles the file at `root` for Vulkan 1.2, optimised.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self {
+            root: NamedModule { name: "root".into(), path: root.into(), imports: Vec::new() },
+            modules: Vec::new(),
+            target: Target::default(),
+            optimize: Optimize::default(),
+            layout: BlockLayout::default(),
+            strip: false,
+            library: false,
+            jobs: None,
+            explain: false,
+            keep_ir: false,
+        }
+    }
+
+    /// Lets the root module import the file at `path` as `name`.
+    pub fn add_import(&mut self, name: &str, path: impl Into<PathBuf>) {
+        self.modules.push(NamedModule { name: name.into(), path: path.into(), imports: Vec::new() });
+        self.root.imports.push((name.into(), name.into()));
+    }
+}

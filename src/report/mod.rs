@@ -1,0 +1,188 @@
+//! Diagnostics as users see them: with paths, lines and columns in place of spans.
+
+mod human;
+mod json;
+
+use std::fmt;
+use std::path::PathBuf;
+
+pub use json::to_json;
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Error, Note};
+use crate::source::{SourceMap, Span};
+
+/// How many bytes of a line are kept on each side of the place that a diagnostic points at.
+const EXCERPT_RADIUS: usize = 160;
+
+/// A message about a program.
+///
+/// Its [`Display`](fmt::Display) form is `path:line:column: error: message`, and such a line for each note.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// How bad it is.
+    pub severity: Severity,
+    /// One line.
+    pub message: String,
+    /// `None` if it is about no place in the source.
+    pub location: Option<Location>,
+    /// What explains it, in order. A note has no notes.
+    pub notes: Vec<Diagnostic>,
+}
+
+/// The kind of a [`Diagnostic`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Information that stops nothing.
+    Note,
+    /// A mistake in the input.
+    Error,
+    /// A mistake in the compiler.
+    Bug,
+}
+
+/// A range of a source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// As the file was named or imported.
+    pub path: PathBuf,
+    /// The place that Zig would report, such as the operator of an expression.
+    pub position: Position,
+    /// The first byte.
+    pub start: Position,
+    /// Just past the last byte.
+    pub end: Position,
+    excerpt: Excerpt,
+}
+
+/// A line and a column, both from 1. Columns count bytes, as Zig's do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// The line.
+    pub line: u32,
+    /// The column.
+    pub column: u32,
+}
+
+/// The line at a location's position, and the part of it to underline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Excerpt {
+    text: String,
+    marked: std::ops::Range<usize>,
+}
+
+impl Severity {
+    /// The word before the message.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Error => "error",
+            Self::Bug => "bug",
+        }
+    }
+}
+
+impl Diagnostic {
+    /// An error about no place in the source.
+    pub(crate) fn general(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }
+    }
+
+    /// An error inside the embedded library is shown at the user's code that led there.
+    pub(crate) fn new(severity: Severity, mut error: Error, sources: &SourceMap<'_>) -> Self {
+        let is_users = |note: &Note| note.span != Span::default() && !sources.is_embedded(note.span);
+        if sources.is_embedded(error.span)
+            && let Some(first) = error.notes.iter().position(is_users)
+        {
+            let origin = std::mem::replace(&mut error.span, error.notes.remove(first).span);
+            let (advice, rest) = error
+                .notes
+                .into_iter()
+                .filter(|note| !sources.is_embedded(note.span))
+                .partition(|note| note.span == Span::default());
+            error.notes =
+                [advice, rest, vec![Note { span: origin, message: "the library reports it here".into() }]].concat();
+        }
+        let one = |severity, span, message| Self {
+            severity,
+            message,
+            location: Location::new(span, sources),
+            notes: Vec::new(),
+        };
+        let notes = error.notes.into_iter().map(|note| one(Severity::Note, note.span, note.message)).collect();
+        Self { notes, ..one(severity, error.span, error.message) }
+    }
+
+    /// Errors in source order and without repeats. Files come in the order in which they were loaded.
+    pub(crate) fn from_errors(mut errors: Vec<Error>, sources: &SourceMap<'_>) -> Vec<Self> {
+        let shown_at = |error: &Error| {
+            let mut spans = std::iter::once(error.span)
+                .chain(error.notes.iter().map(|note| note.span).filter(|span| span.caret != 0));
+            spans.find(|&span| !sources.is_embedded(span)).unwrap_or(error.span).caret
+        };
+        errors.sort_by_cached_key(shown_at);
+        let mut seen = FxHashSet::default();
+        errors.retain(|error| seen.insert((shown_at(error), error.message.clone())));
+        errors.into_iter().map(|error| Self::new(Severity::Error, error, sources)).collect()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, part) in std::iter::once(self).chain(&self.notes).enumerate() {
+            if index > 0 {
+                formatter.write_str("\n")?;
+            }
+            if let Some(Location { path, position, .. }) = part.location.as_ref().or(self.location.as_ref()) {
+                write!(formatter, "{}:{}:{}: ", path.display(), position.line, position.column)?;
+            }
+            write!(formatter, "{}: {}", part.severity.name(), escape_controls(&part.message))?;
+        }
+        Ok(())
+    }
+}
+
+impl Location {
+    fn new(span: Span, sources: &SourceMap<'_>) -> Option<Self> {
+        let file = sources.file(span.caret)?;
+        let position = |offset| {
+            let (line, column) = sources.line_column(offset);
+            Position { line, column }
+        };
+        let local = |offset: u32| file.text.floor_char_boundary(offset.saturating_sub(file.base) as usize);
+        Some(Self {
+            path: file.path.clone(),
+            position: position(span.caret),
+            start: position(span.start),
+            end: position(span.end),
+            excerpt: Excerpt::new(file.text, local(span.start), local(span.caret), local(span.end)),
+        })
+    }
+}
+
+impl Excerpt {
+    fn new(text: &str, start: usize, caret: usize, end: usize) -> Self {
+        let (low, high) = (
+            text.floor_char_boundary(caret.saturating_sub(EXCERPT_RADIUS)),
+            text.floor_char_boundary(caret + EXCERPT_RADIUS),
+        );
+        let low = text[low..caret].rfind('\n').map_or(low, |found| low + found + 1);
+        let high = text[caret..high].find(['\r', '\n']).map_or(high, |found| caret + found);
+        let start = if (low..caret).contains(&start) { start } else { caret };
+        // One byte for another keeps the offsets, and keeps escape sequences away from the terminal.
+        let text = text[low..high].replace(|letter: char| letter.is_ascii_control() && letter != '\t', "?");
+        Self { text, marked: start - low..end.clamp(caret, high) - low }
+    }
+}
+
+/// Keeps a message that quotes the user's text on one line, and harmless to a terminal.
+pub(crate) fn escape_controls(message: &str) -> String {
+    let mut escaped = String::with_capacity(message.len());
+    for letter in message.chars() {
+        if letter.is_control() { escaped.extend(letter.escape_default()) } else { escaped.push(letter) }
+    }
+    escaped
+}

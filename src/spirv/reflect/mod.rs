@@ -1,0 +1,64 @@
+//! What a host must know to use a module: its stages, resources and requirements.
+
+mod annotations;
+mod features;
+mod interface;
+mod types;
+
+pub use interface::{DescriptorType, Parameter, Resource, SpecializationConstant, Stage, Variable, Varying};
+pub use types::{Member, ScalarKind, Type, TypeIndex, TypeKind};
+
+use super::{Capability, Module};
+
+/// The interface of a module.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reflection {
+    /// In the module's order.
+    pub entry_points: Vec<Stage>,
+    /// The descriptors, by set and binding.
+    pub resources: Vec<Resource>,
+    /// The push constant blocks.
+    pub push_constants: Vec<Variable>,
+    /// By id.
+    pub specialization_constants: Vec<SpecializationConstant>,
+    /// What a [`TypeIndex`] refers to. A type comes after its parts.
+    pub types: Vec<Type>,
+    /// The SPIR-V capabilities.
+    pub capabilities: Vec<Capability>,
+    /// The SPIR-V extensions.
+    pub extensions: Vec<String>,
+    /// The Vulkan features, or the OpenCL extensions and features, that the device must have enabled.
+    pub device_features: Vec<&'static str>,
+    /// The Vulkan device extensions that a Vulkan 1.2 device must have enabled.
+    pub device_extensions: Vec<&'static str>,
+}
+
+impl std::ops::Index<TypeIndex> for Reflection {
+    type Output = Type;
+
+    fn index(&self, index: TypeIndex) -> &Type {
+        &self.types[index.0]
+    }
+}
+
+impl Module {
+    /// Describes the interface. What a damaged module leaves unclear is left out.
+    pub fn reflect(&self) -> Reflection {
+        let annotations = annotations::Annotations::new(self);
+        let types = types::Types::new(self, &annotations);
+        let reader = interface::Reader::new(self, &annotations, &types);
+        let (capabilities, extensions): (Vec<_>, Vec<_>) = (self.capabilities().collect(), self.extensions().collect());
+        Reflection {
+            entry_points: reader.stages(),
+            resources: reader.resources(),
+            push_constants: reader.push_constants(),
+            specialization_constants: reader.specialization_constants(),
+            device_features: features::device_features(&capabilities),
+            device_extensions: features::device_extensions(&extensions),
+            capabilities,
+            extensions,
+            types: types.list,
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Types, with their offsets and strides.
+
+use rspirv::spirv::{Decoration, Op, StorageClass};
+use rustc_hash::FxHashMap;
+
+use super::annotations::Annotations;
+use crate::spirv::grammar::OperandKind;
+use crate::spirv::{Instruction, Module, Section, enumerants};
+
+/// The names of nested types are cut here.
+const NAME_LIMIT: usize = 200;
+
+/// A position in [`Reflection::types`](super::Reflection::types).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TypeIndex(pub usize);
+
+/// A type of the module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Type {
+    /// A struct's debug name, or a spelling in Zig's style such as `[4]@Vector(2, f32)`.
+    pub name: String,
+    /// The bytes up to the end of the last member or element. A runtime array counts as empty.
+    pub size: u64,
+    /// The structure.
+    pub kind: TypeKind,
+}
+
+/// The structure of a [`Type`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are named after the operands and decorations that they come from")]
+pub enum TypeKind {
+    Scalar {
+        kind: ScalarKind,
+        bits: u32,
+    },
+    Vector {
+        element: TypeIndex,
+        length: u32,
+    },
+    Matrix {
+        column: TypeIndex,
+        columns: u32,
+    },
+    /// `length` is `None` for a runtime array.
+    Array {
+        element: TypeIndex,
+        length: Option<u32>,
+        stride: Option<u32>,
+    },
+    Struct {
+        members: Vec<Member>,
+    },
+    /// `pointee` is `None` where a type refers to itself.
+    Pointer {
+        class: Option<StorageClass>,
+        pointee: Option<TypeIndex>,
+    },
+    /// `dimension` and `format` are the specification's names. `sampled` is 1 for a sampled image and 2 for storage.
+    Image {
+        dimension: String,
+        format: String,
+        arrayed: bool,
+        multisampled: bool,
+        sampled: u32,
+    },
+    SampledImage {
+        image: TypeIndex,
+    },
+    Sampler,
+    AccelerationStructure,
+    /// Any other type.
+    Other,
+}
+
+/// What the bits of a scalar mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum ScalarKind {
+    Bool,
+    Unsigned,
+    Signed,
+    Float,
+}
+
+/// A member of a struct.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member {
+    /// Empty without a debug name.
+    pub name: String,
+    /// The member's type.
+    pub ty: TypeIndex,
+    /// In bytes, if the struct has an explicit layout.
+    pub offset: Option<u32>,
+    /// The bytes between the columns of a matrix, or between its rows if it is row-major.
+    pub matrix_stride: Option<u32>,
+    /// Whether a matrix is stored row by row.
+    pub is_row_major: bool,
+}
+
+pub(super) struct Types {
+    pub list: Vec<Type>,
+    indices: FxHashMap<u32, TypeIndex>,
+    pointer_size: u64,
+}
+
+impl Types {
+    pub fn new(module: &Module, annotations: &Annotations<'_>) -> Self {
+        let is_narrow = module
+            .all(Section::MemoryModel, Op::MemoryModel)
+            .any(|model| model.operands()[0] == rspirv::spirv::AddressingModel::Physical32 as u32);
+        let mut types =
+            Self { list: Vec::new(), indices: FxHashMap::default(), pointer_size: if is_narrow { 4 } else { 8 } };
+        for global in module.section(Section::Globals) {
+            let Some(op) = global.op().filter(|&op| op.is_type() || op == Op::TypeForwardPointer) else { continue };
+            let Some(&id) = global.operands().first() else { continue };
+            let kind = types.kind(op, global, annotations).unwrap_or(TypeKind::Other);
+            let name = types.name(&kind, op, annotations.name((id, None))).chars().take(NAME_LIMIT).collect();
+            types.indices.insert(id, TypeIndex(types.list.len()));
+            types.list.push(Type { name, size: types.size(&kind), kind });
+        }
+        types
+    }
+
+    pub fn index(&self, id: u32) -> Option<TypeIndex> {
+        self.indices.get(&id).copied()
+    }
+
+    pub fn get(&self, index: TypeIndex) -> &Type {
+        &self.list[index.0]
+    }
+
+    fn kind(&self, op: Op, global: Instruction<'_>, annotations: &Annotations<'_>) -> Option<TypeKind> {
+        let (&id, operands) = global.operands().split_first()?;
+        let stride = annotations.get((id, None), Decoration::ArrayStride);
+        Some(match (op, operands) {
+            (Op::TypeBool, _) => TypeKind::Scalar { kind: ScalarKind::Bool, bits: 32 },
+            (Op::TypeInt, &[bits, 0]) => TypeKind::Scalar { kind: ScalarKind::Unsigned, bits },
+            (Op::TypeInt, &[bits, _]) => TypeKind::Scalar { kind: ScalarKind::Signed, bits },
+            (Op::TypeFloat, &[bits, ..]) => TypeKind::Scalar { kind: ScalarKind::Float, bits },
+            (Op::TypeVector, &[element, length]) => TypeKind::Vector { element: self.index(element)?, length },
+            (Op::TypeMatrix, &[column, columns]) => TypeKind::Matrix { column: self.index(column)?, columns },
+            (Op::TypeArray, &[element, length]) => TypeKind::Array {
+                element: self.index(element)?,
+                length: annotations.integer(length).or(Some(1)),
+                stride,
+            },
+            (Op::TypeRuntimeArray, &[element]) => {
+                TypeKind::Array { element: self.index(element)?, length: None, stride }
+            }
+            (Op::TypeStruct, members) => {
+                let member = |(position, &ty)| {
+                    let subject = (id, Some(position));
+                    Some(Member {
+                        name: annotations.name(subject),
+                        ty: self.index(ty)?,
+                        offset: annotations.get(subject, Decoration::Offset),
+                        matrix_stride: annotations.get(subject, Decoration::MatrixStride),
+                        is_row_major: annotations.has(subject, Decoration::RowMajor),
+                    })
+                };
+                TypeKind::Struct { members: (0..).zip(members).map(member).collect::<Option<_>>()? }
+            }
+            (Op::TypePointer, &[class, pointee]) => {
+                TypeKind::Pointer { class: StorageClass::from_u32(class), pointee: self.index(pointee) }
+            }
+            (Op::TypeForwardPointer, &[class]) => {
+                TypeKind::Pointer { class: StorageClass::from_u32(class), pointee: None }
+            }
+            (Op::TypeImage, &[_, dimension, _, arrayed, multisampled, sampled, format, ..]) => TypeKind::Image {
+                dimension: enumerants::name(OperandKind::Dim, dimension)?,
+                format: enumerants::name(OperandKind::ImageFormat, format)?,
+                arrayed: arrayed != 0,
+                multisampled: multisampled != 0,
+                sampled,
+            },
+            (Op::TypeSampledImage, &[image]) => TypeKind::SampledImage { image: self.index(image)? },
+            (Op::TypeSampler, _) => TypeKind::Sampler,
+            (Op::TypeAccelerationStructureKHR, _) => TypeKind::AccelerationStructure,
+            _ => return None,
+        })
+    }
+
+    fn name(&self, kind: &TypeKind, op: Op, debug_name: String) -> String {
+        let name = |index: &TypeIndex| &self.get(*index).name;
+        match kind {
+            TypeKind::Scalar { kind: ScalarKind::Bool, .. } => "bool".into(),
+            TypeKind::Scalar { kind: ScalarKind::Unsigned, bits } => format!("u{bits}"),
+            TypeKind::Scalar { kind: ScalarKind::Signed, bits } => format!("i{bits}"),
+            TypeKind::Scalar { kind: ScalarKind::Float, bits } => format!("f{bits}"),
+            TypeKind::Vector { element, length } => format!("@Vector({length}, {})", name(element)),
+            TypeKind::Matrix { column, columns } => format!("matrix({columns}, {})", name(column)),
+            TypeKind::Array { element, length, .. } => {
+                format!("[{}]{}", length.map(|length| length.to_string()).unwrap_or_default(), name(element))
+            }
+            TypeKind::Pointer { pointee, .. } => {
+                format!("*{}", pointee.as_ref().map_or("anyopaque", |pointee| name(pointee)))
+            }
+            TypeKind::Image { dimension, format, arrayed, .. } => {
+                format!("image({dimension}{}, {format})", if *arrayed { " array" } else { "" })
+            }
+            TypeKind::SampledImage { image } => format!("sampled {}", name(image)),
+            _ if !debug_name.is_empty() => debug_name,
+            _ => format!("{op:?}").trim_start_matches("Type").to_lowercase(),
+        }
+    }
+
+    fn size(&self, kind: &TypeKind) -> u64 {
+        match *kind {
+            TypeKind::Scalar { bits, .. } => u64::from(bits / 8),
+            TypeKind::Vector { element, length } | TypeKind::Matrix { column: element, columns: length } => {
+                self.get(element).size.saturating_mul(length.into())
+            }
+            TypeKind::Array { element, length, stride } => {
+                stride.map_or(self.get(element).size, u64::from).saturating_mul(length.unwrap_or(0).into())
+            }
+            TypeKind::Struct { ref members } => members.iter().fold(0, |end: u64, member| {
+                end.max(member.offset.map_or(end, u64::from).saturating_add(self.member_size(member)))
+            }),
+            TypeKind::Pointer { .. } => self.pointer_size,
+            _ => 0,
+        }
+    }
+
+    fn member_size(&self, member: &Member) -> u64 {
+        let ty = self.get(member.ty);
+        let (&TypeKind::Matrix { column, columns }, Some(stride)) = (&ty.kind, member.matrix_stride) else {
+            return ty.size;
+        };
+        match self.get(column).kind {
+            TypeKind::Vector { length: rows, .. } if member.is_row_major => u64::from(rows) * u64::from(stride),
+            _ => u64::from(columns) * u64::from(stride),
+        }
+    }
+}
