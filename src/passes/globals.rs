@@ -1,7 +1,5 @@
 //! Moves data between globals and locals, wherever the other kind serves it better.
 
-use rustc_hash::FxHashMap;
-
 use super::optimise::MAX_SLOTS;
 use crate::index::Table;
 use crate::ir::{
@@ -9,7 +7,7 @@ use crate::ir::{
 };
 use crate::source::Span;
 
-const PRIVATE: Type = Type::Pointer(Space::Private, None);
+pub const PRIVATE: Type = Type::Pointer(Space::Private, None);
 
 /// Adds a variable that each invocation has its own copy of.
 pub fn define_global(module: &mut Module, name: &str, ty: Type, initial: Option<ConstantKind>, span: Span) -> GlobalId {
@@ -78,43 +76,5 @@ pub fn localise(module: &mut Module, order: &[FunctionId]) -> Vec<FunctionId> {
 pub fn prepend(function: &mut Function, prologue: Vec<ValueId>) {
     if let Some(body) = function.body {
         function.regions[body].splice(..0, prologue);
-    }
-}
-
-/// Gives each `Spill` memory: a constant global, or a local that is written where the value is computed.
-pub fn place_spills(module: &mut Module, order: &[FunctionId]) {
-    let mut tables = FxHashMap::default();
-    for &id in order {
-        let mut locals: FxHashMap<ValueId, [ValueId; 2]> = FxHashMap::default();
-        let mut spilled = Vec::new();
-        for spill in module.functions[id].instructions.ids() {
-            let function = &mut module.functions[id];
-            let Op::Spill(value) = *function.op(spill) else { continue };
-            let (ty, span) = (function.type_of(value), function.instructions[spill].span);
-            let pointer = if let Op::Constant(constant) = *function.op(value) {
-                let global = *tables.entry(constant).or_insert_with(|| define_global(module, "", ty, None, span));
-                module.globals[global].initializer = Some(constant);
-                module.globals[global].is_constant = true;
-                module.functions[id].create(Op::Global(global), PRIVATE, span)
-            } else {
-                locals.entry(value).or_insert_with(|| {
-                    spilled.push(value);
-                    let local = Local { name: String::new(), ty, alignment: 16 };
-                    let pointer = function.create(Op::Local(Box::new(local)), PRIVATE, span);
-                    [pointer, function.create(Op::Store { pointer, value, alignment: 1 }, Type::Void, span)]
-                })[0]
-            };
-            module.functions[id].instructions[spill].op = Op::Offset(pointer, 0);
-        }
-        if spilled.is_empty() {
-            continue;
-        }
-        let function = &mut module.functions[id];
-        for region in function.regions.as_mut_slice() {
-            let with_copy = |value| [value].into_iter().chain(locals.remove(&value).into_iter().flatten());
-            *region = std::mem::take(region).into_iter().flat_map(with_copy).collect();
-        }
-        // What is left floats.
-        prepend(function, spilled.iter().filter_map(|value| locals.remove(value)).flatten().collect());
     }
 }

@@ -106,7 +106,7 @@ fn lower(module: &mut Module, options: &Options) -> Result<(CallGraph, Vec<Fallb
     abort::lower_aborts(module, &calls.order);
     let localised = globals::localise(module, &calls.order);
     transform(module, &localised, options, |module, _, function| optimise(module, function));
-    globals::place_spills(module, &calls.order);
+    pointers::place_spills(module, &calls.order);
     let mut memory = pointers::place(module, &calls.order, options)?;
     let errors =
         transform(module, &calls.order, options, |module, id, function| finish(module, &memory, id, function, options));

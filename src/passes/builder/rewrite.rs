@@ -41,7 +41,10 @@ pub trait Rewrite<'m>: Sized {
             Op::Phi => self.builder().create(Op::Phi, instruction.ty),
             _ => self.instruction(old).expect("an operand has a value"),
         };
-        self.rewriter().define(old, new);
+        // A constant that holds an address needs instructions, which are visible only from here.
+        if self.builder().home(new).is_none() {
+            self.rewriter().define(old, new);
+        }
         new
     }
 

@@ -94,7 +94,7 @@ impl Checker<'_> {
                 });
             padded.map_or(own, |previous| own.max(self.alignment(previous.ty, rule)))
         };
-        let fits = |rule| member.offset % needed(rule) == 0;
+        let fits = |rule| member.offset.is_multiple_of(needed(rule));
         if fits(rule) {
             return Ok(());
         }

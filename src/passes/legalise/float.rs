@@ -29,22 +29,17 @@ impl Legaliser<'_> {
     }
 
     pub(super) fn float_unary(&mut self, operator: UnaryOperator, operand: ValueId) -> ValueId {
-        match operator {
-            UnaryOperator::Round => self.round(operand),
-            UnaryOperator::Log10 => {
-                let (logarithm, scale) =
-                    (self.unary(UnaryOperator::Log2, operand), self.float(operand, std::f64::consts::LOG10_2));
-                self.binary(Multiply, logarithm, scale)
-            }
-            _ => {
-                let name = format!("{operator:?}").to_lowercase();
-                self.unsupported(format!("@{name} of an f64, which only OpenCL has"), self.type_of(operand))
-            }
+        if self.width(operand) == 64 {
+            return self.double_function(operator, operand);
         }
+        debug_assert_eq!(operator, UnaryOperator::Log10);
+        let (logarithm, scale) =
+            (self.unary(UnaryOperator::Log2, operand), self.float(operand, std::f64::consts::LOG10_2));
+        self.binary(Multiply, logarithm, scale)
     }
 
     /// GLSL's `Round` may send halves either way. Twice the fraction is exact, and truncates to the step.
-    fn round(&mut self, operand: ValueId) -> ValueId {
+    pub(super) fn round(&mut self, operand: ValueId) -> ValueId {
         let whole = self.unary(UnaryOperator::Trunc, operand);
         let fraction = self.binary(Subtract, operand, whole);
         let (size, half) = (self.unary(UnaryOperator::Abs, fraction), self.float(operand, 0.5));

@@ -4,6 +4,7 @@
 //! integer or an odd vector in an array. Expansions are written in terms of one another, at any width.
 
 mod bits;
+mod double;
 mod float;
 mod integer;
 mod wide;
@@ -106,9 +107,7 @@ impl Legaliser<'_> {
             Op::Select { condition, if_true, if_false } if self.type_of(condition) == Type::BOOL => {
                 self.select_aggregate(condition, if_true, if_false)
             }
-            Op::Unary(operator @ (UnaryOperator::Round | UnaryOperator::Log10), operand) if ty.is_native() => {
-                self.float_unary(operator, operand)
-            }
+            Op::Unary(UnaryOperator::Round, operand) if ty.is_native() => self.round(operand),
             _ if matches!(ty, Type::Vector(..)) => self.lane_by_lane(&op, ty),
             Op::Reduce(operator, vector) => self.reduce(operator, vector, ty),
             Op::Unary(operator, operand) if ty.is_float() => self.float_unary(operator, operand),

@@ -1,7 +1,7 @@
 //! Removes the instructions that nothing depends on.
 
 use crate::index::Table;
-use crate::ir::{Function, Op, RegionId, ValueId};
+use crate::ir::{Function, Op, RegionId, Type, ValueId};
 
 /// What is left of a function.
 #[derive(Clone, Copy, Default)]
@@ -52,7 +52,7 @@ pub fn sweep(function: &mut Function) -> Census {
         region.retain(|&value| nodes[value].is_live);
     }
     for value in function.instructions.ids().filter(|&value| !nodes[value].is_live) {
-        function.instructions[value].op = Op::Undefined;
+        (function.instructions[value].op, function.instructions[value].ty) = (Op::Undefined, Type::Void);
     }
     census
 }

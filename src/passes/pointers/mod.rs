@@ -10,8 +10,10 @@ mod classes;
 mod cursor;
 mod lower;
 mod placement;
+mod spills;
 mod trace;
 mod transfer;
 
 pub use self::lower::lower;
 pub use self::placement::{Fallback, Memory, place};
+pub use self::spills::place_spills;

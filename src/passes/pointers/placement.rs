@@ -118,7 +118,7 @@ impl Memory {
         let class_is_cast = || self.classes.class_of(node).is_some_and(|class| self.classes.traits(class).is_cast);
         if trace.is_cast || (!is_direct && class_is_cast()) {
             Mode::Raw
-        } else if is_direct && !(trace.is_reversed && !trace.terms.is_empty()) {
+        } else if is_direct && (trace.terms.is_empty() || !trace.is_reversed) {
             Mode::Typed
         } else if module.layout(ty).has_union {
             Mode::Raw
@@ -187,7 +187,7 @@ impl Memory {
                 }
             }
             (Space::Private, roots) if roots.iter().rev().any(|root| self.variables[root].fallback.is_none()) => {
-                for root in roots.to_vec() {
+                for root in Vec::from(roots) {
                     let variable = &mut self.variables[&root];
                     variable.fallback.get_or_insert(variable.escape.unwrap_or(span));
                 }
