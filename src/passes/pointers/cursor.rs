@@ -29,13 +29,34 @@ pub struct Cursor {
 }
 
 /// In how many places of `whole` a `part` lies, counting all the elements of an array as one.
-pub fn occurrences(module: &Module, whole: Type, part: Type) -> usize {
+fn occurrences(module: &Module, whole: Type, part: Type) -> usize {
     match module.shape(whole) {
         _ if whole.is_like(part) => 1,
         _ if module.size_of(whole) < module.size_of(part) => 0,
         Shape::Atom => 0,
         Shape::Sequence { element, .. } => occurrences(module, element, part),
         Shape::Record(members) => members.iter().map(|member| occurrences(module, member.ty, part)).sum(),
+    }
+}
+
+/// Whether a pointer to a `ty` must point at a part of just that type. One to an array may point into a longer
+/// array, and an aggregate with pointers may be declared with other qualifiers on them.
+pub fn is_searchable(module: &Module, ty: Type) -> bool {
+    match module.shape(ty) {
+        Shape::Sequence { .. } => ty.lane().is_some(),
+        Shape::Record(_) => !module.layout(ty).has_pointer,
+        Shape::Atom => true,
+    }
+}
+
+/// Whether a search of `whole` finds each searchable part of `part` in exactly one place.
+pub fn is_unambiguous(module: &Module, whole: Type, part: Type) -> bool {
+    match module.shape(part) {
+        Shape::Sequence { element, .. } if !is_searchable(module, part) => is_unambiguous(module, whole, element),
+        Shape::Record(members) if !is_searchable(module, part) => {
+            members.iter().all(|member| is_unambiguous(module, whole, member.ty))
+        }
+        _ => occurrences(module, whole, part) == 1,
     }
 }
 
@@ -52,7 +73,7 @@ pub fn sum(builder: &mut Builder, ty: Type, constant: i64, terms: &[Term], unit:
 impl Cursor {
     /// Whether this is exactly a part of type `ty`.
     pub fn is_at(&self, ty: Type) -> bool {
-        self.ty.is_like(ty) && (self.mode == Mode::Searched || (self.offset == 0 && self.terms.is_empty()))
+        self.ty.is_like(ty) && self.offset == 0 && self.terms.is_empty()
     }
 
     pub fn place(&self, builder: &mut Builder) -> ValueId {
@@ -70,8 +91,12 @@ impl Cursor {
     /// Moves to the smallest part that is known, without a branch, to hold the `ty` at this offset.
     pub fn descend(&self, builder: &mut Builder, ty: Type) -> Self {
         let mut cursor = self.clone();
-        while !cursor.is_at(ty) && cursor.step(builder, ty) {}
-        if cursor.is_at(ty) {
+        if self.mode == Mode::Searched && !is_searchable(builder.module, ty) {
+            return cursor;
+        }
+        let has_arrived = |cursor: &Self| cursor.is_at(ty) || (cursor.mode == Mode::Searched && cursor.ty.is_like(ty));
+        while !has_arrived(&cursor) && cursor.step(builder, ty) {}
+        if has_arrived(&cursor) {
             (cursor.offset, cursor.terms) = (0, Terms::new());
             cursor.mode = Mode::Typed;
         } else if cursor.mode == Mode::Typed {

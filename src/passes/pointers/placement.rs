@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::classes::{ClassId, Classes, Node, Root};
-use super::cursor::{Mode, occurrences};
+use super::cursor::{Mode, is_unambiguous};
 use super::trace::{Trace, trace};
 use crate::diagnostic::Error;
 use crate::ir::{
@@ -177,7 +177,7 @@ impl Memory {
                 let is_dynamic = !trace.terms.is_empty() || !matches!(node, Node::Root(_));
                 let needs_branches = match self.mode(module, node, &trace, root_type) {
                     Mode::Typed => false,
-                    Mode::Searched => occurrences(module, root_type, ty) != 1 && has_several_members(module, root_type),
+                    Mode::Searched => !is_unambiguous(module, root_type, ty) && has_several_members(module, root_type),
                     Mode::Raw => is_dynamic && has_several_members(module, root_type),
                 };
                 let variable = &mut self.variables[&root];
