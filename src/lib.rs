@@ -1,6 +1,7 @@
 //! A compiler from Zig to SPIR-V.
 
 mod codegen;
+pub mod device;
 mod diagnostic;
 mod embedded;
 mod index;

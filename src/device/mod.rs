@@ -1,0 +1,127 @@
+//! Runs modules on Vulkan and OpenCL devices. Drivers are loaded at run time, so compiling needs none.
+//!
+//! A driver trusts its input: give it only valid modules.
+
+mod job;
+mod opencl;
+mod vulkan;
+
+use std::fmt;
+
+pub use job::{Address, Draw, Filter, Geometry, Image, Inputs, Resource, Shader, TexelFormat, VertexAttribute};
+
+/// The way to a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Api {
+    /// Vulkan 1.2 or later. `ZSPV_VULKAN_LIBRARY` may name the loader.
+    Vulkan,
+    /// OpenCL 2.1 or later, with SPIR-V. `OPENCL_LIBRARY` may name the loader.
+    OpenCl,
+}
+
+/// Why something did not run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DeviceError {
+    /// No driver or no such device. The message says how to get one.
+    Unavailable(String),
+    /// The device lacks something that the module needs.
+    Unsupported(String),
+    /// The inputs do not fit the module.
+    Mismatch(String),
+    /// The work did not end in time. It may still be running, so the device takes no more.
+    TimedOut,
+    /// The driver reported a failure.
+    Driver(String),
+}
+
+impl fmt::Display for DeviceError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unavailable(message) | Self::Unsupported(message) | Self::Mismatch(message) => {
+                formatter.write_str(message)
+            }
+            Self::TimedOut => formatter.write_str("the device did not finish in time"),
+            Self::Driver(message) => write!(formatter, "the driver failed: {message}"),
+        }
+    }
+}
+
+impl std::error::Error for DeviceError {}
+
+type Result<T> = std::result::Result<T, DeviceError>;
+
+/// An open device.
+pub struct Device {
+    name: String,
+    backend: Backend,
+}
+
+enum Backend {
+    Vulkan(Box<vulkan::Device>),
+    OpenCl(Box<opencl::Device>),
+}
+
+impl Device {
+    /// The names of the devices that can run modules, the preferred one first.
+    pub fn list(api: Api) -> Result<Vec<String>> {
+        match api {
+            Api::Vulkan => Ok(vulkan::Instance::new()?.names()),
+            Api::OpenCl => Ok(opencl::Platforms::new()?.names()),
+        }
+    }
+
+    /// Opens the device at a position in [`list`](Self::list), or whose name contains some text; or the first.
+    pub fn open(api: Api, selector: Option<&str>) -> Result<Self> {
+        match api {
+            Api::Vulkan => {
+                let instance = vulkan::Instance::new()?;
+                let (index, name) = select(instance.names(), selector)?;
+                Ok(Self { name, backend: Backend::Vulkan(Box::new(instance.open(index)?)) })
+            }
+            Api::OpenCl => {
+                let platforms = opencl::Platforms::new()?;
+                let (index, name) = select(platforms.names(), selector)?;
+                Ok(Self { name, backend: Backend::OpenCl(Box::new(platforms.open(index)?)) })
+            }
+        }
+    }
+
+    /// The name that the driver gives it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Runs a compute shader or a kernel on so many workgroups, and reads the buffers and images back.
+    pub fn dispatch(&mut self, shader: Shader<'_>, groups: [u32; 3], inputs: &mut Inputs) -> Result<()> {
+        inputs.check()?;
+        match &mut self.backend {
+            Backend::Vulkan(device) => device.dispatch(shader, groups, inputs),
+            Backend::OpenCl(device) => device.dispatch(shader, groups, inputs),
+        }
+    }
+
+    /// Draws triangles over the contents of `target`, and reads it and the inputs back. Needs Vulkan.
+    pub fn draw(&mut self, draw: &Draw<'_>, inputs: &mut Inputs, target: &mut Image) -> Result<()> {
+        inputs.check()?;
+        target.check()?;
+        match &mut self.backend {
+            Backend::Vulkan(device) => device.draw(draw, inputs, target),
+            Backend::OpenCl(_) => Err(DeviceError::Unsupported("OpenCL cannot draw; use a Vulkan device".into())),
+        }
+    }
+}
+
+fn select(mut names: Vec<String>, selector: Option<&str>) -> Result<(usize, String)> {
+    let selector = selector.unwrap_or("0");
+    let by_name = || names.iter().position(|name| name.to_lowercase().contains(&selector.to_lowercase()));
+    let Some(index) = selector.parse().map_or_else(|_| by_name(), |index| (index < names.len()).then_some(index))
+    else {
+        let listed: Vec<String> = names.iter().enumerate().map(|(index, name)| format!("{index} ({name})")).collect();
+        return Err(DeviceError::Unavailable(format!(
+            "no device matches '{selector}'; the devices are {}",
+            listed.join(", ")
+        )));
+    };
+    Ok((index, names.swap_remove(index)))
+}

@@ -1,0 +1,251 @@
+//! Gives the inputs to a pipeline, by what its shaders' reflection asks for.
+
+use std::collections::BTreeMap;
+
+use ash::vk;
+
+use super::memory::{Buffer, Texture};
+use super::session::{Session, Stage};
+use crate::device::{DeviceError, Inputs, Resource, Result};
+use crate::spirv::reflect::{self, DescriptorType, Reflection, TypeKind};
+
+/// The inputs on the device.
+pub struct Bindings {
+    pub layout: vk::PipelineLayout,
+    /// One for each resource.
+    objects: Vec<Object>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Object {
+    buffer: Option<Buffer>,
+    texture: Option<Texture>,
+    sampler: vk::Sampler,
+}
+
+/// For each set and binding: the type, and the positions of its resources.
+type Slots = BTreeMap<(u32, u32), (vk::DescriptorType, Vec<usize>)>;
+
+impl Bindings {
+    /// Uploads the inputs, and records the commands that bind them.
+    pub fn new(
+        session: &mut Session<'_>,
+        stages: &[Stage],
+        point: vk::PipelineBindPoint,
+        inputs: &Inputs,
+    ) -> Result<Self> {
+        let slots = slots(stages, inputs)?;
+        let objects: Vec<Object> =
+            inputs.resources.iter().map(|(_, resource)| upload(session, resource)).collect::<Result<_>>()?;
+        let push_constants = push_constants(session, stages, inputs, &objects)?;
+        let set_layouts = set_layouts(session, &slots)?;
+        let range =
+            [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(push_constants.len() as u32)];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
+        let info = if push_constants.is_empty() { info } else { info.push_constant_ranges(&range) };
+        let layout = session.own(
+            unsafe { session.device().create_pipeline_layout(&info, None) },
+            ash::Device::destroy_pipeline_layout,
+        )?;
+        if !slots.is_empty() {
+            let sets = descriptor_sets(session, &slots, &set_layouts, &objects)?;
+            unsafe { session.device().cmd_bind_descriptor_sets(session.commands, point, layout, 0, &sets, &[]) };
+        }
+        if !push_constants.is_empty() {
+            unsafe {
+                session.device().cmd_push_constants(
+                    session.commands,
+                    layout,
+                    vk::ShaderStageFlags::ALL,
+                    0,
+                    &push_constants,
+                )
+            };
+        }
+        session.barrier(&[]);
+        Ok(Self { layout, objects })
+    }
+
+    /// Runs the session, and copies the buffers and images back.
+    pub fn finish(&self, session: &mut Session<'_>, inputs: &mut Inputs) -> Result<()> {
+        self.objects.iter().filter_map(|object| object.texture.as_ref()).for_each(|texture| session.download(texture));
+        session.submit(inputs.timeout)?;
+        for ((_, resource), object) in inputs.resources.iter_mut().zip(&self.objects) {
+            match (resource, object.buffer, object.texture) {
+                (Resource::Buffer(bytes), Some(buffer), _) => bytes.copy_from_slice(buffer.contents(session)),
+                (Resource::Image(image, _), _, Some(texture)) => {
+                    image.bytes.copy_from_slice(texture.staging.contents(session))
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn slots(stages: &[Stage], inputs: &Inputs) -> Result<Slots> {
+    let mut slots = Slots::new();
+    for Stage { reflection, .. } in stages {
+        for wanted in &reflection.resources {
+            let place = (wanted.set, wanted.binding);
+            let given: Vec<usize> =
+                (0..inputs.resources.len()).filter(|&position| inputs.resources[position].0 == Some(place)).collect();
+            let mismatch = |problem| {
+                DeviceError::Mismatch(format!(
+                    "'{}' at set {}, binding {} {problem}",
+                    wanted.variable.name, place.0, place.1
+                ))
+            };
+            let count = wanted.count.unwrap_or(1) as usize;
+            if given.len() < count {
+                return Err(mismatch(format!(
+                    "needs {count} of type {}, and has {}",
+                    wanted.descriptor_type.name(),
+                    given.len()
+                )));
+            }
+            let mut kinds =
+                given.iter().map(|&position| descriptor_type(wanted, reflection, &inputs.resources[position].1));
+            let kind = kinds.try_fold(vk::DescriptorType::default(), |_, kind| kind).map_err(mismatch)?;
+            slots.insert(place, (kind, given));
+        }
+    }
+    Ok(slots)
+}
+
+fn descriptor_type(
+    wanted: &reflect::Resource,
+    reflection: &Reflection,
+    given: &Resource,
+) -> std::result::Result<vk::DescriptorType, String> {
+    let mut ty = &reflection[wanted.variable.ty];
+    if let TypeKind::SampledImage { image } = ty.kind {
+        ty = &reflection[image];
+    }
+    let is_flat =
+        matches!(&ty.kind, TypeKind::Image { dimension, arrayed: false, multisampled: false, .. } if dimension == "2D");
+    Ok(match (wanted.descriptor_type, given) {
+        (_, Resource::Buffer(bytes)) if (bytes.len() as u64) < ty.size => {
+            return Err(format!("needs {} bytes, and has {}", ty.size, bytes.len()));
+        }
+        (DescriptorType::UniformBuffer, Resource::Buffer(_)) => vk::DescriptorType::UNIFORM_BUFFER,
+        (DescriptorType::StorageBuffer, Resource::Buffer(_)) => vk::DescriptorType::STORAGE_BUFFER,
+        (DescriptorType::Sampler, Resource::Sampler(_)) => vk::DescriptorType::SAMPLER,
+        (DescriptorType::SampledImage, Resource::Image(..)) if is_flat => vk::DescriptorType::SAMPLED_IMAGE,
+        (DescriptorType::StorageImage, Resource::Image(..)) if is_flat => vk::DescriptorType::STORAGE_IMAGE,
+        (DescriptorType::CombinedImageSampler, Resource::Image(..)) if is_flat => {
+            vk::DescriptorType::COMBINED_IMAGE_SAMPLER
+        }
+        (kind, _) => return Err(format!("is a {} of type '{}', which is not what it is given", kind.name(), ty.name)),
+    })
+}
+
+fn upload(session: &mut Session<'_>, resource: &Resource) -> Result<Object> {
+    Ok(match resource {
+        Resource::Buffer(bytes) => Object { buffer: Some(session.buffer(bytes)?), ..Object::default() },
+        Resource::Image(image, filter) => {
+            let texture = session.texture(image, vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE)?;
+            Object { buffer: None, texture: Some(texture), sampler: session.sampler(*filter)? }
+        }
+        Resource::Sampler(filter) => Object { sampler: session.sampler(*filter)?, ..Object::default() },
+        Resource::Value(_) | Resource::Local(_) => {
+            return Err(DeviceError::Mismatch("a Vulkan shader takes no arguments".into()));
+        }
+    })
+}
+
+/// Stores the device addresses, and returns the push constants with theirs.
+fn push_constants(session: &mut Session<'_>, stages: &[Stage], inputs: &Inputs, objects: &[Object]) -> Result<Vec<u8>> {
+    let mut bytes = inputs.push_constants.clone();
+    let sizes = stages
+        .iter()
+        .flat_map(|Stage { reflection, .. }| reflection.push_constants.iter().map(|block| reflection[block.ty].size));
+    let (needed, limit) = (sizes.max().unwrap_or(0), u64::from(session.gpu.properties.limits.max_push_constants_size));
+    if !(needed..=limit).contains(&(bytes.len() as u64)) {
+        return Err(DeviceError::Mismatch(format!(
+            "the push constants need from {needed} to {limit} bytes, and have {}",
+            bytes.len()
+        )));
+    }
+    if !inputs.addresses.is_empty() && !session.gpu.has_addresses() {
+        return Err(DeviceError::Unsupported("the device lacks bufferDeviceAddress".into()));
+    }
+    for address in &inputs.addresses {
+        let Some(buffer) = objects[address.buffer].buffer else { continue };
+        let base = unsafe {
+            session.device().get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer.handle))
+        };
+        let holder = address
+            .holder
+            .and_then(|holder| objects[holder].buffer)
+            .map_or(&mut *bytes, |holder| holder.contents(session));
+        holder[address.offset..][..8].copy_from_slice(&base.wrapping_add(address.target_offset).to_le_bytes());
+    }
+    bytes.resize(bytes.len().next_multiple_of(4), 0);
+    Ok(bytes)
+}
+
+fn set_layouts(session: &mut Session<'_>, slots: &Slots) -> Result<Vec<vk::DescriptorSetLayout>> {
+    let Some((&(last_set, _), _)) = slots.last_key_value() else { return Ok(Vec::new()) };
+    let limit = session.gpu.properties.limits.max_bound_descriptor_sets;
+    if last_set >= limit {
+        return Err(DeviceError::Unsupported(format!(
+            "the device has {limit} descriptor sets, and the module uses set {last_set}"
+        )));
+    }
+    let layout = |set| {
+        let binding = |(&(_, binding), (kind, given)): (&(u32, u32), &(vk::DescriptorType, Vec<usize>))| {
+            let binding = vk::DescriptorSetLayoutBinding::default().binding(binding).descriptor_type(*kind);
+            binding.descriptor_count(given.len() as u32).stage_flags(vk::ShaderStageFlags::ALL)
+        };
+        let bindings: Vec<_> = slots.range((set, 0)..=(set, u32::MAX)).map(binding).collect();
+        let created = unsafe {
+            session
+                .device()
+                .create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings), None)
+        };
+        session.own(created, ash::Device::destroy_descriptor_set_layout)
+    };
+    (0..=last_set).map(layout).collect()
+}
+
+fn descriptor_sets(
+    session: &mut Session<'_>,
+    slots: &Slots,
+    layouts: &[vk::DescriptorSetLayout],
+    objects: &[Object],
+) -> Result<Vec<vk::DescriptorSet>> {
+    let sizes: Vec<_> = slots
+        .values()
+        .map(|(ty, given)| vk::DescriptorPoolSize { ty: *ty, descriptor_count: given.len() as u32 })
+        .collect();
+    let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
+    let pool = session
+        .own(unsafe { session.device().create_descriptor_pool(&info, None) }, ash::Device::destroy_descriptor_pool)?;
+    let sets = unsafe {
+        session.device().allocate_descriptor_sets(
+            &vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts),
+        )
+    }?;
+    for (&(set, binding), (kind, given)) in slots {
+        for (element, object) in (0..).zip(given.iter().map(|&position| objects[position])) {
+            let write = vk::WriteDescriptorSet::default()
+                .dst_set(sets[set as usize])
+                .dst_binding(binding)
+                .dst_array_element(element)
+                .descriptor_type(*kind);
+            let buffer = object
+                .buffer
+                .map(|buffer| [vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(vk::WHOLE_SIZE)]);
+            let image_view = object.texture.map(|texture| texture.view).unwrap_or_default();
+            let image = [vk::DescriptorImageInfo {
+                sampler: object.sampler,
+                image_view,
+                image_layout: vk::ImageLayout::GENERAL,
+            }];
+            let write = buffer.as_ref().map_or(write.image_info(&image), |buffer| write.buffer_info(buffer));
+            unsafe { session.device().update_descriptor_sets(&[write], &[]) };
+        }
+    }
+    Ok(sets)
+}
