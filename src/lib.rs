@@ -1,16 +1,28 @@
 //! A compiler from Zig to SPIR-V.
 
+#[doc(hidden)]
+pub mod cli;
 mod codegen;
 pub mod device;
 mod diagnostic;
+mod driver;
 mod embedded;
 mod index;
 mod ir;
+mod options;
 mod parallel;
 mod passes;
+mod pool;
 mod report;
 mod resolve;
+mod sema;
 mod source;
 pub mod spirv;
 mod syntax;
 mod target;
+
+pub use driver::{Compilation, check, compile};
+pub use options::{NamedModule, Options};
+pub use report::{Diagnostic, Location, Position, Severity};
+pub use source::{FileSystem, SourceProvider};
+pub use target::{BlockLayout, Optimize, Os, Target, TargetError};

@@ -142,6 +142,9 @@ impl<'a> Resolver<'a> {
             }
             _ => {}
         }
+        if let Binding::Target(target) = self.resolution.binding(node.id) {
+            self.resolution.continued.insert(target);
+        }
         let by_pointer = kind == Some(TargetKind::Switch { by_pointer: true });
         value.into_iter().for_each(|value| self.expression(value, if by_pointer { Use::Place } else { Use::Value }));
     }

@@ -82,6 +82,7 @@ pub struct Resolution {
     pub(super) bindings: Table<NodeId, Binding>,
     pub(super) captures: FxHashMap<NodeId, Vec<Captured>>,
     pub(super) broken: FxHashSet<NodeId>,
+    pub(super) continued: FxHashSet<NodeId>,
 }
 
 impl Resolution {
@@ -92,6 +93,11 @@ impl Resolution {
     /// What the container with this id uses from outside itself.
     pub fn captures(&self, container: NodeId) -> &[Captured] {
         self.captures.get(&container).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether some `continue` repeats this loop or switch.
+    pub fn is_continued(&self, target: NodeId) -> bool {
+        self.continued.contains(&target)
     }
 
     /// Whether a declaration, or the argument and fields of a container, hold an error that rules out analysis.

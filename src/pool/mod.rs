@@ -1,0 +1,83 @@
+//! Interned Zig types and comptime values, and their layouts. Knows nothing of syntax or SPIR-V.
+//!
+//! Two types or two values are equal exactly when their handles are.
+
+mod bytes;
+mod container;
+mod display;
+mod float;
+mod layout;
+mod memory;
+mod retype;
+mod types;
+mod values;
+
+use bumpalo::Bump;
+use dashu_int::IBig;
+use rustc_hash::FxBuildHasher;
+
+pub use container::*;
+pub use float::{Float, FloatOperator, Rounding};
+pub use layout::{Layout, OptionalShape};
+pub use memory::{AccessError, Cell};
+pub use types::*;
+pub use values::*;
+
+use crate::index::{Id, Table};
+
+type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
+
+pub struct Pool<'a> {
+    arena: &'a Bump,
+    types: IndexSet<TypeKind<'a>>,
+    layouts: Table<Type, Option<Layout<'a>>>,
+    values: IndexSet<(Type, ValueKind<'a>)>,
+    /// Whether a comptime variable can be reached from each value.
+    reaches_variable: Table<Value, bool>,
+    big_integers: IndexSet<IBig>,
+    error_names: IndexSet<&'a str>,
+    pub containers: Table<ContainerId, Container<'a>>,
+    pointer_bits: u16,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(arena: &'a Bump, pointer_bits: u16) -> Self {
+        let mut pool = Self {
+            arena,
+            types: IndexSet::with_capacity_and_hasher(128, FxBuildHasher),
+            layouts: Table::default(),
+            values: IndexSet::with_capacity_and_hasher(256, FxBuildHasher),
+            reaches_variable: Table::default(),
+            big_integers: IndexSet::default(),
+            error_names: IndexSet::default(),
+            containers: Table::default(),
+            pointer_bits,
+        };
+        pool.intern_well_known_types();
+        pool.intern_well_known_values();
+        pool
+    }
+
+    pub fn error(&mut self, name: &'a str) -> ErrorId {
+        ErrorId::from_index(self.error_names.insert_full(name).0)
+    }
+
+    pub fn error_name(&self, error: ErrorId) -> &'a str {
+        self.error_names[error.index()]
+    }
+
+    /// The error whose integer is `code`, if the program has mentioned that many.
+    pub fn error_with_code(&self, code: u64) -> Option<ErrorId> {
+        (1..=self.error_names.len() as u64).contains(&code).then(|| ErrorId::from_index(code as usize - 1))
+    }
+
+    /// Every error mentioned so far, from code 1 up.
+    pub fn error_names(&self) -> impl Iterator<Item = &'a str> {
+        self.error_names.iter().copied()
+    }
+
+    /// How many values exist, as a measure of the memory that comptime evaluation holds.
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+}

@@ -1,0 +1,349 @@
+//! Arithmetic operators and builtins: their type rules, and their safety checks.
+
+use dashu_int::IBig;
+
+use super::{Hint, Operand, Outcome, Sema};
+use crate::diagnostic::Error;
+use crate::ir::{self, BinaryOperator as Primitive, Comparison, Op};
+use crate::pool::{Rounding, Type, Value};
+use crate::syntax::ast::{BinaryOperator, Expr, NodeKind, UnaryOperator};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Division {
+    /// The operator `/`.
+    Plain,
+    Truncated,
+    Floored,
+    Ceiled,
+    Exact,
+    /// The operator `%`.
+    PlainRemainder,
+    Remainder,
+    Modulo,
+}
+
+impl<'a> Sema<'a> {
+    pub(super) fn binary_expression(&mut self, operator: BinaryOperator, left: Expr<'a>, right: Expr<'a>) -> Outcome {
+        if operator == BinaryOperator::MergeErrorSets {
+            let (left, right) = (self.evaluate_error_set(left)?, self.evaluate_error_set(right)?);
+            let merged = self.merge_error_sets(left, right)?;
+            return Ok(self.type_operand(merged));
+        }
+        let left = self.evaluate(left, Hint::None)?;
+        let right = match operator {
+            BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight => self.shift_amount(left, right)?,
+            BinaryOperator::Repeat => return self.repetition(left, right),
+            _ => self.evaluate(right, Hint::None)?,
+        };
+        self.binary(operator, left, right)
+    }
+
+    pub(super) fn binary(&mut self, operator: BinaryOperator, left: Operand, right: Operand) -> Outcome {
+        use BinaryOperator::*;
+        let primitive = match operator {
+            Add | Subtract if self.pool.as_pointer(left.ty).is_some() => {
+                return self.pointer_arithmetic(operator == Add, left, right);
+            }
+            Add => Primitive::Add,
+            AddWrap => Primitive::AddWrap,
+            AddSaturate => Primitive::AddSaturate,
+            Subtract => Primitive::Subtract,
+            SubtractWrap => Primitive::SubtractWrap,
+            SubtractSaturate => Primitive::SubtractSaturate,
+            Multiply => Primitive::Multiply,
+            MultiplyWrap => Primitive::MultiplyWrap,
+            MultiplySaturate => Primitive::MultiplySaturate,
+            BitAnd => Primitive::And,
+            BitOr => Primitive::Or,
+            BitXor => Primitive::Xor,
+            Divide => return self.divide(Division::Plain, left, right),
+            Remainder => return self.divide(Division::PlainRemainder, left, right),
+            ShiftLeft => return self.shift(Primitive::ShiftLeft, left, right),
+            ShiftLeftSaturate => return self.shift(Primitive::ShiftLeftSaturate, left, right),
+            ShiftRight => return self.shift(Primitive::ShiftRight, left, right),
+            Equal => return self.comparison(Comparison::Equal, left, right),
+            NotEqual => return self.comparison(Comparison::NotEqual, left, right),
+            Less => return self.comparison(Comparison::Less, left, right),
+            LessEqual => return self.comparison(Comparison::LessEqual, left, right),
+            Greater => return self.comparison(Comparison::Greater, left, right),
+            GreaterEqual => return self.comparison(Comparison::GreaterEqual, left, right),
+            Concatenate => return self.concatenate(left, right),
+            Repeat | MergeErrorSets => return self.fail("this operator has no assignment form"),
+        };
+        let [left, right] = self.unify([left, right])?;
+        let scalar = self.pool.scalar_of(left.ty);
+        let is_allowed = match operator {
+            Add | Subtract | Multiply => self.pool.is_number(scalar),
+            BitAnd | BitOr | BitXor => self.pool.is_integer(scalar) || scalar == Type::BOOL,
+            _ => self.pool.is_integer(scalar),
+        };
+        if !is_allowed {
+            return self.fail_operator(left.ty);
+        }
+        self.checked(primitive, left, right)
+    }
+
+    pub(super) fn fail_operator<T>(&mut self, ty: Type) -> Outcome<T> {
+        self.fail(format!("this operator does not apply to {}", self.show(ty)))
+    }
+
+    /// Coerces operands to their peer type.
+    pub(super) fn unify<const N: usize>(&mut self, mut operands: [Operand; N]) -> Outcome<[Operand; N]> {
+        let ty = self.peer_type(&operands)?;
+        for operand in &mut operands {
+            *operand = self.coerce(*operand, ty)?;
+        }
+        Ok(operands)
+    }
+
+    /// As `apply`, with the checks that make overflow an error.
+    pub(super) fn checked(&mut self, operator: Primitive, left: Operand, right: Operand) -> Outcome {
+        self.check_undefined_operands(operator, left, right)?;
+        let test = match operator {
+            Primitive::Add => Some(Primitive::AddOverflows),
+            Primitive::Subtract => Some(Primitive::SubtractOverflows),
+            Primitive::Multiply => Some(Primitive::MultiplyOverflows),
+            _ => None,
+        };
+        let is_runtime = left.value().is_none() || right.value().is_none();
+        if let Some(test) =
+            test.filter(|_| is_runtime && self.wants_safety() && self.pool.is_integer(self.pool.scalar_of(left.ty)))
+        {
+            let overflows = self.apply(test, left, right)?;
+            let fits = self.not(overflows)?;
+            self.check(fits, "integer overflow")?;
+        }
+        self.apply(operator, left, right)
+    }
+
+    /// `@addWithOverflow` and its like.
+    pub(super) fn with_overflow(
+        &mut self,
+        wrapping: Primitive,
+        test: Primitive,
+        left: Operand,
+        right: Operand,
+    ) -> Outcome {
+        let [left, right] = self.unify([left, right])?;
+        if !self.pool.is_integer(self.pool.scalar_of(left.ty)) {
+            return self.fail_expected(left.span, "an integer or a vector of them", left.ty);
+        }
+        let (result, overflows) = (self.apply(wrapping, left, right)?, self.apply(test, left, right)?);
+        self.overflow_tuple(result, overflows)
+    }
+
+    pub(super) fn overflow_tuple(&mut self, result: Operand, overflows: Operand) -> Outcome {
+        let bit = self.pool.shaped_like(result.ty, Type::U1);
+        let bit = self.convert(overflows, bit)?;
+        self.tuple(&[result, bit])
+    }
+
+    pub(super) fn unary(&mut self, operator: UnaryOperator, node: Expr<'a>) -> Outcome {
+        let operand = self.evaluate(node, Hint::None)?;
+        let scalar = self.pool.scalar_of(operand.ty);
+        let int = self.pool.as_int(scalar);
+        match operator {
+            UnaryOperator::Not | UnaryOperator::Complement if scalar == Type::BOOL => self.not(operand),
+            UnaryOperator::Complement if int.is_some() => self.not(operand),
+            UnaryOperator::Negate if self.pool.is_float(scalar) => self.negate_float(operand),
+            UnaryOperator::Negate if self.pool.is_integer(scalar) && int.is_none_or(|int| int.signed) => {
+                if matches!(node.kind, NodeKind::Integer(0)) {
+                    return self.raise(
+                        Error::new(node.span, "'-0' is ambiguous")
+                            .help("write '0' for an integer, or '-0.0' for a float"),
+                    );
+                }
+                let zero = self.number(operand.ty, 0)?;
+                self.checked(Primitive::Subtract, zero, operand)
+            }
+            UnaryOperator::NegateWrap if self.pool.is_integer(scalar) => {
+                let zero = self.number(operand.ty, 0)?;
+                self.apply(Primitive::SubtractWrap, zero, operand)
+            }
+            UnaryOperator::Not if operand.ty == Type::UNDEFINED => self.undefined(Type::BOOL),
+            _ => self.fail_operator(operand.ty),
+        }
+    }
+
+    /// Of bools, or of each bit of sized integers.
+    pub(super) fn not(&mut self, operand: Operand) -> Outcome {
+        self.unary_primitive(ir::UnaryOperator::Not, operand, operand.ty, |sema, item| match sema.known_integer(item) {
+            Some(integer) => sema.number(item.ty, !integer),
+            None => Ok(sema.boolean(item.value() == Some(Value::FALSE))),
+        })
+    }
+
+    /// `lane` computes the result for a scalar that is known and defined.
+    pub(super) fn unary_primitive(
+        &mut self,
+        operator: ir::UnaryOperator,
+        operand: Operand,
+        ty: Type,
+        mut lane: impl FnMut(&mut Self, Operand) -> Outcome,
+    ) -> Outcome {
+        let scalar = self.pool.scalar_of(ty);
+        if let Some(folded) =
+            self.fold(
+                ty,
+                [operand],
+                |sema, [item]| if sema.is_undefined(item) { sema.undefined(scalar) } else { lane(sema, item) },
+            )?
+        {
+            return Ok(folded);
+        }
+        let [id] = self.arithmetic_operands([operand])?;
+        self.compute(Op::Unary(operator, id), ty)
+    }
+
+    pub(super) fn divide(&mut self, division: Division, dividend: Operand, divisor: Operand) -> Outcome {
+        let [left, right] = self.unify([dividend, divisor])?;
+        let scalar = self.pool.scalar_of(left.ty);
+        if !self.pool.is_number(scalar) {
+            return self.fail_operator(left.ty);
+        }
+        if matches!(division, Division::Plain | Division::PlainRemainder) {
+            self.check_plain_division(division, [dividend, divisor], [left, right])?;
+        }
+        let is_float = self.pool.is_float(scalar);
+        if !is_float || division != Division::Plain {
+            self.check_divisor(left, right)?;
+        }
+        match division {
+            Division::Remainder | Division::PlainRemainder => self.apply(Primitive::Remainder, left, right),
+            Division::Modulo => self.apply(Primitive::Modulo, left, right),
+            Division::Exact => self.divide_exactly(left, right),
+            Division::Plain => self.apply(Primitive::Divide, left, right),
+            Division::Truncated if !is_float => self.apply(Primitive::Divide, left, right),
+            Division::Floored if !is_float => self.apply(Primitive::DivideFloor, left, right),
+            Division::Ceiled if !is_float => self.divide_up(left, right),
+            Division::Truncated => self.rounded_quotient(Rounding::Trunc, left, right),
+            Division::Floored => self.rounded_quotient(Rounding::Floor, left, right),
+            Division::Ceiled => self.rounded_quotient(Rounding::Ceil, left, right),
+        }
+    }
+
+    /// `/` and `%` are allowed only where the ways of rounding agree.
+    fn check_plain_division(
+        &mut self,
+        division: Division,
+        written: [Operand; 2],
+        [left, right]: [Operand; 2],
+    ) -> Outcome<()> {
+        let scalar = self.pool.scalar_of(left.ty);
+        let both_known = left.value().is_some() && right.value().is_some();
+        let is_mixed = written.iter().any(|operand| operand.ty == Type::COMPTIME_INT) && scalar == Type::COMPTIME_FLOAT;
+        let is_signed = self.pool.as_int(scalar).map_or(division == Division::PlainRemainder, |int| int.signed);
+        let is_ambiguous = match division {
+            Division::Plain if is_mixed => self
+                .apply(Primitive::Remainder, left, right)
+                .map(|rest| self.known_float(rest).is_some_and(|rest| !rest.is_zero()))?,
+            Division::Plain => is_signed && !both_known,
+            _ if !is_signed => false,
+            _ if both_known => {
+                self.apply(Primitive::Remainder, left, right)?.value()
+                    != self.apply(Primitive::Modulo, left, right)?.value()
+            }
+            _ => true,
+        };
+        if !is_ambiguous {
+            return Ok(());
+        }
+        let (symbol, help) = match division {
+            Division::Plain if is_mixed => ("/", "write both operands as floats, or both as integers"),
+            Division::Plain => ("/", "use '@divTrunc', '@divFloor', '@divCeil' or '@divExact'"),
+            _ => ("%", "use '@rem' or '@mod'"),
+        };
+        let [left, right] = written.map(|operand| self.show(operand.ty));
+        self.raise(
+            Error::new(self.here, format!("'{symbol}' does not say how to round for {left} and {right}")).help(help),
+        )
+    }
+
+    fn check_divisor(&mut self, dividend: Operand, divisor: Operand) -> Outcome<()> {
+        self.check_undefined_operands(Primitive::Remainder, dividend, divisor)?;
+        if divisor.value().is_none() && (!self.wants_safety() || self.pool.is_float(self.pool.scalar_of(divisor.ty))) {
+            return Ok(());
+        }
+        let zero = self.number(divisor.ty, 0)?;
+        let is_nonzero = self.compare(Comparison::NotEqual, divisor, zero)?;
+        if self.all_lanes(is_nonzero)?.value() == Some(Value::FALSE) {
+            return self.fail_at(divisor.span, "this divides by zero");
+        }
+        self.check(is_nonzero, "division by zero")
+    }
+
+    fn rounded_quotient(&mut self, rounding: Rounding, left: Operand, right: Operand) -> Outcome {
+        let quotient = self.apply(Primitive::Divide, left, right)?;
+        self.round(rounding, quotient)
+    }
+
+    fn divide_up(&mut self, left: Operand, right: Operand) -> Outcome {
+        let (quotient, rest) =
+            (self.apply(Primitive::DivideFloor, left, right)?, self.apply(Primitive::Remainder, left, right)?);
+        let zero = self.number(left.ty, 0)?;
+        let is_inexact = self.compare(Comparison::NotEqual, rest, zero)?;
+        let step = self.convert(is_inexact, left.ty)?;
+        self.apply(Primitive::AddWrap, quotient, step)
+    }
+
+    fn divide_exactly(&mut self, left: Operand, right: Operand) -> Outcome {
+        if self.wants_safety() || (left.value().is_some() && right.value().is_some()) {
+            let (rest, zero) = (self.apply(Primitive::Remainder, left, right)?, self.number(left.ty, 0)?);
+            let is_exact = self.compare(Comparison::Equal, rest, zero)?;
+            self.require(is_exact, "this exact division leaves a remainder")?;
+        }
+        self.apply(Primitive::Divide, left, right)
+    }
+
+    /// `@min` and `@max`. An integer result gets the narrowest type that holds whatever it can be.
+    pub(super) fn extremum(&mut self, operator: Primitive, operands: &[Operand]) -> Outcome {
+        if operands.len() < 2 {
+            return self.fail("this builtin takes at least two arguments");
+        }
+        for operand in operands {
+            if !self.pool.is_number(self.pool.scalar_of(operand.ty)) {
+                return self.fail_expected(operand.span, "a number", operand.ty);
+            }
+            if self.pool.lanes(operand.ty) != self.pool.lanes(operands[0].ty) {
+                return self.fail(format!(
+                    "{} and {} do not have the same number of lanes",
+                    self.show(operands[0].ty),
+                    self.show(operand.ty)
+                ));
+            }
+        }
+        let ranges = operands.iter().map(|&operand| self.integer_range(operand)).collect::<Option<Vec<_>>>();
+        let (wide, narrow) = match ranges.filter(|_| operands.iter().any(|operand| operand.ty != Type::COMPTIME_INT)) {
+            Some(ranges) => self.extremum_types(operator, operands[0].ty, ranges)?,
+            None => self.peer_type(operands).map(|ty| (ty, ty))?,
+        };
+        let mut result = self.coerce(operands[0], wide)?;
+        for &operand in &operands[1..] {
+            let operand = self.coerce(operand, wide)?;
+            result = self.apply(operator, result, operand)?;
+        }
+        self.convert(result, narrow)
+    }
+
+    /// The least and the greatest value that any lane of an integer operand can have.
+    fn integer_range(&mut self, operand: Operand) -> Option<(IBig, IBig)> {
+        let lanes = operand
+            .value()
+            .map(|value| if self.pool.lanes(operand.ty).is_some() { self.pool.items(value) } else { vec![value] });
+        let known =
+            lanes.and_then(|lanes| lanes.into_iter().map(|lane| self.pool.integer(lane)).collect::<Option<Vec<_>>>());
+        let range = known.and_then(|known| Some((known.iter().min()?.clone(), known.iter().max()?.clone())));
+        range.or_else(|| self.pool.as_int(self.pool.scalar_of(operand.ty)).map(|int| (int.min(), int.max())))
+    }
+
+    /// A type that holds every operand, and one that holds the result.
+    fn extremum_types(&mut self, operator: Primitive, shape: Type, ranges: Vec<(IBig, IBig)>) -> Outcome<(Type, Type)> {
+        let (mut lows, mut highs): (Vec<_>, Vec<_>) = ranges.into_iter().unzip();
+        lows.sort();
+        highs.sort();
+        let chosen = if operator == Primitive::Minimum { 0 } else { lows.len() - 1 };
+        let wide = self.fitting_type(&lows[0], &highs[highs.len() - 1])?;
+        let narrow = self.fitting_type(&lows[chosen], &highs[chosen])?;
+        Ok((self.pool.shaped_like(shape, wide), self.pool.shaped_like(shape, narrow)))
+    }
+}

@@ -1,0 +1,181 @@
+//! Enums, enum literals, and the integers behind enums and packed types.
+
+use dashu_int::IBig;
+
+use super::place::Place;
+use super::{Hint, Operand, Outcome, Sema};
+use crate::diagnostic::Error;
+use crate::ir::{BinaryOperator, Comparison};
+use crate::pool::{Type, Value, ValueKind};
+use crate::source::Span;
+use crate::syntax::ast::Name;
+
+impl<'a> Sema<'a> {
+    /// `.name`: a declaration of the result type if it has one, and otherwise a literal to be coerced.
+    pub(super) fn enum_literal(&mut self, name: &Name<'a>, hint: Hint<'a>) -> Outcome {
+        if let Some(scope) = self.literal_scope(hint) {
+            if let Some(declaration) = self.visible_declaration(scope, *name)? {
+                return self.read(Place::Declaration(declaration));
+            }
+            if !self.pool.is_enum(scope) && !self.pool.is_union(scope) {
+                return self.fail_no_member(scope, *name);
+            }
+        }
+        let literal = self.pool.value(Type::ENUM_LITERAL, ValueKind::EnumLiteral(name.text));
+        Ok(self.known(literal))
+    }
+
+    pub(super) fn literal_name(&self, operand: Operand) -> Option<&'a str> {
+        match self.pool.get(operand.value()?) {
+            ValueKind::EnumLiteral(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// An enum itself, or the tag of a tagged union.
+    pub(super) fn enum_of(&mut self, ty: Type) -> Outcome<Option<Type>> {
+        if self.pool.is_union(ty) { Ok(self.body(ty)?.tag) } else { Ok(self.pool.is_enum(ty).then_some(ty)) }
+    }
+
+    pub(super) fn enum_member(&mut self, ty: Type, name: Name) -> Outcome {
+        let Some(index) = self.find_field(ty, name.text)? else { return self.fail_no_member(ty, name) };
+        let value = self.pool.enum_value(ty, index);
+        Ok(self.known(value))
+    }
+
+    /// An enum value itself, or the tag of a tagged union.
+    pub(super) fn enum_operand(&mut self, operand: Operand) -> Outcome {
+        match self.enum_of(operand.ty)? {
+            Some(ty) if ty == operand.ty => Ok(operand),
+            Some(_) => self.union_tag(operand),
+            None => self.fail_expected(operand.span, "an enum or a tagged union", operand.ty),
+        }
+    }
+
+    /// `@intFromEnum`
+    pub(super) fn enum_integer(&mut self, operand: Operand) -> Outcome {
+        let value = self.enum_operand(operand)?;
+        let backing = self.declared_backing(value.ty, operand.span)?;
+        self.relabel(value, backing)
+    }
+
+    /// `@backingInt`
+    pub(super) fn backing_integer(&mut self, operand: Operand) -> Outcome {
+        if !self.pool.is_packed(operand.ty) {
+            return self.enum_integer(operand);
+        }
+        let backing = self.declared_backing(operand.ty, operand.span)?;
+        self.bit_cast(operand, backing)
+    }
+
+    /// The backing integer of an enum or a packed type. A packed type must name its own.
+    pub(super) fn declared_backing(&mut self, ty: Type, span: Span) -> Outcome<Type> {
+        let body = self.body(ty)?;
+        match body.backing {
+            Some(backing) if backing != Type::NORETURN && (body.backing_is_explicit || self.pool.is_enum(ty)) => {
+                Ok(backing)
+            }
+            Some(_) => {
+                let error = Error::new(span, format!("{} does not name a backing integer", self.show(ty)));
+                self.raise(self.with_declaration(error, ty).help("write it, as in 'packed struct(u32)'"))
+            }
+            None => self.fail_expected(span, "an enum or a packed type", ty),
+        }
+    }
+
+    /// `@enumFromInt`
+    pub(super) fn enum_from_integer(&mut self, operand: Operand, ty: Type) -> Outcome {
+        if !self.pool.is_enum(ty) {
+            return self.fail_expected(self.here, "an enum", ty);
+        }
+        if !self.pool.is_integer(operand.ty) {
+            return self.fail_expected(operand.span, "an integer", operand.ty);
+        }
+        let backing = self.declared_backing(ty, self.here)?;
+        self.defined(operand)?;
+        if let Some(integer) = self.known_integer(operand)
+            && !self.pool.as_int(backing).is_some_and(|int| int.holds(&integer))
+        {
+            return self.fail_no_enum_value(ty, &integer);
+        }
+        let integer = self.int_cast(operand, backing)?;
+        self.checked_enum(integer, ty)
+    }
+
+    /// The enum value of a backing integer, which must be one that the enum has.
+    pub(super) fn checked_enum(&mut self, integer: Operand, ty: Type) -> Outcome {
+        let body = self.body(ty)?;
+        let result = self.relabel(integer, ty)?;
+        if body.is_open {
+            return Ok(result);
+        }
+        self.defined(integer)?;
+        match (result.value(), self.known_integer(integer)) {
+            (Some(value), Some(integer)) if self.pool.enum_field(value).is_none() => {
+                self.fail_no_enum_value(ty, &integer)
+            }
+            (None, _) if self.wants_safety() => {
+                let values: Vec<_> = body.fields.iter().filter_map(|field| field.default).collect();
+                let is_named = self.is_one_of(integer, &values)?;
+                self.check(is_named, "the enum has no such value").map(|()| result)
+            }
+            _ => Ok(result),
+        }
+    }
+
+    fn fail_no_enum_value<T>(&mut self, ty: Type, integer: &IBig) -> Outcome<T> {
+        let error = Error::new(self.here, format!("{} has no value {integer}", self.show(ty)));
+        self.raise(self.with_declaration(error, ty))
+    }
+
+    pub(super) fn is_one_of(&mut self, operand: Operand, values: &[Value]) -> Outcome {
+        values.iter().try_fold(self.boolean(false), |any, &value| {
+            let is_equal = self.comparison(Comparison::Equal, operand, self.known(value))?;
+            self.apply(BinaryOperator::Or, any, is_equal)
+        })
+    }
+
+    /// `@tagName`
+    pub(super) fn tag_name(&mut self, operand: Operand) -> Outcome {
+        self.defined(operand)?;
+        if let Some(name) = self.literal_name(operand) {
+            let string = self.terminated_string(name);
+            return Ok(self.known(string));
+        }
+        let tag = self.enum_operand(operand)?;
+        let fields = self.fields(tag.ty)?;
+        if let Some(value) = tag.value() {
+            let Some(index) = self.pool.enum_field(value) else {
+                return self.fail(format!(
+                    "the value {} of {} has no name",
+                    self.pool.value_text(value),
+                    self.show(tag.ty)
+                ));
+            };
+            let name = self.terminated_string(fields[index].name);
+            return Ok(self.known(name));
+        }
+        let integer = self.enum_integer(tag)?;
+        let index = self.field_position(integer, tag.ty)?;
+        let names: Vec<_> = fields.iter().map(|field| self.terminated_string(field.name)).collect();
+        let string = self.terminated_string_type();
+        let table = self.pool.array_type(names.len() as u64, string, None);
+        let table = self.pool.aggregate(table, &names);
+        let name = self.item(Place::Value(self.known(table)), index)?;
+        self.read(name)
+    }
+
+    /// The position of the field of `ty` whose integer this is.
+    fn field_position(&mut self, integer: Operand, ty: Type) -> Outcome {
+        let values: Vec<_> = self.pool.fields(ty).iter().filter_map(|field| field.default).collect();
+        if values.iter().zip(0..).all(|(&value, position)| self.pool.as_u64(value) == Some(position)) {
+            return self.convert(integer, Type::USIZE);
+        }
+        let past_the_end = self.integer(Type::USIZE, values.len());
+        values.into_iter().enumerate().try_fold(past_the_end, |otherwise, (position, value)| {
+            let is_equal = self.compare(Comparison::Equal, integer, self.known(value))?;
+            let position = self.integer(Type::USIZE, position);
+            self.select(is_equal, position, otherwise)
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! The interface to the GPU and its host, with the rules of each target.
+
+mod assembly;
+mod convention;
+mod export;
+mod types;
+mod variables;
+
+pub use variables::Externs;

@@ -1,0 +1,234 @@
+//! Lowering types. Whatever needs no storage, or exists only at comptime, becomes `Void`.
+
+use super::Shape;
+use crate::index::Id;
+use crate::ir::{self, Definition, Scalar, Space};
+use crate::pool::{AddressSpace, Field, GpuType, OptionalShape, Packing, Pointer, Type, TypeKind};
+use crate::sema::{Outcome, Sema};
+use crate::source::Span;
+use crate::target::Os;
+
+fn plain(ty: ir::Type) -> Shape<'static> {
+    Shape { ty, members: &[] }
+}
+
+fn integer(signed: bool, bits: u16) -> ir::Type {
+    ir::Type::Scalar(Scalar::Int { signed, bits })
+}
+
+impl<'a> Sema<'a> {
+    pub(in crate::sema) fn lower_type(&mut self, ty: Type) -> Outcome<ir::Type> {
+        Ok(self.lower(ty)?.ty)
+    }
+
+    pub(in crate::sema) fn lower(&mut self, ty: Type) -> Outcome<Shape<'a>> {
+        if let Some(&Some(shape)) = self.lowered.types.get(ty.index()) {
+            return Ok(shape);
+        }
+        let shape = self.with_stack(|sema| sema.compute_shape(ty))?;
+        let types = &mut self.lowered.types;
+        types.resize(types.len().max(ty.index() + 1), None);
+        types[ty.index()] = Some(shape);
+        Ok(shape)
+    }
+
+    fn compute_shape(&mut self, ty: Type) -> Outcome<Shape<'a>> {
+        let layout = self.layout(ty)?;
+        if layout.size == 0 && !self.ends_in_runtime_array(ty) {
+            return Ok(plain(ir::Type::Void));
+        }
+        let part = |sema: &mut Self, name, part: Type, index: usize| {
+            sema.member_for(&Field::new(name, part), layout.offsets[index])
+        };
+        let (name, parts) = match self.pool.kind(ty) {
+            TypeKind::Pointer(slice) if slice.is_slice() => {
+                let many = self.pool.many_pointer_type(slice);
+                (
+                    "Slice",
+                    vec![
+                        self.member_for(&Field::new("ptr", many), 0)?,
+                        self.member_for(&Field::new("len", Type::USIZE), layout.size / 2)?,
+                    ],
+                )
+            }
+            TypeKind::Optional(child) if self.pool.optional_shape(child) == OptionalShape::Niche => {
+                return self.lower(child);
+            }
+            TypeKind::Optional(child) => {
+                ("Optional", vec![part(self, "payload", child, 0)?, part(self, "is_present", Type::BOOL, 1)?])
+            }
+            TypeKind::ErrorUnion { payload, .. } => {
+                ("ErrorUnion", vec![part(self, "payload", payload, 0)?, part(self, "code", Type::U16, 1)?])
+            }
+            TypeKind::Container(_) if self.pool.is_packed(ty) => return self.storage_shape(ty),
+            TypeKind::Container(_) if self.pool.is_enum(ty) => {
+                return self.lower(self.pool.body(ty).backing.unwrap_or(Type::VOID));
+            }
+            TypeKind::Container(id) if self.pool.is_union(ty) => {
+                let variants = self.lower_variants(ty)?.ty;
+                let payload = ir::Member {
+                    name: "payload".into(),
+                    ty: variants,
+                    offset: layout.offsets[0],
+                    span: Span::default(),
+                };
+                (
+                    self.pool.containers[id].name,
+                    vec![payload, part(self, "tag", self.pool.body(ty).tag.unwrap_or(Type::VOID), 1)?],
+                )
+            }
+            TypeKind::Container(_) | TypeKind::Tuple(_) => {
+                let members = self
+                    .pool
+                    .fields(ty)
+                    .iter()
+                    .zip(layout.offsets)
+                    .map(|(field, &offset)| self.member_for(field, offset));
+                let members = members.collect::<Outcome<Vec<_>>>()?;
+                (self.pool.container(ty).map_or("Tuple", |container| container.name), members)
+            }
+            kind => return self.lower_unstructured(kind).map(plain),
+        };
+        let span = self.pool.container(ty).map(|container| container.span).unwrap_or_default();
+        let record = ir::Record {
+            name: name.into(),
+            members: parts,
+            size: layout.size,
+            alignment: layout.alignment.into(),
+            span,
+        };
+        Ok(self.define_record(record, Definition::Struct))
+    }
+
+    fn storage_shape(&mut self, packed: Type) -> Outcome<Shape<'a>> {
+        let storage = self.storage_integer(packed);
+        self.lower(storage)
+    }
+
+    fn member_for(&mut self, field: &Field, offset: u64) -> Outcome<ir::Member> {
+        let ty = if field.is_comptime { ir::Type::Void } else { self.lower_type(field.ty)? };
+        Ok(ir::Member { name: field.name.into(), ty, offset, span: field.span })
+    }
+
+    /// Drops the members without storage, and notes where the others went.
+    fn define_record(&mut self, mut record: ir::Record, wrap: impl FnOnce(ir::Record) -> Definition) -> Shape<'a> {
+        let mut positions = 0..;
+        let members = self.arena.alloc_slice_fill_iter(
+            record.members.iter().map(|member| if member.ty == ir::Type::Void { None } else { positions.next() }),
+        );
+        record.members.retain(|member| member.ty != ir::Type::Void);
+        Shape { ty: if record.members.is_empty() { ir::Type::Void } else { self.define(wrap(record)) }, members }
+    }
+
+    pub(super) fn define(&mut self, definition: Definition) -> ir::Type {
+        let definitions = &mut self.module.definitions;
+        ir::Type::Defined(
+            *self
+                .lowered
+                .definitions
+                .entry(definition)
+                .or_insert_with_key(|definition| definitions.push(definition.clone())),
+        )
+    }
+
+    /// The overlapping fields of a union that is not packed.
+    pub(in crate::sema) fn lower_variants(&mut self, union: Type) -> Outcome<Shape<'a>> {
+        if let Some(&shape) = self.lowered.variants.get(&union) {
+            return Ok(shape);
+        }
+        self.layout(union)?;
+        let fields = self.pool.fields(union);
+        let members = fields.iter().map(|field| self.member_for(field, 0)).collect::<Outcome<Vec<_>>>()?;
+        let layout = self.pool.union_payload_layout(fields);
+        let span = self.pool.container(union).map(|container| container.span).unwrap_or_default();
+        let record = ir::Record {
+            name: self.pool.type_name(union),
+            members,
+            size: layout.size,
+            alignment: layout.alignment.into(),
+            span,
+        };
+        let exclusive = self.pool.packing(union) == Packing::Auto;
+        let shape = self.define_record(record, |record| Definition::Union { record, exclusive });
+        self.lowered.variants.insert(union, shape);
+        Ok(shape)
+    }
+
+    fn lower_unstructured(&mut self, kind: TypeKind<'a>) -> Outcome<ir::Type> {
+        Ok(match kind {
+            TypeKind::Bool => ir::Type::BOOL,
+            TypeKind::Int(int) => integer(int.signed, int.bits),
+            TypeKind::Float { bits: bits @ ..=64, .. } => ir::Type::Scalar(Scalar::Float { bits }),
+            TypeKind::Float { bits, .. } => integer(false, bits),
+            TypeKind::ErrorSet(_) => integer(false, 16),
+            TypeKind::Pointer(pointer) => self.lower_pointer(pointer)?,
+            TypeKind::Array(array) => self.lower_array(array.element, array.length_with_sentinel())?,
+            TypeKind::Vector { length, element } => match self.lower_type(element)? {
+                ir::Type::Scalar(scalar) => ir::Type::Vector(scalar, length),
+                _ => self.lower_array(element, length.into())?,
+            },
+            TypeKind::Gpu(GpuType::Sampler) => self.define(Definition::Sampler),
+            TypeKind::Gpu(GpuType::Image(options)) => {
+                let image = self.lower_image(options)?;
+                self.define(Definition::Image(image))
+            }
+            TypeKind::Gpu(GpuType::SampledImage(image)) => {
+                let image = self.lower_type(image)?;
+                self.define(Definition::SampledImage(image))
+            }
+            TypeKind::Gpu(GpuType::RuntimeArray(element)) => {
+                let definition =
+                    Definition::RuntimeArray { element: self.lower_type(element)?, stride: self.size_of(element)? };
+                self.define(definition)
+            }
+            _ => ir::Type::Void,
+        })
+    }
+
+    fn lower_array(&mut self, element: Type, length: u64) -> Outcome<ir::Type> {
+        let (lowered, stride) = (self.lower_type(element)?, self.size_of(element)?);
+        match u32::try_from(length).ok().filter(|_| u32::try_from(length.saturating_mul(stride)).is_ok()) {
+            _ if lowered == ir::Type::Void => Ok(lowered),
+            Some(length) => Ok(self.define(Definition::Array { element: lowered, length, stride })),
+            None => self.fail(format!("an array of {length} {} is past the limit of 4 GiB", self.show(element))),
+        }
+    }
+
+    pub(in crate::sema) fn lower_space(&self, space: AddressSpace) -> Space {
+        match space {
+            AddressSpace::Generic | AddressSpace::Local | AddressSpace::Private => Space::Private,
+            AddressSpace::Global if self.request.target.os == Os::OpenCl => Space::CrossWorkgroup,
+            AddressSpace::Global | AddressSpace::StorageBuffer => Space::StorageBuffer,
+            AddressSpace::Constant => Space::Constant,
+            AddressSpace::Shared => Space::Workgroup,
+            AddressSpace::Input => Space::Input,
+            AddressSpace::Output => Space::Output,
+            AddressSpace::Uniform => Space::Uniform,
+            AddressSpace::PushConstant => Space::PushConstant,
+            AddressSpace::PhysicalStorageBuffer => Space::PhysicalStorageBuffer,
+        }
+    }
+
+    /// Only physical pointers can be seen by the host, so only they keep their pointee.
+    fn lower_pointer(&mut self, pointer: Pointer) -> Outcome<ir::Type> {
+        let space = self.lower_space(pointer.space);
+        let is_physical = match space {
+            Space::PhysicalStorageBuffer | Space::CrossWorkgroup => true,
+            Space::Workgroup | Space::Constant => self.request.target.os == Os::OpenCl,
+            _ => false,
+        };
+        if !is_physical || self.size_of(pointer.child)? == 0 || self.is_comptime_only(pointer.child)? {
+            return Ok(ir::Type::Pointer(space, None));
+        }
+        let pointee = match self.lowered.pointees.get(&pointer.child) {
+            Some(&pointee) => pointee,
+            None => {
+                let pointee = self.module.pointees.push(ir::Type::Void);
+                self.lowered.pointees.insert(pointer.child, pointee);
+                self.module.pointees[pointee] = self.lower_type(pointer.child)?;
+                pointee
+            }
+        };
+        Ok(ir::Type::Pointer(space, Some(pointee)))
+    }
+}

@@ -1,0 +1,225 @@
+//! Places: expressions that name something, which can then be read, written or pointed to.
+
+use super::expression::forwards_hint;
+use super::frame::Local;
+use super::namespace::Capture;
+use super::{Exit, Hint, Operand, Outcome, Sema};
+use crate::diagnostic::Error;
+use crate::pool::{DeclarationId, IntAlias, IntType, PointerSize, Type, TypeKind, Value};
+use crate::resolve::{Binding, Primitive};
+use crate::syntax::Builtin;
+use crate::syntax::ast::{Expr, NodeKind};
+
+#[derive(Clone, Copy)]
+pub enum Place {
+    /// A value that is not in memory, unless its address is taken.
+    Value(Operand),
+    /// What a pointer points to.
+    Memory(Operand),
+    /// Not yet evaluated, since its address can be known before its value.
+    Declaration(DeclarationId),
+}
+
+/// What will be done with a place. Only what needs an address forces values into memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Read,
+    /// A method is called on it, which may or may not take a pointer.
+    Receive,
+    Address,
+}
+
+fn always_jumps(node: Expr) -> bool {
+    matches!(node.kind, NodeKind::Return(_) | NodeKind::Break(..) | NodeKind::Continue(..) | NodeKind::Unreachable)
+}
+
+impl<'a> Sema<'a> {
+    pub(super) fn locate(&mut self, node: Expr<'a>, intent: Intent) -> Outcome<Place> {
+        let place = self.at(node.span, |sema| match node.kind {
+            NodeKind::Identifier { name, .. } => sema.identifier(node, name),
+            NodeKind::Grouped(inner) => sema.locate(inner, intent),
+            NodeKind::Field(object, name) => {
+                let object = sema.locate(object, intent)?;
+                sema.member(object, *name, intent)
+            }
+            NodeKind::BuiltinCall(Builtin::Field, [object, name]) => sema.member_by_string(object, name, intent),
+            NodeKind::Index(object, index) => sema.index_expression(object, index, intent),
+            NodeKind::Dereference(pointer) => {
+                let pointer = sema.evaluate(pointer, Hint::None)?;
+                sema.dereference(pointer)
+            }
+            NodeKind::Unwrap(optional) => {
+                let optional = sema.locate(optional, intent)?;
+                sema.unwrap_optional(optional, intent)
+            }
+            NodeKind::Try(operand) => sema.try_place(operand, intent, Hint::None),
+            _ if intent == Intent::Address && forwards_hint(node) => {
+                sema.evaluate(node, Hint::Reference(None)).map(Place::Memory)
+            }
+            NodeKind::Orelse(_, fallback) if intent == Intent::Receive && always_jumps(fallback) => {
+                sema.evaluate(node, Hint::Reference(None)).map(Place::Memory)
+            }
+            _ => sema.evaluate(node, Hint::None).map(Place::Value),
+        })?;
+        Ok(match place {
+            Place::Value(operand) => Place::Value(operand.at(node.span)),
+            Place::Memory(pointer) => Place::Memory(pointer.at(node.span)),
+            Place::Declaration(_) => place,
+        })
+    }
+
+    fn identifier(&mut self, node: Expr<'a>, name: &str) -> Outcome<Place> {
+        match self.binding(node.id) {
+            Binding::Local(slot) => match self.frame.local(slot) {
+                Local::Value(operand) => Ok(Place::Value(operand)),
+                Local::Memory(pointer) => Ok(Place::Memory(pointer)),
+                Local::Unbound => Err(Exit::Generic),
+            },
+            Binding::Declaration { depth, index } => {
+                Ok(Place::Declaration(self.nth_declaration(self.enclosing_container(depth), index)))
+            }
+            Binding::Primitive(primitive) => Ok(Place::Value(self.primitive(primitive))),
+            Binding::Captured(index) => match self.namespaces[self.frame.container].captures[index as usize] {
+                Capture::Value(value) => Ok(Place::Value(self.known(value))),
+                Capture::Runtime(ty) if self.unit.is_hypothetical => {
+                    Ok(Place::Value(Operand::placeholder(ty, node.span)))
+                }
+                _ => {
+                    self.fail(format!("'{name}' belongs to a function around this type, and is not known at comptime"))
+                }
+            },
+            Binding::Discard => self.fail("'_' can only be assigned to"),
+            Binding::None | Binding::Target(_) => Err(Exit::Failed),
+        }
+    }
+
+    fn primitive(&mut self, primitive: Primitive) -> Operand {
+        let word = self.request.target.pointer_bits;
+        let alias = |signed, bits, alias| TypeKind::Int(IntType { signed, bits, alias: Some(alias) });
+        let kind = match primitive {
+            Primitive::True => return self.known(Value::TRUE),
+            Primitive::False => return self.known(Value::FALSE),
+            Primitive::Null => return self.known(Value::NULL),
+            Primitive::Undefined => return self.known(Value::UNDEFINED),
+            Primitive::Anyerror => return self.type_operand(Type::ANYERROR),
+            Primitive::Int { signed, bits } => TypeKind::Int(IntType { signed, bits, alias: None }),
+            Primitive::Float { bits } => TypeKind::Float { bits, is_long_double: false },
+            Primitive::CLongdouble => TypeKind::Float { bits: 64, is_long_double: true },
+            Primitive::Usize => alias(false, word, IntAlias::Size),
+            Primitive::Isize => alias(true, word, IntAlias::Size),
+            Primitive::CChar => alias(true, 8, IntAlias::Char),
+            Primitive::CShort => alias(true, 16, IntAlias::Short),
+            Primitive::CUshort => alias(false, 16, IntAlias::Short),
+            Primitive::CInt => alias(true, 32, IntAlias::Int),
+            Primitive::CUint => alias(false, 32, IntAlias::Int),
+            Primitive::CLong => alias(true, word, IntAlias::Long),
+            Primitive::CUlong => alias(false, word, IntAlias::Long),
+            Primitive::CLonglong => alias(true, 64, IntAlias::LongLong),
+            Primitive::CUlonglong => alias(false, 64, IntAlias::LongLong),
+            Primitive::Bool => TypeKind::Bool,
+            Primitive::Void => TypeKind::Void,
+            Primitive::Noreturn => TypeKind::Noreturn,
+            Primitive::Type => TypeKind::Type,
+            Primitive::Anyopaque => TypeKind::Anyopaque,
+            Primitive::ComptimeInt => TypeKind::ComptimeInt,
+            Primitive::ComptimeFloat => TypeKind::ComptimeFloat,
+        };
+        let ty = self.pool.ty(kind);
+        self.type_operand(ty)
+    }
+
+    /// `pointer.*`
+    fn dereference(&mut self, operand: Operand) -> Outcome<Place> {
+        let Some(pointer) = self.pool.as_pointer(operand.ty) else {
+            return self.fail_expected(self.here, "a pointer", operand.ty);
+        };
+        match pointer.size {
+            PointerSize::Slice => match self.slice_as_array_pointer(operand)? {
+                Some(array) => Ok(Place::Memory(array)),
+                None => {
+                    self.fail("only a slice whose length is known at comptime can be dereferenced; index it instead")
+                }
+            },
+            PointerSize::Many => {
+                let error = Error::new(
+                    self.here,
+                    format!("{} points to many items, so it cannot be dereferenced", self.show(operand.ty)),
+                );
+                self.raise(error.help("index it, as in 'pointer[0]'"))
+            }
+            _ if self.is_undefined(operand) && self.size_of(pointer.child)? > 0 => self.fail_undefined(self.here),
+            _ => Ok(Place::Memory(operand)),
+        }
+    }
+
+    pub(super) fn read(&mut self, place: Place) -> Outcome {
+        match self.settle(place, Intent::Read)? {
+            Place::Memory(pointer) => self.load(pointer),
+            Place::Value(operand) => Ok(operand),
+            Place::Declaration(_) => unreachable!("a settled place is no declaration"),
+        }
+    }
+
+    pub(super) fn address(&mut self, place: Place) -> Outcome {
+        match place {
+            Place::Value(operand) => self.reference(operand),
+            Place::Memory(pointer) => Ok(pointer),
+            Place::Declaration(declaration) => self.declaration_address(declaration),
+        }
+    }
+
+    /// Turns a place into memory or a value, as suits taking a part of it with this intent.
+    pub(super) fn settle(&mut self, place: Place, intent: Intent) -> Outcome<Place> {
+        match place {
+            Place::Declaration(id) if intent == Intent::Read && !self.declarations[id].is_memory() => {
+                let value = self.declaration_value(id)?;
+                Ok(Place::Value(self.known(value)))
+            }
+            Place::Value(_) if intent == Intent::Read => Ok(place),
+            _ => self.address(place).map(Place::Memory),
+        }
+    }
+
+    pub(super) fn place_type(&mut self, place: Place) -> Outcome<Type> {
+        Ok(match place {
+            Place::Value(operand) => operand.ty,
+            Place::Memory(pointer) => self.pointer_of(pointer).child,
+            Place::Declaration(declaration) => self.declaration_pointer(declaration)?.child,
+        })
+    }
+
+    /// `&node`, where the result will be coerced to `wanted`.
+    pub(super) fn address_of(&mut self, node: Expr<'a>, wanted: Option<Type>) -> Outcome {
+        let wanted = wanted.and_then(|ty| self.pool.as_pointer(self.pool.innermost_payload(ty)));
+        let pointee = match (wanted.filter(|pointer| pointer.child != Type::ANYOPAQUE), node.kind) {
+            (Some(pointer), _) if pointer.size == PointerSize::One => Some(pointer.child),
+            (Some(pointer), NodeKind::ArrayInit(None, items)) => {
+                Some(self.pool.array_type(items.len() as u64, pointer.child, pointer.sentinel))
+            }
+            (Some(pointer), NodeKind::StructInit(None, [])) => {
+                Some(self.pool.array_type(0, pointer.child, pointer.sentinel))
+            }
+            _ => None,
+        };
+        let takes_result_type = match node.kind {
+            NodeKind::ArrayInit(None, _)
+            | NodeKind::StructInit(None, _)
+            | NodeKind::EnumLiteral(_)
+            | NodeKind::Call(..) => true,
+            NodeKind::BuiltinCall(builtin, _) => builtin != Builtin::Field,
+            _ => false,
+        };
+        let place = if takes_result_type {
+            Place::Value(self.evaluate(node, Hint::of(pointee))?)
+        } else {
+            self.locate(node, Intent::Address)?
+        };
+        match (place, pointee) {
+            (Place::Value(operand), Some(ty)) if !matches!(node.kind, NodeKind::Identifier { .. }) => {
+                let coerced = self.try_coerce(operand, ty)?.unwrap_or(operand);
+                self.reference(coerced)
+            }
+            _ => self.address(place),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What semantic analysis is asked, and what it answers.
+
+use std::path::PathBuf;
+
+use super::{Site, Test};
+use crate::diagnostic::Error;
+use crate::ir;
+use crate::source::SourceProvider;
+use crate::target::{Optimize, Target};
+
+pub struct Request<'a> {
+    pub provider: &'a dyn SourceProvider,
+    /// The root module is first.
+    pub modules: &'a [ModuleSpec],
+    pub target: &'a Target,
+    pub optimize: Optimize,
+    pub strip: bool,
+    pub goal: Goal,
+}
+
+/// A tree of files that other modules import by name.
+pub struct ModuleSpec {
+    pub name: String,
+    pub path: PathBuf,
+    /// The names that this module may import, each with the position of its module.
+    pub dependencies: Vec<(String, usize)>,
+}
+
+/// Where analysis starts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Exports and `comptime` blocks.
+    Exports,
+    /// Also the root module's tests whose names contain a filter, or all without one. Safety checks are on.
+    Tests { filters: Vec<String> },
+}
+
+pub struct Analysis {
+    /// If there are errors, the functions that have them lack their bodies.
+    pub module: ir::Module,
+    pub errors: Vec<Error>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+    pub tests: Vec<Test>,
+    /// The places at which a test can fail, by the number that it reports less one.
+    pub sites: Vec<Site>,
+}

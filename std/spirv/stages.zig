@@ -1,0 +1,94 @@
+//! The part of `std.spirv` that only some stages use.
+
+pub const Scope = enum(u32) { cross_device, device, workgroup, subgroup, invocation, queue_family, shader_call_khr };
+
+pub const MemorySemantics = packed struct(u32) {
+    _reserved_bit_0: bool = false,
+    acquire: bool = false,
+    release: bool = false,
+    acquire_release: bool = false,
+    sequentially_consistent: bool = false,
+    _reserved_bit_5: bool = false,
+    uniform_memory: bool = false,
+    subgroup_memory: bool = false,
+    workgroup_memory: bool = false,
+    cross_workgroup_memory: bool = false,
+    atomic_counter_memory: bool = false,
+    image_memory: bool = false,
+    output_memory: bool = false,
+    make_available: bool = false,
+    make_visible: bool = false,
+    @"volatile": bool = false,
+    _reserved: u16 = 0,
+
+    pub const none: MemorySemantics = .{};
+};
+
+inline fn output(comptime T: type, comptime name: []const u8) *addrspace(.output) T {
+    return @extern(*addrspace(.output) T, .{ .name = name });
+}
+
+pub inline fn clipDistances(comptime count: u32) *addrspace(.output) [count]f32 {
+    return output([count]f32, "clip_distance");
+}
+
+pub inline fn cullDistances(comptime count: u32) *addrspace(.output) [count]f32 {
+    return output([count]f32, "cull_distance");
+}
+
+/// The position of each vertex of a mesh shader.
+pub inline fn meshPositions(comptime max_vertices: u32) *addrspace(.output) [max_vertices]@Vector(4, f32) {
+    return output([max_vertices]@Vector(4, f32), "position");
+}
+
+pub inline fn meshPointIndices(comptime max_primitives: u32) *addrspace(.output) [max_primitives]u32 {
+    return output([max_primitives]u32, "primitive_point_indices");
+}
+
+pub inline fn meshLineIndices(comptime max_primitives: u32) *addrspace(.output) [max_primitives]@Vector(2, u32) {
+    return output([max_primitives]@Vector(2, u32), "primitive_line_indices");
+}
+
+pub inline fn meshTriangleIndices(comptime max_primitives: u32) *addrspace(.output) [max_primitives]@Vector(3, u32) {
+    return output([max_primitives]@Vector(3, u32), "primitive_triangle_indices");
+}
+
+/// Says how much of its outputs a mesh shader fills. It must come before any of them is written.
+pub inline fn setMeshOutputs(vertex_count: u32, primitive_count: u32) void {
+    asm volatile ("OpSetMeshOutputsEXT %vertices %primitives"
+        :
+        : [vertices] "" (vertex_count),
+          [primitives] "" (primitive_count),
+    );
+}
+
+/// Ends a task shader, and starts this many mesh workgroups.
+pub inline fn emitMeshTasks(x: u32, y: u32, z: u32) noreturn {
+    asm volatile ("OpEmitMeshTasksEXT %x %y %z"
+        :
+        : [x] "" (x),
+          [y] "" (y),
+          [z] "" (z),
+    );
+    unreachable;
+}
+
+/// A value that the host may replace when it makes the pipeline. A vector's lanes take consecutive ids.
+pub inline fn specConst(comptime T: type, comptime default_value: T, comptime spec_id: u32) T {
+    const declaration = switch (@typeInfo(T)) {
+        .bool => if (default_value) "OpSpecConstantTrue %T" else "OpSpecConstantFalse %T",
+        .int, .float => "OpSpecConstant %T $default",
+        .vector => |vector| {
+            var lanes: T = undefined;
+            inline for (0..vector.len) |lane| lanes[lane] = specConst(vector.child, default_value[lane], spec_id + lane);
+            return lanes;
+        },
+        else => @compileError("a specialization constant is a bool, a number or a vector, not " ++ @typeName(T)),
+    };
+    return asm ("%constant = " ++ declaration ++ "\nOpDecorate %constant SpecId $id"
+        : [constant] "" (-> T),
+        : [T] "t" (T),
+          [default] "c" (default_value),
+          [id] "c" (spec_id),
+    );
+}
