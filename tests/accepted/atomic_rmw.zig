@@ -1,0 +1,6 @@
+// An atomic operation on a buffer.
+const Words = extern struct { w: @SpirvType(.{ .runtime_array = u32 }) };
+const buf = @extern(*addrspace(.storage_buffer) Words, .{ .name = "buf", .decoration = .{ .descriptor = .{ .set = 0, .binding = 0 } } });
+export fn main() callconv(.{ .spirv_kernel = .{ .x = 1, .y = 1, .z = 1 } }) void {
+    _ = @atomicRmw(u32, &buf.w[0], .Add, 1, .monotonic);
+}

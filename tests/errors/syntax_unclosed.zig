@@ -1,0 +1,5 @@
+fn open() void {
+    if (true) {
+}
+
+pub fn next() void {}

@@ -1,0 +1,122 @@
+//! Programs whose results on a device are known: from Zig on the CPU, or from a twin in GLSL.
+//!
+//! Each file in `tests/programs` has `pub fn eval(x: u32) u32`, and its `.expected` file has what native Zig gives
+//! for [`inputs`].
+
+use std::fs;
+use std::path::Path;
+
+use zspv::device::{Api, Inputs, Resource, Shader};
+use zspv::spirv::Module;
+use zspv::{FileSystem, Optimize, Options};
+
+use crate::support::{InMemory, Random, build, device, files, for_each, glslang, options, path, to_bytes, to_words};
+
+const VULKAN_ROOT: &str = r#"
+const Words = extern struct { data: @SpirvType(.{ .runtime_array = u32 }) };
+const input = @extern(*addrspace(.storage_buffer) const Words, .{ .name = "input", .decoration = .{ .descriptor = .{ .set = 0, .binding = 0 } } });
+const output = @extern(*addrspace(.storage_buffer) Words, .{ .name = "output", .decoration = .{ .descriptor = .{ .set = 0, .binding = 1 } } });
+
+export fn run() callconv(.{ .spirv_kernel = .{ .x = 64, .y = 1, .z = 1 } }) void {
+    const i = @import("std").spirv.global_invocation_id[0];
+    output.data[i] = @import("program").eval(input.data[i]);
+}
+"#;
+
+const OPENCL_ROOT: &str = r#"
+export fn run(input: [*]addrspace(.global) const u32, output: [*]addrspace(.global) u32) callconv(.kernel) void {
+    const i = @import("std").spirv.global_invocation_id[0];
+    output[i] = @import("program").eval(input[i]);
+}
+"#;
+
+/// Edge cases, then scattered values: 64 in all.
+pub fn inputs() -> Vec<u32> {
+    let edges = [
+        0, 1, 2, 3, 4, 5, 7, 8, 15, 16, 31, 32, 33, 63, 64, 100, 0x7f, 0x80, 0xff, 0x100, 0x7fff, 0x8000, 0xffff, 0x1_0000,
+        0xff_ffff, 0x100_0000, 0x7fff_ffff, 0x8000_0000, 0x8000_0001, 0xffff_fffe, 0xffff_ffff, 0x5555_5555, 0xaaaa_aaaa,
+        0x8080_8080, 0xffff_0000, 0x1234_5678,
+    ];
+    let powers = std::iter::successors(Some(0x9e37_79b1_u64), |power| Some(power * 0x9e37_79b1 % 0xffff_fffb));
+    edges.into_iter().chain(powers.map(|power| power as u32)).take(64).collect()
+}
+
+/// A module whose entry point `run` applies the program's `eval` to each word of a buffer.
+pub fn wrap(program: &Path, api: Api, configure: impl FnOnce(&mut Options)) -> Module {
+    let mut options = options("main.zig", api);
+    options.add_import("program", program);
+    configure(&mut options);
+    build(&options, &InMemory(if api == Api::Vulkan { VULKAN_ROOT } else { OPENCL_ROOT }.as_bytes()))
+}
+
+/// Runs a module from [`wrap`] on [`inputs`].
+pub fn evaluate(module: &Module, api: Api) -> Option<Vec<u32>> {
+    let groups = if api == Api::Vulkan { 1 } else { 64 };
+    dispatch(Shader { module, entry_point: "run" }, api, groups, &inputs(), 64)
+}
+
+fn dispatch(shader: Shader<'_>, api: Api, groups: u32, input: &[u32], output_words: usize) -> Option<Vec<u32>> {
+    let mut inputs = Inputs::default();
+    inputs.bind(0, 0, Resource::Buffer(to_bytes(input)));
+    let output = inputs.bind(0, 1, Resource::Buffer(vec![0; 4 * output_words]));
+    device(api)?.dispatch(shader, [groups, 1, 1], &mut inputs).unwrap();
+    Some(to_words(inputs.bytes(output)))
+}
+
+fn check_programs(api: Api, optimize: Optimize) {
+    for_each(files("tests/programs", "zig"), |program| {
+        let expected = fs::read_to_string(program.with_extension("expected")).unwrap();
+        let expected: Vec<u32> = expected.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect();
+        if let Some(actual) = evaluate(&wrap(program, api, |options| options.optimize = optimize), api) {
+            assert_eq!(actual, expected, "{}", program.display());
+        }
+    });
+}
+
+#[test]
+fn programs_agree_with_native_zig_on_vulkan() {
+    check_programs(Api::Vulkan, Optimize::Fast);
+}
+
+#[test]
+fn programs_agree_with_native_zig_on_vulkan_without_optimisation() {
+    check_programs(Api::Vulkan, Optimize::Debug);
+}
+
+#[test]
+fn programs_agree_with_native_zig_on_opencl() {
+    check_programs(Api::OpenCl, Optimize::Fast);
+}
+
+#[test]
+fn kernels_agree_with_their_glsl_twins() {
+    let mut random = Random(1);
+    let words: Vec<u32> = (0..2 * 256 * 256).map(|_| random.word()).collect();
+    let fractions: Vec<u32> = words.iter().map(|word| ((word >> 8) as f32 / (1 << 24) as f32).to_bits()).collect();
+    let (view, camera) = ([-2.0, -1.25, 2.5 / 512.0].map(f32::to_bits), [0.0, 0.3, -4.0].map(f32::to_bits));
+    // The name, the workgroups, the input, the words of output, the tolerance if they are floats, and how many
+    // in a thousand may differ because rounding is amplified.
+    let kernels: [(_, _, &[u32], _, _, _); 8] = [
+        ("mandelbrot", 4096, &view, 512 * 512, None, 5),
+        ("matmul", 256, &fractions, 256 * 256, Some(1e-4), 0),
+        ("reduce", 64, &fractions[..64 * 1024], 64, Some(1e-4), 0),
+        ("scan", 64, &words, 64 * 256, None, 0),
+        ("nbody", 32, &fractions[..2048 * 8], 2048 * 8, Some(1e-4), 0),
+        ("sha256", 16, &words, 8 * 16 * 64, None, 0),
+        ("raymarch", 4096, &camera, 512 * 512, Some(2e-3), 2),
+        ("bitonic", 16, &words, 16 * 512, None, 0),
+    ];
+    for (name, groups, input, length, tolerance, outliers) in kernels {
+        let source = path(&format!("benches/kernels/{name}.zig"));
+        let ours = build(&Options::new(&source), &FileSystem);
+        let Some(twin) = glslang(&source.with_extension("comp"), &[]) else { continue };
+        let run = |module: &Module| dispatch(Shader { module, entry_point: "main" }, Api::Vulkan, groups, input, length);
+        let (Some(actual), Some(expected)) = (run(&ours), run(&Module::decode(&twin).unwrap())) else { continue };
+        let agree = |(&left, &right): &(&u32, &u32)| {
+            let (x, y) = (f32::from_bits(left), f32::from_bits(right));
+            left == right || tolerance.is_some_and(|tolerance: f32| (x - y).abs() <= tolerance * y.abs().max(1.0))
+        };
+        let misses = length - actual.iter().zip(&expected).filter(agree).count();
+        assert!(expected.iter().any(|&word| word != 0) && misses * 1000 <= outliers * length, "{name}: {misses} of {length} words differ");
+    }
+}

@@ -1,0 +1,95 @@
+//! The parser and the embedded library, against Zig's own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use zspv::{Options, Severity};
+
+use crate::support::{InMemory, Scratch, build, path, succeed, text, tool};
+
+fn check(source: &str) -> Vec<String> {
+    let diagnostics = zspv::check(&Options::new("main.zig"), &InMemory(source.as_bytes())).diagnostics;
+    assert!(diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Bug), "{diagnostics:?}\n{source}");
+    diagnostics.iter().map(ToString::to_string).collect()
+}
+
+fn zig_files(directory: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
+    let below = |entry: PathBuf| if entry.is_dir() { zig_files(&entry) } else { vec![entry] };
+    entries.flat_map(below).filter(|file| file.extension().is_some_and(|extension| extension == "zig")).collect()
+}
+
+/// Inside a declaration that nothing uses, a file is parsed and resolved but not analysed.
+fn check_without_analysis(files: Vec<PathBuf>) {
+    for file in files {
+        let errors = check(&format!("const @\"the file\" = struct {{\n{}\n}};", fs::read_to_string(&file).unwrap()));
+        assert!(errors.is_empty(), "{}: {errors:#?}", file.display());
+    }
+}
+
+#[test]
+fn every_file_of_zigs_library_parses_and_resolves() {
+    let Some(mut zig) = tool("zig") else { return };
+    let environment = text(&succeed(zig.arg("env").current_dir(std::env::temp_dir())));
+    let directory = environment.lines().find_map(|line| line.trim().strip_prefix(".std_dir = ")).unwrap();
+    let files = zig_files(&std::env::temp_dir().join(directory.trim_matches(['"', ','])));
+    assert!(files.len() > 500);
+    check_without_analysis(files);
+}
+
+#[test]
+fn every_embedded_file_parses_and_resolves() {
+    check_without_analysis(zig_files(&path("std")));
+}
+
+#[test]
+fn the_embedded_library_agrees_with_zigs_on_the_cpu() {
+    let Some(mut zig) = tool("zig") else { return };
+    let scratch = Scratch::new();
+    zig.args(["test", "--dep", "ours", "-Mroot=tests/std/compare.zig", "-Mours=std/std.zig", "--cache-dir"]);
+    succeed(zig.arg(scratch.path("cache")).current_dir(path("")));
+}
+
+#[test]
+fn operators_bind_as_in_zig() {
+    let facts = [
+        "2 + 3 * 4 == 14",
+        "10 - 3 - 2 == 5",
+        "1 << 2 + 1 == 8",
+        "6 & 3 | 8 == 10",
+        "(true or false and false)",
+        "-2 * -3 == 6",
+        "(@as(?u8, null) orelse 1 + 1) == 2",
+        "(if (false) 1 else 2 + 3) == 5",
+        "**const u8 == *(*const u8)",
+        "([_]u8{1} ** 3 ++ [_]u8{2}).len == 4",
+        r#""\x41\u{e9}\n".len == 4 and '\u{1f600}' == 0x1_f600"#,
+    ];
+    for fact in facts {
+        assert_eq!(check(&format!("comptime {{ if (!({fact})) unreachable; }}")), [""; 0], "{fact}");
+    }
+}
+
+#[test]
+fn files_as_editors_save_them_give_the_same_module() {
+    let source = fs::read_to_string(path("tests/accepted/discard.zig")).unwrap().replace("\r\n", "\n");
+    let compile = |source: &str| build(&Options::new("main.zig"), &InMemory(source.as_bytes())).encode();
+    let saved = format!("\u{feff}{}", source.trim_end().replace("\n    ", "\n\t").replace('\n', "\r\n"));
+    assert!(compile(&saved) == compile(&source));
+    assert_eq!(check("\u{feff}const a = b;\r\nconst c =\td;"), ["main.zig:1:11: error: 'b' is not declared", "main.zig:2:11: error: 'd' is not declared"]);
+}
+
+#[test]
+fn every_prefix_of_a_file_is_checked_without_a_crash() {
+    let source = fs::read_to_string(path("tests/programs/error_unions.zig")).unwrap();
+    let failures = source.char_indices().filter(|&(end, _)| !check(&source[..end]).is_empty()).count();
+    assert!(failures > source.len() / 2);
+}
+
+#[test]
+fn deep_nesting_is_refused_by_name() {
+    for source in [format!("const a = {};", "(".repeat(100_000)), format!("const a = {}1;", "-".repeat(100_000)), format!("const a = 1{};", " + 1".repeat(100_000))] {
+        let errors = check(&source);
+        assert!(errors.len() == 1 && errors[0].contains("deeper than the limit"), "{errors:?}");
+    }
+}

@@ -1,0 +1,185 @@
+//! Compiles, validates and runs, for the other modules.
+
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{env, fs};
+
+use zspv::device::{Api, Device, DeviceError};
+use zspv::spirv::Module;
+use zspv::{FileSystem, Options, Os, SourceProvider, Target};
+
+pub const APIS: [Api; 2] = [Api::Vulkan, Api::OpenCl];
+
+/// A path in the repository.
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// The files with an extension in a directory of the repository, sorted.
+pub fn files(directory: &str, extension: &str) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = fs::read_dir(path(directory)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|found| found == extension));
+    files.sort();
+    assert!(!files.is_empty(), "{directory} has no .{extension} files");
+    files
+}
+
+/// Checks every file, and fails at the end with all that went wrong.
+pub fn for_each(files: Vec<PathBuf>, check: impl Fn(&Path)) {
+    let fails = |file: &PathBuf| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(file))).is_err();
+    let failed: Vec<PathBuf> = files.into_iter().filter(fails).collect();
+    assert!(failed.is_empty(), "these failed: {failed:#?}");
+}
+
+pub fn skip(reason: &str) {
+    assert!(env::var_os("ZSPV_REQUIRE_TOOLS").is_none(), "{reason}");
+    // Written directly, because the test harness hides what a passing test prints.
+    let _ = writeln!(io::stderr(), "skipped: {reason}");
+}
+
+pub fn is_installed(program: &str) -> bool {
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    env::var_os("PATH").is_some_and(|paths| env::split_paths(&paths).any(|directory| directory.join(&name).is_file()))
+}
+
+/// `None` after a skip.
+pub fn tool(program: &str) -> Option<Command> {
+    if !is_installed(program) {
+        skip(&format!("{program} is not installed"));
+        return None;
+    }
+    Some(Command::new(program))
+}
+
+#[track_caller]
+pub fn succeed(command: &mut Command) -> Vec<u8> {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}:\n{}{}", text(&output.stdout), text(&output.stderr));
+    output.stdout
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// A directory to run commands in.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self.path(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn zspv(&self, arguments: &[impl AsRef<OsStr>]) -> Output {
+        zspv().args(arguments).current_dir(self.0.path()).output().unwrap()
+    }
+
+    /// Runs a command that takes the path of its output last.
+    pub fn produce(&self, command: &mut Command) -> Vec<u8> {
+        succeed(command.arg(self.path("produced.spv")).current_dir(self.0.path()));
+        self.read("produced.spv")
+    }
+}
+
+pub fn zspv() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_zspv"))
+}
+
+/// One file in memory, named `main.zig`, in front of the file system.
+pub struct InMemory<'a>(pub &'a [u8]);
+
+impl SourceProvider for InMemory<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path.ends_with("main.zig") { Ok(self.0.to_vec()) } else { FileSystem.read(path) }
+    }
+
+    fn identity(&self, path: &Path) -> io::Result<PathBuf> {
+        std::path::absolute(path)
+    }
+}
+
+pub fn options(root: impl Into<PathBuf>, api: Api) -> Options {
+    let mut options = Options::new(root);
+    if api == Api::OpenCl {
+        options.target = Target::parse("spirv64-opencl", None).unwrap();
+    }
+    options
+}
+
+/// Compiles a program that must have no errors, and validates the result.
+#[track_caller]
+pub fn build(options: &Options, provider: &dyn SourceProvider) -> Module {
+    let compilation = zspv::compile(options, provider);
+    let rendered: String = compilation.diagnostics.iter().map(|diagnostic| diagnostic.render(false)).collect();
+    let module = compilation.module.unwrap_or_else(|| panic!("{rendered}"));
+    validate(&module.encode(), (options.target.os() == Os::Vulkan && !options.library).then_some("vulkan1.2"));
+    module
+}
+
+/// Without an environment, only the rules of SPIR-V itself apply.
+#[track_caller]
+pub fn validate(bytes: &[u8], environment: Option<&str>) {
+    if let Some(mut validator) = tool("spirv-val") {
+        let scratch = Scratch::new();
+        succeed(validator.args(environment.into_iter().flat_map(|name| ["--target-env", name])).arg(scratch.write("module.spv", bytes)));
+    }
+}
+
+pub fn glslang(source: &Path, flags: &[&str]) -> Option<Vec<u8>> {
+    Some(Scratch::new().produce(tool("glslangValidator")?.args(["-V", "--target-env", "vulkan1.2"]).args(flags).arg(source).arg("-o")))
+}
+
+pub fn assemble(source: &str, flags: &[&str]) -> Option<Vec<u8>> {
+    let scratch = Scratch::new();
+    Some(scratch.produce(tool("spirv-as")?.args(flags).arg(scratch.write("module.spvasm", source)).arg("-o")))
+}
+
+/// The device that all tests share. `None` after a skip.
+pub fn device(api: Api) -> Option<MutexGuard<'static, Device>> {
+    type Shared = LazyLock<Result<Mutex<Device>, DeviceError>>;
+    static VULKAN: Shared = LazyLock::new(|| Device::open(Api::Vulkan, None).map(Mutex::new));
+    static OPENCL: Shared = LazyLock::new(|| Device::open(Api::OpenCl, None).map(Mutex::new));
+    let opened = if api == Api::Vulkan { &*VULKAN } else { &*OPENCL };
+    let device = opened.as_ref().inspect_err(|error| skip(&error.to_string())).ok()?;
+    Some(device.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+pub fn to_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+pub fn to_words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
+/// SplitMix64, for input that is the same on every run.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn word(&mut self) -> u32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        ((mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32) as u32
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.word() as usize % limit
+    }
+}
