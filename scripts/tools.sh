@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what the tests need, once, and prints the environment that finds it:
 #     eval "$(scripts/tools.sh)"
-# With micromamba everything goes under the user's cache. Otherwise it comes from Debian's packages, whose PoCL
+# With micromamba the drivers go under the user's cache. Otherwise they come from Debian's packages, whose PoCL
 # cannot load SPIR-V and whose lavapipe may lack mesh shaders, so those tests are then skipped.
 set -euo pipefail
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/zspv-tools
@@ -16,22 +16,23 @@ apt_install() {
 
 # conda_install ENVIRONMENT FILE PACKAGE...: creates the environment unless it already has the file.
 conda_install() {
-    [[ -e $tools/$1/$2 ]] || micromamba create -qy -p "$tools/$1" -c conda-forge "${@:3}"
+    [[ -e $tools/$1/$2 ]] || micromamba create -qy -p "$tools/$1" -c conda-forge "${@:3}" ||
+        { echo "micromamba cannot install ${*:3}"; return 1; }
 }
 
 if command -v micromamba >/dev/null; then
     # Separate environments, because Mesa and PoCL need different versions of LLVM.
     conda_install vulkan bin/spirv-val spirv-tools glslang mesalib >&2
     conda_install opencl lib/libOpenCL.so 'pocl-cpu>=7' ocl-icd >&2
-    conda_install loader bin/spirv-cross libvulkan-loader spirv-cross >&2
+    conda_install loader lib/libvulkan.so.1 libvulkan-loader >&2
+    if command -v apt-get >/dev/null; then apt_install spirv-cross >&2; fi
     printf 'export %s=%q\n' \
         VK_DRIVER_FILES "$tools/vulkan/share/vulkan/icd.d/lvp_icd.$(uname -m).json" \
         ZSPV_VULKAN_LIBRARY "$tools/loader/lib/libvulkan.so.1" \
         OCL_ICD_VENDORS "$tools/opencl/etc/OpenCL/vendors" \
-        OPENCL_LIBRARY "$tools/opencl/lib/libOpenCL.so" \
-        ZSPV_REQUIRE_TOOLS 1
+        OPENCL_LIBRARY "$tools/opencl/lib/libOpenCL.so"
 else
     apt_install spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers python3-pip >&2
 fi
 [[ -x $tools/ziglang/zig ]] || python3 -m pip install -q --target "$tools" ziglang==0.17.1 >&2
-printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$tools/vulkan/bin:$tools/loader/bin"
+printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$tools/vulkan/bin"

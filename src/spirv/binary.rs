@@ -3,6 +3,7 @@
 use std::fmt;
 
 use rspirv::spirv::{MAGIC_NUMBER, Op};
+use rustc_hash::FxHashSet;
 
 use super::operands::{Malformed, OperandReader};
 use super::{Instruction, Instructions, Module, Section, Version};
@@ -123,16 +124,20 @@ impl Module {
         if self.all(Section::MemoryModel, Op::MemoryModel).next().is_none() {
             return Err(error(end, "the module has no OpMemoryModel in its place"));
         }
-        let brackets =
-            self.section(Section::Functions).filter(|found| found.is(Op::Function) || found.is(Op::FunctionEnd));
-        if brackets.last().is_some_and(|last| last.is(Op::Function)) {
-            return Err(error(end, "the file ends inside a function"));
-        }
-        let functions: rustc_hash::FxHashSet<u32> = self.functions().map(|function| function.id()).collect();
-        match self.entry_points().find(|entry| !functions.contains(&entry.function)) {
-            Some(entry) => {
-                Err(error(end, format!("the file ends without the function of entry point '{}'", entry.name)))
+        let mut used: Vec<u32> = self.entry_points().map(|entry| entry.function).collect();
+        let mut defined = FxHashSet::default();
+        let mut is_in_function = false;
+        for instruction in self.section(Section::Functions) {
+            match instruction.op() {
+                Some(Op::Function) => is_in_function = defined.insert(instruction.operands()[1]),
+                Some(Op::FunctionEnd) => is_in_function = false,
+                Some(Op::FunctionCall) => used.push(instruction.operands()[2]),
+                _ => {}
             }
+        }
+        match used.iter().find(|function| !defined.contains(function)) {
+            _ if is_in_function => Err(error(end, "the file ends inside a function")),
+            Some(function) => Err(error(end, format!("the file ends without function {function}, which it uses"))),
             None => Ok(()),
         }
     }

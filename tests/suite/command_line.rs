@@ -10,7 +10,12 @@ const SHADER: &str = "export fn main() callconv(.kernel) void {}\n";
 
 #[track_caller]
 fn expect(output: &Output, status: i32, message: &str) {
-    assert!(output.status.code() == Some(status) && text(&output.stderr).contains(message), "{:?}: {}", output.status, text(&output.stderr));
+    assert!(
+        output.status.code() == Some(status) && text(&output.stderr).contains(message),
+        "{:?}: {}",
+        output.status,
+        text(&output.stderr)
+    );
 }
 
 #[test]
@@ -29,7 +34,8 @@ fn a_zig_command_line_carries_over() {
     scratch.write("leaf.zig", "pub const value = 2;");
     let flags = "build-obj -target spirv32-vulkan -mcpu=generic+v1_3 -OReleaseSmall -fno-llvm -fno-lld -ofmt=spirv -fstrip -j2 \
         -femit-bin=out.spv --depfile out.d --dep renamed=middle -Mroot=root.zig --dep leaf";
-    let arguments: Vec<&str> = flags.split_whitespace().chain(["-Mmiddle=a $b/middle.zig", "-Mleaf=leaf.zig"]).collect();
+    let arguments: Vec<&str> =
+        flags.split_whitespace().chain(["-Mmiddle=a $b/middle.zig", "-Mleaf=leaf.zig"]).collect();
     expect(&scratch.zspv(&arguments), 0, "");
     validate(&scratch.read("out.spv"), Some("vulkan1.1"));
     assert_eq!(text(&scratch.read("out.d")), "out.spv: root.zig a\\ $$b/middle.zig leaf.zig\n");
@@ -40,7 +46,11 @@ fn a_failed_build_leaves_the_previous_output() {
     let scratch = Scratch::new();
     scratch.write("shader.spv", "previous");
     scratch.write("shader.zig", "const a = b;");
-    expect(&scratch.zspv(&["build", "shader.zig", "--format", "short"]), 1, "shader.zig:1:11: error: 'b' is not declared\n");
+    expect(
+        &scratch.zspv(&["build", "shader.zig", "--format", "short"]),
+        1,
+        "shader.zig:1:11: error: 'b' is not declared\n",
+    );
     assert_eq!(scratch.read("shader.spv"), b"previous");
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 2);
 }
@@ -102,7 +112,9 @@ fn text_goes_to_standard_output() {
     assert!(text(&assembly).contains("OpEntryPoint GLCompute %main \"main\""));
     assert_eq!(assembly, scratch.zspv(&["dis", "shader.spv"]).stdout);
     assert!(text(&scratch.zspv(&["build", "shader.zig", "--emit", "ir"]).stdout).contains("main"));
-    for (arguments, expected) in [(&["--help"][..], "zspv build shader.zig"), (&["link", "-h"], "--lib"), (&["completions", "bash"], "-mcpu")] {
+    for (arguments, expected) in
+        [(&["--help"][..], "zspv build shader.zig"), (&["link", "-h"], "--lib"), (&["completions", "bash"], "-mcpu")]
+    {
         assert!(text(&scratch.zspv(arguments).stdout).contains(expected));
     }
 }

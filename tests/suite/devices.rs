@@ -1,6 +1,9 @@
 //! The interfaces of shaders and kernels, exercised on devices.
 
-use zspv::device::{Address, Api, Device, DeviceError, Draw, Filter, Geometry, Image, Inputs, Resource, Shader, TexelFormat, VertexAttribute};
+use zspv::device::{
+    Address, Api, Device, DeviceError, Draw, Filter, Geometry, Image, Inputs, Resource, Shader, TexelFormat,
+    VertexAttribute,
+};
 use zspv::spirv::Module;
 use zspv::{FileSystem, Target};
 
@@ -14,15 +17,26 @@ fn shader(name: &str, api: Api) -> Module {
 fn check_triangle(first: Shader<'_>, fragment: &Module, geometry: Geometry<'_>) {
     let colours = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
     let mut inputs = Inputs::default();
-    inputs.bind(1, 2, Resource::Image(Image { width: 2, height: 2, format: TexelFormat::Rgba8Unorm, bytes: colours.concat() }, Filter::Nearest));
+    inputs.bind(
+        1,
+        2,
+        Resource::Image(
+            Image { width: 2, height: 2, format: TexelFormat::Rgba8Unorm, bytes: colours.concat() },
+            Filter::Nearest,
+        ),
+    );
     let mut target = Image::blank(16, 16, TexelFormat::Rgba8Unorm);
-    let draw = Draw { shaders: &[first, Shader { module: fragment, entry_point: "fragment" }], geometry, tests_depth: true };
+    let draw =
+        Draw { shaders: &[first, Shader { module: fragment, entry_point: "fragment" }], geometry, tests_depth: true };
     match device(Api::Vulkan).map(|mut device| device.draw(&draw, &mut inputs, &mut target)) {
         None => return,
         Some(Err(DeviceError::Unsupported(reason))) => return skip(&reason),
         Some(outcome) => outcome.unwrap(),
     }
-    assert_eq!([(2, 2), (10, 2), (2, 10), (12, 12)].map(|(x, y)| target.texel(x, y)), [colours[0], colours[1], colours[2], [0; 4]]);
+    assert_eq!(
+        [(2, 2), (10, 2), (2, 10), (12, 12)].map(|(x, y)| target.texel(x, y)),
+        [colours[0], colours[1], colours[2], [0; 4]]
+    );
 }
 
 #[test]
@@ -36,7 +50,11 @@ fn a_textured_triangle_is_drawn() {
 fn a_mesh_shader_feeds_a_fragment_shader() {
     let Some(mesh) = glslang(&path("tests/shaders/mesh.mesh"), &[]) else { return };
     let mesh = Module::decode(&mesh).unwrap();
-    check_triangle(Shader { module: &mesh, entry_point: "main" }, &shader("triangle", Api::Vulkan), Geometry::Meshes([1; 3]));
+    check_triangle(
+        Shader { module: &mesh, entry_point: "main" },
+        &shader("triangle", Api::Vulkan),
+        Geometry::Meshes([1; 3]),
+    );
 }
 
 #[test]
@@ -90,11 +108,16 @@ fn two_kernels_use_local_memory_and_a_mutable_global() {
 fn inputs_that_do_not_fit_are_named() {
     let module = shader("storage_image", Api::Vulkan);
     let Some(mut device) = device(Api::Vulkan) else { return };
-    let mut run = |entry_point, inputs: &mut Inputs| device.dispatch(Shader { module: &module, entry_point }, [1; 3], inputs).unwrap_err().to_string();
+    let mut run = |entry_point, inputs: &mut Inputs| {
+        device.dispatch(Shader { module: &module, entry_point }, [1; 3], inputs).unwrap_err().to_string()
+    };
     let mut inputs = Inputs::default();
     assert_eq!(run("absent", &mut inputs), "the module has no entry point 'absent'");
     assert!(run("main", &mut inputs).contains("at set 0, binding 0 needs 1 of type storage_image, and has 0"));
     inputs.bind(0, 0, Resource::Image(Image::blank(2, 2, TexelFormat::Rgba32Uint), Filter::Nearest));
     assert!(run("main", &mut inputs).starts_with("the push constants need from 4"));
-    assert!(Device::open(Api::Vulkan, Some("no such device")).is_err_and(|error| error.to_string().contains("the devices are 0 (")));
+    assert!(
+        Device::open(Api::Vulkan, Some("no such device"))
+            .is_err_and(|error| error.to_string().contains("the devices are 0 ("))
+    );
 }

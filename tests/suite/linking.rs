@@ -7,7 +7,8 @@ use crate::programs::{evaluate, inputs, wrap};
 use crate::support::{APIS, InMemory, Scratch, build, glslang, options, path, validate};
 
 const CALLER: &str = "extern fn mix(a: u32, b: u32) u32;\npub fn eval(x: u32) u32 { return mix(x, 7) +% 1; }";
-const CALLEE: &str = "export fn mix(a: u32, b: u32) u32 { return a *% 31 ^ b; }\nexport fn unused(a: f32) f32 { return a; }";
+const CALLEE: &str =
+    "export fn mix(a: u32, b: u32) u32 { return a *% 31 ^ b; }\nexport fn unused(a: f32) f32 { return a; }";
 
 fn caller(api: Api) -> Module {
     wrap(&Scratch::new().write("caller.zig", CALLER), api, |options| options.library = true)
@@ -41,7 +42,8 @@ fn a_glslang_module_links_beside_ours() {
     let modules = [Module::decode(&theirs).unwrap(), caller(Api::Vulkan), library(CALLEE, Api::Vulkan)];
     let linked = link(&modules, LinkOptions::default()).unwrap();
     validate(&linked.encode(), Some("vulkan1.2"));
-    let sizes: Vec<_> = linked.reflect().entry_points.into_iter().map(|stage| (stage.name, stage.workgroup_size.unwrap()[0])).collect();
+    let sizes: Vec<_> =
+        linked.reflect().entry_points.into_iter().map(|stage| (stage.name, stage.workgroup_size.unwrap()[0])).collect();
     assert_eq!(sizes, [("main".into(), 256), ("run".into(), 64)]);
     assert!(evaluate(&linked, Api::Vulkan).is_none_or(|results| results[0] == 8));
 }
@@ -51,10 +53,11 @@ fn recursive_types_are_merged() {
     let compile = |name| glslang(&path("tests/shaders/nodes.comp"), &["-e", name, "--source-entrypoint", "main"]);
     let (Some(first), Some(second)) = (compile("first"), compile("second")) else { return };
     let modules = [first, second].map(|bytes| Module::decode(&bytes).unwrap());
-    let (single, both) = (link(&modules[..1], LinkOptions::default()).unwrap(), link(&modules, LinkOptions::default()).unwrap());
+    let (single, both) =
+        (link(&modules[..1], LinkOptions::default()).unwrap(), link(&modules, LinkOptions::default()).unwrap());
     validate(&both.encode(), Some("vulkan1.2"));
     assert_eq!((count(&both, Op::TypeForwardPointer), count(&both, Op::EntryPoint)), (1, 2));
-    for op in [Op::TypeStruct, Op::TypePointer, Op::Constant] {
+    for op in [Op::TypeStruct, Op::TypePointer, Op::TypeFunction] {
         assert_eq!(count(&both, op), count(&single, op), "{op:?}");
     }
 }
@@ -65,9 +68,15 @@ fn conflicts_are_named() {
     let cases = [
         (vec![caller.clone()], "'mix' is used, but nothing defines it"),
         (vec![caller.clone(), callee.clone(), callee.clone()], "'mix' is defined twice"),
-        (vec![caller.clone(), library("export fn mix(a: u32) u32 { return a; }", Api::Vulkan)], "'mix' is declared with two different types"),
+        (
+            vec![caller.clone(), library("export fn mix(a: u32) u32 { return a; }", Api::Vulkan)],
+            "'mix' is declared with two different types",
+        ),
         (vec![caller.clone(), caller.clone(), callee], "two entry points of one stage are named 'run'"),
-        (vec![caller, library(CALLEE, Api::OpenCl)], "the targets are incompatible: Logical GLSL450 and Physical64 OpenCL"),
+        (
+            vec![caller, library(CALLEE, Api::OpenCl)],
+            "the targets are incompatible: Logical GLSL450 and Physical64 OpenCL",
+        ),
     ];
     for (modules, message) in cases {
         assert_eq!(link(&modules, LinkOptions::default()).unwrap_err().message, message);

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use zspv::spirv::{ByteOrder, LinkOptions, Module, Op, link};
 use zspv::{FileSystem, Optimize, Options};
 
-use crate::support::{Random, Scratch, assemble, build, glslang, is_installed, path, succeed, to_bytes, to_words, tool, validate};
+use crate::support::{
+    Random, Scratch, assemble, build, glslang, is_installed, path, succeed, to_bytes, to_words, tool, validate,
+};
 
 /// Each with its origin.
 static CORPUS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
@@ -19,20 +21,35 @@ static CORPUS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     }
     for name in ["textured.frag", "nodes.comp", "mesh.mesh"] {
         for flags in [&[][..], &["-g"], &["-gVS"]] {
-            corpus.extend(glslang(&path("tests/shaders").join(name), flags).map(|bytes| (format!("glslang {name} {flags:?}"), bytes)));
+            corpus.extend(
+                glslang(&path("tests/shaders").join(name), flags)
+                    .map(|bytes| (format!("glslang {name} {flags:?}"), bytes)),
+            );
         }
     }
     let unusual = fs::read_to_string(path("tests/shaders/unusual.spvasm")).unwrap();
     corpus.extend(assemble(&unusual, &["--target-env", "spv1.2"]).map(|bytes| ("spirv-as".into(), bytes)));
     if let Some(mut zig) = tool("zig") {
         let scratch = Scratch::new();
-        zig.args(["build-obj", "-target", "spirv32-vulkan", "-mcpu", "vulkan_v1_2", "-fno-llvm", "-Ofast", "-femit-bin=zig.spv"]);
+        zig.args([
+            "build-obj",
+            "-target",
+            "spirv32-vulkan",
+            "-mcpu",
+            "vulkan_v1_2",
+            "-fno-llvm",
+            "-Ofast",
+            "-femit-bin=zig.spv",
+        ]);
         succeed(zig.arg(&kernel).current_dir(scratch.path("")));
         corpus.push(("zig".into(), scratch.read("zig.spv")));
     }
     // naga takes minutes to install, so it joins in only where it is already there.
     if is_installed("naga") {
-        corpus.push(("naga".into(), Scratch::new().produce(std::process::Command::new("naga").arg(kernel.with_extension("wgsl")))));
+        corpus.push((
+            "naga".into(),
+            Scratch::new().produce(std::process::Command::new("naga").arg(kernel.with_extension("wgsl"))),
+        ));
     }
     corpus
 });
@@ -77,7 +94,11 @@ fn functions_and_blocks_cover_their_instructions() {
         let count = |op| module.instructions().filter(|instruction| instruction.is(op)).count();
         assert_eq!(module.functions().count(), count(Op::Function), "{origin}");
         assert_eq!(module.functions().flat_map(|function| function.blocks()).count(), count(Op::Label), "{origin}");
-        assert_eq!(module.functions().flat_map(|function| function.parameters()).count(), count(Op::FunctionParameter), "{origin}");
+        assert_eq!(
+            module.functions().flat_map(|function| function.parameters()).count(),
+            count(Op::FunctionParameter),
+            "{origin}"
+        );
     }
 }
 
@@ -85,7 +106,9 @@ fn functions_and_blocks_cover_their_instructions() {
 fn disassembly_assembles_to_an_equivalent_module() {
     for (origin, bytes) in CORPUS.iter() {
         let module = Module::decode(bytes).unwrap();
-        let Some(again) = assemble(&module.disassemble(), &["--target-env", &format!("spv{}", module.version)]) else { return };
+        let Some(again) = assemble(&module.disassemble(), &["--target-env", &format!("spv{}", module.version)]) else {
+            return;
+        };
         validate(&again, None);
         assert_eq!(again.len(), bytes.len(), "{origin}");
         assert!(canonical(&Module::decode(&again).unwrap()) == canonical(&module), "{origin}");
@@ -95,14 +118,17 @@ fn disassembly_assembles_to_an_equivalent_module() {
 #[test]
 fn disassembly_keeps_an_unknown_instruction() {
     let bytes = with_unknown_opcode();
-    let Some(again) = assemble(&Module::decode(&bytes).unwrap().disassemble(), &["--preserve-numeric-ids"]) else { return };
+    let Some(again) = assemble(&Module::decode(&bytes).unwrap().disassemble(), &["--preserve-numeric-ids"]) else {
+        return;
+    };
     assert!(again[20..] == bytes[20..]);
 }
 
 #[test]
 fn linking_one_module_keeps_it_valid() {
     for (origin, bytes) in CORPUS.iter() {
-        let linked = link(&[Module::decode(bytes).unwrap()], LinkOptions::default()).unwrap_or_else(|error| panic!("{origin}: {error}"));
+        let linked = link(&[Module::decode(bytes).unwrap()], LinkOptions::default())
+            .unwrap_or_else(|error| panic!("{origin}: {error}"));
         validate(&linked.encode(), None);
     }
 }
@@ -111,19 +137,25 @@ fn linking_one_module_keeps_it_valid() {
 fn damage_is_reported_with_its_offset() {
     let bytes = &CORPUS[0].1;
     for length in 0..bytes.len() {
-        match Module::decode(&bytes[..length]) { Ok(module) => assert_eq!(module.entry_points().count(), 0), Err(error) => assert!(error.offset <= length), }
+        match Module::decode(&bytes[..length]) {
+            Ok(module) => assert_eq!(module.entry_points().count(), 0),
+            Err(error) => assert!(error.offset <= length),
+        }
     }
     let mut words = to_words(bytes);
     words[5] &= 0xffff;
-    assert_eq!(Module::decode(&to_bytes(&words)).unwrap_err().to_string(), "at byte 20: an instruction has a length of zero");
+    assert_eq!(
+        Module::decode(&to_bytes(&words)).unwrap_err().to_string(),
+        "at byte 20: an instruction has a length of zero"
+    );
 }
 
 #[test]
 fn an_enormous_bound_costs_nothing() {
     let mut words = to_words(&CORPUS[0].1);
-    let bound = std::mem::replace(&mut words[3], u32::MAX);
-    let module = Module::decode(&to_bytes(&words)).unwrap();
-    assert_eq!(link(&[module], LinkOptions::default()).unwrap().bound(), bound);
+    words[3] = u32::MAX;
+    let linked = |bytes: &[u8]| link(&[Module::decode(bytes).unwrap()], LinkOptions::default()).unwrap();
+    assert!(linked(&to_bytes(&words)) == linked(&CORPUS[0].1));
 }
 
 /// `ZSPV_CORRUPTIONS=100000` runs the full batch.

@@ -33,9 +33,42 @@ export fn run(input: [*]addrspace(.global) const u32, output: [*]addrspace(.glob
 /// Edge cases, then scattered values: 64 in all.
 pub fn inputs() -> Vec<u32> {
     let edges = [
-        0, 1, 2, 3, 4, 5, 7, 8, 15, 16, 31, 32, 33, 63, 64, 100, 0x7f, 0x80, 0xff, 0x100, 0x7fff, 0x8000, 0xffff, 0x1_0000,
-        0xff_ffff, 0x100_0000, 0x7fff_ffff, 0x8000_0000, 0x8000_0001, 0xffff_fffe, 0xffff_ffff, 0x5555_5555, 0xaaaa_aaaa,
-        0x8080_8080, 0xffff_0000, 0x1234_5678,
+        0,
+        1,
+        2,
+        3,
+        4,
+        5,
+        7,
+        8,
+        15,
+        16,
+        31,
+        32,
+        33,
+        63,
+        64,
+        100,
+        0x7f,
+        0x80,
+        0xff,
+        0x100,
+        0x7fff,
+        0x8000,
+        0xffff,
+        0x1_0000,
+        0xff_ffff,
+        0x100_0000,
+        0x7fff_ffff,
+        0x8000_0000,
+        0x8000_0001,
+        0xffff_fffe,
+        0xffff_ffff,
+        0x5555_5555,
+        0xaaaa_aaaa,
+        0x8080_8080,
+        0xffff_0000,
+        0x1234_5678,
     ];
     let powers = std::iter::successors(Some(0x9e37_79b1_u64), |power| Some(power * 0x9e37_79b1 % 0xffff_fffb));
     edges.into_iter().chain(powers.map(|power| power as u32)).take(64).collect()
@@ -66,7 +99,8 @@ fn dispatch(shader: Shader<'_>, api: Api, groups: u32, input: &[u32], output_wor
 fn check_programs(api: Api, optimize: Optimize) {
     for_each(files("tests/programs", "zig"), |program| {
         let expected = fs::read_to_string(program.with_extension("expected")).unwrap();
-        let expected: Vec<u32> = expected.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect();
+        let expected: Vec<u32> =
+            expected.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect();
         if let Some(actual) = evaluate(&wrap(program, api, |options| options.optimize = optimize), api) {
             assert_eq!(actual, expected, "{}", program.display());
         }
@@ -110,13 +144,17 @@ fn kernels_agree_with_their_glsl_twins() {
         let source = path(&format!("benches/kernels/{name}.zig"));
         let ours = build(&Options::new(&source), &FileSystem);
         let Some(twin) = glslang(&source.with_extension("comp"), &[]) else { continue };
-        let run = |module: &Module| dispatch(Shader { module, entry_point: "main" }, Api::Vulkan, groups, input, length);
+        let run =
+            |module: &Module| dispatch(Shader { module, entry_point: "main" }, Api::Vulkan, groups, input, length);
         let (Some(actual), Some(expected)) = (run(&ours), run(&Module::decode(&twin).unwrap())) else { continue };
-        let agree = |(&left, &right): &(&u32, &u32)| {
+        let agree = |&(&left, &right): &(&u32, &u32)| {
             let (x, y) = (f32::from_bits(left), f32::from_bits(right));
             left == right || tolerance.is_some_and(|tolerance: f32| (x - y).abs() <= tolerance * y.abs().max(1.0))
         };
         let misses = length - actual.iter().zip(&expected).filter(agree).count();
-        assert!(expected.iter().any(|&word| word != 0) && misses * 1000 <= outliers * length, "{name}: {misses} of {length} words differ");
+        assert!(
+            expected.iter().any(|&word| word != 0) && misses * 1000 <= outliers * length,
+            "{name}: {misses} of {length} words differ"
+        );
     }
 }

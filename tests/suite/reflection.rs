@@ -20,7 +20,9 @@ fn layout(members: &Value, stride: impl Fn(&Value) -> Option<u64>) -> String {
 fn our_facts(module: &Path) -> BTreeSet<String> {
     let json: Value = serde_json::from_slice(&succeed(zspv().args(["reflect", "--json"]).arg(module))).unwrap();
     let ty = |owner: &Value| &json["types"][owner["type"].to_string()];
-    let members = |owner| layout(&ty(owner)["members"], |member| ty(member)["stride"].as_u64().or(member["matrix_stride"].as_u64()));
+    let members = |owner| {
+        layout(&ty(owner)["members"], |member| ty(member)["stride"].as_u64().or(member["matrix_stride"].as_u64()))
+    };
     let stage = &json["entry_points"][0];
     let mut facts = BTreeSet::from([format!("entry {} {}", stage["name"], stage["workgroup_size"])]);
     for side in ["inputs", "outputs"] {
@@ -28,10 +30,20 @@ fn our_facts(module: &Path) -> BTreeSet<String> {
     }
     for resource in items(&json["resources"]) {
         let kind = resource["descriptor_type"].as_str().unwrap();
-        facts.insert(format!("{kind} {} {} x{} {}{}", resource["set"], resource["binding"], resource["count"], ty(resource)["size"], members(resource)));
+        facts.insert(format!(
+            "{kind} {} {} x{} {}{}",
+            resource["set"],
+            resource["binding"],
+            resource["count"],
+            ty(resource)["size"],
+            members(resource)
+        ));
     }
     facts.extend(items(&json["push_constants"]).map(|block| format!("push{}", members(block))));
-    facts.extend(items(&json["specialization_constants"]).map(|constant| format!("constant {} {}", constant["id"], constant["default"])));
+    facts.extend(
+        items(&json["specialization_constants"])
+            .map(|constant| format!("constant {} {}", constant["id"], constant["default"])),
+    );
     facts
 }
 
@@ -54,12 +66,21 @@ fn their_facts(module: &Path) -> Option<BTreeSet<String>> {
     ];
     for (list, kind) in kinds {
         for resource in items(&json[list]) {
-            let (count, size) = (resource["array"][0].as_u64().unwrap_or(1), resource["block_size"].as_u64().unwrap_or(0));
-            facts.insert(format!("{kind} {} {} x{count} {size}{}", resource["set"], resource["binding"], members(resource)));
+            let (count, size) =
+                (resource["array"][0].as_u64().unwrap_or(1), resource["block_size"].as_u64().unwrap_or(0));
+            facts.insert(format!(
+                "{kind} {} {} x{count} {size}{}",
+                resource["set"],
+                resource["binding"],
+                members(resource)
+            ));
         }
     }
     facts.extend(items(&json["push_constants"]).map(|block| format!("push{}", members(block))));
-    facts.extend(items(&json["specialization_constants"]).map(|constant| format!("constant {} {}", constant["id"], constant["default_value"])));
+    facts.extend(
+        items(&json["specialization_constants"])
+            .map(|constant| format!("constant {} {}", constant["id"], constant["default_value"])),
+    );
     Some(facts)
 }
 
@@ -79,14 +100,21 @@ fn reflection_of_glsl_agrees_with_spirv_cross() {
 
 #[test]
 fn reflection_of_zig_agrees_with_spirv_cross() {
-    let sources = [files("benches/kernels", "zig"), vec![path("tests/shaders/storage_image.zig"), path("tests/accepted/opaque_types.zig")]];
+    let sources = [
+        files("benches/kernels", "zig"),
+        vec![path("tests/shaders/storage_image.zig"), path("tests/accepted/opaque_types.zig")],
+    ];
     for_each(sources.concat(), |source| compare(&build(&Options::new(source), &FileSystem).encode()));
 }
 
 #[test]
 fn tables_show_the_interface_and_the_requirements() {
-    let tables = text(&succeed(zspv().args(["reflect", "-target", "spirv64-vulkan"]).arg(path("tests/shaders/linked_list.zig"))));
-    for expected in ["Entry point 'main': compute, workgroup 8 x 1 x 1", "storage_buffer", "Push constants", "bufferDeviceAddress"] {
+    let tables = text(&succeed(
+        zspv().args(["reflect", "-target", "spirv64-vulkan"]).arg(path("tests/shaders/linked_list.zig")),
+    ));
+    for expected in
+        ["Entry point 'main': compute, workgroup 8 x 1 x 1", "storage_buffer", "Push constants", "bufferDeviceAddress"]
+    {
         assert!(tables.contains(expected), "{tables}");
     }
 }

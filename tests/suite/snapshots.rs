@@ -12,7 +12,12 @@ fn build(source: &Path, scratch: &Scratch) -> (Output, String) {
     let program = fs::read_to_string(source).unwrap();
     let flags = program.lines().find_map(|line| line.strip_prefix("// flags:")).unwrap_or_default();
     let mut command = zspv();
-    command.arg("build").arg(source.file_name().unwrap()).args(flags.split_whitespace()).arg("-o").arg(scratch.path("out.spv"));
+    command
+        .arg("build")
+        .arg(source.file_name().unwrap())
+        .args(flags.split_whitespace())
+        .arg("-o")
+        .arg(scratch.path("out.spv"));
     (command.current_dir(source.parent().unwrap()).output().unwrap(), flags.to_owned())
 }
 
@@ -28,7 +33,11 @@ fn rejected_programs_give_their_diagnostics() {
             fs::write(&snapshot, &actual).unwrap();
         }
         let expected = fs::read_to_string(&snapshot).unwrap_or_default().replace("\r\n", "\n");
-        assert!(actual == expected, "expected:\n{expected}\nfound:\n{actual}\nZSPV_BLESS=1 accepts this as {}", snapshot.display());
+        assert!(
+            actual == expected,
+            "expected:\n{expected}\nfound:\n{actual}\nZSPV_BLESS=1 accepts this as {}",
+            snapshot.display()
+        );
     });
 }
 

@@ -76,7 +76,10 @@ fn files_as_editors_save_them_give_the_same_module() {
     let compile = |source: &str| build(&Options::new("main.zig"), &InMemory(source.as_bytes())).encode();
     let saved = format!("\u{feff}{}", source.trim_end().replace("\n    ", "\n\t").replace('\n', "\r\n"));
     assert!(compile(&saved) == compile(&source));
-    assert_eq!(check("\u{feff}const a = b;\r\nconst c =\td;"), ["main.zig:1:11: error: 'b' is not declared", "main.zig:2:11: error: 'd' is not declared"]);
+    assert_eq!(
+        check("\u{feff}const a = b;\r\nconst c =\td;"),
+        ["main.zig:1:11: error: 'b' is not declared", "main.zig:2:11: error: 'd' is not declared"]
+    );
 }
 
 #[test]
@@ -88,7 +91,11 @@ fn every_prefix_of_a_file_is_checked_without_a_crash() {
 
 #[test]
 fn deep_nesting_is_refused_by_name() {
-    for source in [format!("const a = {};", "(".repeat(100_000)), format!("const a = {}1;", "-".repeat(100_000)), format!("const a = 1{};", " + 1".repeat(100_000))] {
+    for source in [
+        format!("const a = {};", "(".repeat(100_000)),
+        format!("const a = {}1;", "-".repeat(100_000)),
+        format!("const a = 1{};", " + 1".repeat(100_000)),
+    ] {
         let errors = check(&source);
         assert!(errors.len() == 1 && errors[0].contains("deeper than the limit"), "{errors:?}");
     }

@@ -138,12 +138,20 @@ pub fn build(options: &Options, provider: &dyn SourceProvider) -> Module {
 pub fn validate(bytes: &[u8], environment: Option<&str>) {
     if let Some(mut validator) = tool("spirv-val") {
         let scratch = Scratch::new();
-        succeed(validator.args(environment.into_iter().flat_map(|name| ["--target-env", name])).arg(scratch.write("module.spv", bytes)));
+        succeed(
+            validator
+                .args(environment.into_iter().flat_map(|name| ["--target-env", name]))
+                .arg(scratch.write("module.spv", bytes)),
+        );
     }
 }
 
 pub fn glslang(source: &Path, flags: &[&str]) -> Option<Vec<u8>> {
-    Some(Scratch::new().produce(tool("glslangValidator")?.args(["-V", "--target-env", "vulkan1.2"]).args(flags).arg(source).arg("-o")))
+    Some(
+        Scratch::new().produce(
+            tool("glslangValidator")?.args(["-V", "--target-env", "vulkan1.2"]).args(flags).arg(source).arg("-o"),
+        ),
+    )
 }
 
 pub fn assemble(source: &str, flags: &[&str]) -> Option<Vec<u8>> {
