@@ -191,6 +191,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn binary(&mut self, node: Expr<'a>, operator: BinaryOperator, left: Expr<'a>, right: Expr<'a>) {
+        if matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight | BinaryOperator::Concatenate) {
+            // Zig lets an operand of these be a jump.
+            return self.values([left, right]);
+        }
         self.reachable(left, Use::Value, node.span);
         self.reachable(right, Use::Value, node.span);
         if matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual) && (is_string(left) || is_string(right))
@@ -227,6 +231,10 @@ impl<'a> Resolver<'a> {
                 | Builtin::BranchHint
                 | Builtin::ReturnAddress
                 | Builtin::FrameAddress
+                | Builtin::Breakpoint
+                | Builtin::WorkItemId
+                | Builtin::WorkGroupId
+                | Builtin::WorkGroupSize
                 | Builtin::CVaArg
                 | Builtin::CVaCopy
                 | Builtin::CVaEnd

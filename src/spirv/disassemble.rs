@@ -149,7 +149,7 @@ impl Printer {
                 let _ = write!(text, " {spelling}");
             } else {
                 is_raw = true;
-                instruction.words()[operand.start..operand.end].iter().for_each(|word| drop(write!(text, " !{word}")));
+                text.extend(instruction.words()[operand.start..operand.end].iter().map(|word| format!(" !{word}")));
             }
         });
         text.push('\n');

@@ -61,8 +61,10 @@ impl Rejection<'_> {
     fn unexpected_token(&self) -> Error {
         let before: Vec<Token> = self.lexer.clone().take_while(|token| token.start < self.found.start).collect();
         // What is missing at the end of a line is reported there, and not at the next line's first token.
+        let starts_anew = self.expects("test") || self.expects("defer");
         let span = match before.last() {
-            Some(last) if self.slice(last.end, self.found.start).contains('\n') && !self.expects("test") => {
+            Some(dot) if dot.kind == Kind::Dot && self.expects("{") => dot.span(),
+            Some(last) if self.slice(last.end, self.found.start).contains('\n') && !starts_anew => {
                 Span::new(last.end, last.end)
             }
             _ => self.found.span(),
