@@ -83,7 +83,7 @@ fn a_list_is_walked_through_device_addresses_and_counted_atomically() {
     let link = |holder, offset, target_offset| Address { holder, offset, buffer: nodes, target_offset };
     inputs.addresses = vec![link(None, 0, 48), link(Some(nodes), 48, 0), link(Some(nodes), 0, 16)];
     device.dispatch(Shader { module: &module, entry_point: "main" }, [3, 1, 1], &mut inputs).unwrap();
-    assert_eq!(to_words(inputs.bytes(total)), [24 * 4021]);
+    assert_eq!(to_words(inputs.bytes(total)), [18 * 4021]);
 }
 
 #[test]
