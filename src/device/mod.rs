@@ -1,6 +1,7 @@
 //! Runs modules on Vulkan and OpenCL devices. Drivers are loaded at run time, so compiling needs none.
 //!
-//! A driver trusts its input: give it only valid modules.
+//! A driver trusts its input: give it only valid modules. Keep to one API in a process, because two drivers that
+//! bring different versions of LLVM, as lavapipe and PoCL may, crash when both compile.
 
 mod job;
 mod opencl;

@@ -7,7 +7,7 @@ use zspv::device::{
 use zspv::spirv::Module;
 use zspv::{FileSystem, Target};
 
-use crate::support::{build, device, glslang, options, path, skip, to_bytes, to_words};
+use crate::support::{build, device, glslang, in_own_process, options, path, skip, to_bytes, to_words};
 
 fn shader(name: &str, api: Api) -> Module {
     build(&options(path(&format!("tests/shaders/{name}.zig")), api), &FileSystem)
@@ -88,6 +88,10 @@ fn a_list_is_walked_through_device_addresses_and_counted_atomically() {
 
 #[test]
 fn two_kernels_use_local_memory_and_a_mutable_global() {
+    in_own_process("devices::two_kernels_use_local_memory_and_a_mutable_global", run_two_kernels);
+}
+
+fn run_two_kernels() {
     let module = shader("local_memory", Api::OpenCl);
     let Some(mut device) = device(Api::OpenCl) else { return };
     let mut inputs = Inputs::default();

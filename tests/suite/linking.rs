@@ -4,7 +4,7 @@ use zspv::device::Api;
 use zspv::spirv::{LinkOptions, Module, Op, link};
 
 use crate::programs::{evaluate, inputs, wrap};
-use crate::support::{APIS, InMemory, Scratch, build, glslang, options, path, validate};
+use crate::support::{InMemory, Scratch, build, glslang, in_own_process, options, path, validate};
 
 const CALLER: &str = "extern fn mix(a: u32, b: u32) u32;\npub fn eval(x: u32) u32 { return mix(x, 7) +% 1; }";
 const CALLEE: &str =
@@ -25,14 +25,21 @@ fn count(module: &Module, op: Op) -> usize {
 }
 
 #[test]
-fn two_zig_files_link_and_run() {
-    for api in APIS {
-        let linked = link(&[caller(api), library(CALLEE, api)], LinkOptions::default()).unwrap();
-        validate(&linked.encode(), (api == Api::Vulkan).then_some("vulkan1.2"));
-        assert_eq!(count(&linked, Op::TypeFloat), 0, "the unused export is pruned");
-        if let Some(actual) = evaluate(&linked, api) {
-            assert_eq!(actual, inputs().iter().map(|x| (x.wrapping_mul(31) ^ 7).wrapping_add(1)).collect::<Vec<_>>());
-        }
+fn two_zig_files_link_and_run_on_vulkan() {
+    link_and_run(Api::Vulkan);
+}
+
+#[test]
+fn two_zig_files_link_and_run_on_opencl() {
+    in_own_process("linking::two_zig_files_link_and_run_on_opencl", || link_and_run(Api::OpenCl));
+}
+
+fn link_and_run(api: Api) {
+    let linked = link(&[caller(api), library(CALLEE, api)], LinkOptions::default()).unwrap();
+    validate(&linked.encode(), (api == Api::Vulkan).then_some("vulkan1.2"));
+    assert_eq!(count(&linked, Op::TypeFloat), 0, "the unused export is pruned");
+    if let Some(actual) = evaluate(&linked, api) {
+        assert_eq!(actual, inputs().iter().map(|x| (x.wrapping_mul(31) ^ 7).wrapping_add(1)).collect::<Vec<_>>());
     }
 }
 

@@ -10,7 +10,9 @@ use zspv::device::{Api, Inputs, Resource, Shader};
 use zspv::spirv::Module;
 use zspv::{FileSystem, Optimize, Options};
 
-use crate::support::{InMemory, Random, build, device, files, for_each, glslang, options, path, to_bytes, to_words};
+use crate::support::{
+    InMemory, Random, build, device, files, for_each, glslang, in_own_process, options, path, to_bytes, to_words,
+};
 
 const VULKAN_ROOT: &str = r#"
 const Words = extern struct { data: @SpirvType(.{ .runtime_array = u32 }) };
@@ -119,7 +121,9 @@ fn programs_agree_with_native_zig_on_vulkan_without_optimisation() {
 
 #[test]
 fn programs_agree_with_native_zig_on_opencl() {
-    check_programs(Api::OpenCl, Optimize::Fast);
+    in_own_process("programs::programs_agree_with_native_zig_on_opencl", || {
+        check_programs(Api::OpenCl, Optimize::Fast)
+    });
 }
 
 #[test]

@@ -39,7 +39,10 @@ fn every_file_of_zigs_library_parses_and_resolves() {
 
 #[test]
 fn every_embedded_file_parses_and_resolves() {
-    check_without_analysis(zig_files(&path("std")));
+    let mut files = zig_files(&path("std"));
+    // The compiler completes this one for each target.
+    files.retain(|file| !file.ends_with("builtin_module.zig"));
+    check_without_analysis(files);
 }
 
 #[test]

@@ -3,15 +3,13 @@
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{env, fs};
 
 use zspv::device::{Api, Device, DeviceError};
 use zspv::spirv::Module;
 use zspv::{FileSystem, Options, Os, SourceProvider, Target};
-
-pub const APIS: [Api; 2] = [Api::Vulkan, Api::OpenCl];
 
 /// A path in the repository.
 pub fn path(relative: &str) -> PathBuf {
@@ -157,6 +155,19 @@ pub fn glslang(source: &Path, flags: &[&str]) -> Option<Vec<u8>> {
 pub fn assemble(source: &str, flags: &[&str]) -> Option<Vec<u8>> {
     let scratch = Scratch::new();
     Some(scratch.produce(tool("spirv-as")?.args(flags).arg(scratch.write("module.spvasm", source)).arg("-o")))
+}
+
+/// Runs the test with this name in a process of its own, as every test that uses OpenCL must.
+///
+/// PoCL and lavapipe may bring different versions of LLVM, which crash when they share a process.
+pub fn in_own_process(name: &str, test: impl FnOnce()) {
+    const MARKER: &str = "ZSPV_OWN_PROCESS";
+    if env::var_os(MARKER).is_some() {
+        return test();
+    }
+    let mut command = Command::new(env::current_exe().unwrap());
+    let report = succeed(command.args(["--exact", name]).env(MARKER, "1").stderr(Stdio::inherit()));
+    assert!(text(&report).contains(" 1 passed"), "no test is named {name}");
 }
 
 /// The device that all tests share. `None` after a skip.
