@@ -102,7 +102,7 @@ pub struct Instruction {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Parameter(u32),
-    /// A scalar of at most 64 bits, zero-extended.
+    /// A scalar whose bits above the lowest 64 are zero. Passes make limbs of a wider one.
     Bits(u64),
     /// Any other constant, the address of a global included.
     Constant(ConstantId),

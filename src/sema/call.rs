@@ -243,11 +243,16 @@ impl<'a> Sema<'a> {
         (call.frame.result, call.frame.is_inlined, call.frame.is_comptime) =
             (Some(result), true, mode == Mode::Comptime);
         let note = if mode == Mode::Comptime { "called at comptime here" } else { "called inline here" };
-        self.nested(note, |sema| {
+        let (first, span) = (self.unit.builder.instructions.len(), self.here);
+        let outcome = self.nested(note, |sema| {
             sema.in_frame(&mut call.frame, |sema| {
                 sema.labelled(Target::Anonymous, Hint::None, |sema, _| sema.run_function_body(call.function, body))
             })
-        })
+        });
+        if self.files.is_embedded(call.frame.file) && !self.files.is_embedded(self.frame.file) {
+            self.unit.builder.attribute(first, span);
+        }
+        outcome
     }
 
     fn runtime_call(&mut self, call: Call<'a>, signature: &Signature) -> Outcome {

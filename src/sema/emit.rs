@@ -6,6 +6,7 @@ use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{self, Instruction, Op, RegionId, ValueId};
 use crate::pool::{Pointer, Type};
+use crate::source::Span;
 
 #[derive(Default)]
 pub struct Builder {
@@ -23,6 +24,17 @@ impl Builder {
     /// How many instructions the current region has.
     pub fn position(&self) -> usize {
         self.current.map_or(0, |region| self.regions[region].len())
+    }
+
+    /// Moves the instructions from number `first` on to `span`, so that errors in inlined library code point at
+    /// its caller.
+    pub fn attribute(&mut self, first: usize, span: Span) {
+        for instruction in self.instructions.as_mut_slice().iter_mut().skip(first) {
+            instruction.span = span;
+            if let Op::Assembly(assembly) = &mut instruction.op {
+                assembly.line_starts.clear();
+            }
+        }
     }
 
     pub fn append(&mut self, id: ValueId) {

@@ -81,13 +81,15 @@ impl<'a> Sema<'a> {
         if let Some(Address { base: Base::Absolute, offset }) = self.known_address(operand) {
             self.check_address(offset, ty)?;
         }
+        let reinterprets = permissions.has(Builtin::PtrCast) && (from.child != to.child || from.size != to.size);
         if !from.is_slice() && !to.is_slice() && self.pool.is_address(operand.ty) && self.pool.is_address(ty) {
+            let operand = self.mark_cast(operand, reinterprets)?;
             return self.relabel(operand, ty);
         }
         let (bare_from, bare_to) = (self.pool.pointer_type(from), self.pool.pointer_type(to));
         let cast = |sema: &mut Self| {
             let source = if operand.ty == bare_from { operand } else { sema.payload(operand, bare_from)? };
-            let result = sema.cast_bare_pointer(source, to)?;
+            let result = sema.cast_bare_pointer(source, to, reinterprets)?;
             if ty == bare_to { Ok(result) } else { sema.some(ty, result) }
         };
         if operand.ty == bare_from || ty == bare_to {
@@ -131,9 +133,19 @@ impl<'a> Sema<'a> {
         ))
     }
 
-    fn cast_bare_pointer(&mut self, source: Operand, to: Pointer) -> Outcome {
+    /// Tells the passes that the program may step from this address across members and rows.
+    fn mark_cast(&mut self, address: Operand, reinterprets: bool) -> Outcome {
+        if !reinterprets || address.value().is_some() {
+            return Ok(address);
+        }
+        let id = self.runtime(address)?;
+        self.compute(Op::Cast(id), address.ty)
+    }
+
+    fn cast_bare_pointer(&mut self, source: Operand, to: Pointer, reinterprets: bool) -> Outcome {
         let from = self.pointer_of(source);
         let start = if from.is_slice() { self.slice_pointer(source)? } else { source };
+        let start = self.mark_cast(start, reinterprets)?;
         if !to.is_slice() {
             return self.offset_pointer(start, 0, to);
         }

@@ -10,6 +10,7 @@ impl Builder<'_> {
     pub(super) fn fold(&mut self, op: &Op, ty: Type) -> Option<ValueId> {
         match *op {
             Op::Constant(id) => self.fold_constant(id),
+            Op::Bits(bits) => Some(self.integer(ty, bits)),
             Op::Copy(value) => Some(value),
             Op::Unary(operator, operand) => self.fold_unary(operator, operand, ty),
             Op::Binary(operator, left, right) => self.fold_binary(operator, left, right, ty),
