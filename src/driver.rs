@@ -53,15 +53,7 @@ fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> 
             return Compilation { diagnostics: vec![Diagnostic::general(message)], ..Compilation::default() };
         }
     };
-    let Options { target, optimize, strip, .. } = options;
-    let request = sema::Request {
-        provider,
-        modules: &modules,
-        target,
-        optimize: *optimize,
-        strip: *strip,
-        goal: sema::Goal::Exports,
-    };
+    let request = request(options, &modules, provider, sema::Goal::Exports);
     let arena = Bump::new();
     let mut sources = SourceMap::default();
     let mut compilation = Compilation::default();
@@ -81,7 +73,16 @@ fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> 
     compilation
 }
 
-fn back_end(
+pub(crate) fn request<'a>(
+    options: &'a Options,
+    modules: &'a [sema::ModuleSpec],
+    provider: &'a dyn SourceProvider,
+    goal: sema::Goal,
+) -> sema::Request<'a> {
+    sema::Request { provider, modules, target: &options.target, optimize: options.optimize, strip: options.strip, goal }
+}
+
+pub(crate) fn back_end(
     mut module: ir::Module,
     sources: &SourceMap<'_>,
     options: &Options,
@@ -120,7 +121,7 @@ fn default_jobs(module: &ir::Module) -> usize {
 }
 
 /// Runs `work` on a deep stack, and turns a panic into an error about the declaration that was being compiled.
-fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
     diagnostic::set_current_declaration(Span::default());
     panic::catch_unwind(AssertUnwindSafe(|| stacker::grow(STACK_SIZE, work))).map_err(|payload| {
         let error =
@@ -137,7 +138,7 @@ fn panic_message(payload: &(dyn Any + Send)) -> &str {
         .unwrap_or("a panic")
 }
 
-fn module_specs(options: &Options) -> Result<Vec<sema::ModuleSpec>, String> {
+pub(crate) fn module_specs(options: &Options) -> Result<Vec<sema::ModuleSpec>, String> {
     let modules = || std::iter::once(&options.root).chain(&options.modules);
     let position = |name: &str| modules().position(|module| module.name == name);
     let spec = |(index, module): (usize, &crate::NamedModule)| {

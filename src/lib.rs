@@ -20,6 +20,7 @@ mod source;
 pub mod spirv;
 mod syntax;
 mod target;
+mod testing;
 
 pub use driver::{Compilation, check, compile};
 pub use options::{NamedModule, Options};

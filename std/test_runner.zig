@@ -15,7 +15,7 @@ const Report = extern struct {
 
 const Verdict = enum(u32) { unfinished, passed, skipped, failed, panicked };
 
-/// Followed by a count of words, then those words, least significant first.
+/// Followed by a width in bits, then the words of the number, least significant first.
 const Marker = enum(u32) { unsigned = 256, signed, float };
 
 const bound_report = @extern(*addrspace(.storage_buffer) Report, .{
@@ -89,7 +89,7 @@ fn printBits(marker: Marker, bits: anytype) void {
     const signedness = @typeInfo(@TypeOf(bits)).int.signedness;
     const words: [count + 1]u32 = @bitCast(@as(@Int(signedness, 32 * (count + 1)), bits));
     put(@backingInt(marker));
-    put(count);
+    put(@bitSizeOf(@TypeOf(bits)));
     inline for (words[0..count]) |word| put(word);
 }
 

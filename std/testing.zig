@@ -31,7 +31,7 @@ fn expectSame(comptime T: type, comptime is_deep: bool, expected: T, actual: T) 
 fn isSame(comptime T: type, comptime is_deep: bool, a: T, b: T) bool {
     switch (@typeInfo(T)) {
         .void, .null, .undefined => return true,
-        .vector => return @reduce(.And, a == b),
+        .vector => |vector| return vector.len == 0 or @reduce(.And, a == b),
         .array => |array| return areSame(array.child, is_deep, &a, &b),
         .pointer => |pointer| switch (pointer.size) {
             .slice => return if (is_deep) areSame(pointer.child, true, a, b) else a.len == b.len and a.ptr == b.ptr,

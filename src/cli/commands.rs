@@ -4,6 +4,7 @@
 pub enum Command {
     Build,
     Check,
+    Test,
     Disassemble,
     Link,
     Reflect,
@@ -37,6 +38,9 @@ pub enum Flag {
     Module,
     Dependency,
     Json,
+    TestFilter,
+    Device,
+    Timeout,
     Format,
     Colour,
     /// Accepted so that a `zig` command line carries over.
@@ -85,6 +89,12 @@ const MESSAGES: &[FlagSyntax] = &[
     flag(Flag::Colour, &["--color"], "auto|on|off", "Whether they are coloured"),
 ];
 
+#[rustfmt::skip]
+const DEVICE: &[FlagSyntax] = &[
+    flag(Flag::Device, &["--device"], "DEVICE", "The device, by position or by part of its name (default: the first)"),
+    flag(Flag::Timeout, &["--timeout"], "SECONDS", "How long to wait for the device (default: 30)"),
+];
+
 const TEXT_OUTPUT: FlagSyntax = flag(Flag::Output, &["-o"], "OUT", "Where to write (default: standard output)");
 
 pub const COMMANDS: &[CommandSyntax] = &[
@@ -101,6 +111,23 @@ pub const COMMANDS: &[CommandSyntax] = &[
         operands: "FILE",
         summary: "Report a file's errors, and write nothing",
         flags: &[PROGRAM, MESSAGES],
+    },
+    CommandSyntax {
+        command: Command::Test,
+        names: &["test"],
+        operands: "FILE",
+        summary: "Run a file's test blocks on a Vulkan or OpenCL device",
+        flags: &[
+            &[flag(
+                Flag::TestFilter,
+                &["--test-filter"],
+                "TEXT",
+                "Run only the tests whose names contain this; may be repeated",
+            )],
+            DEVICE,
+            PROGRAM,
+            MESSAGES,
+        ],
     },
     CommandSyntax {
         command: Command::Disassemble,

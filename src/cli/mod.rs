@@ -9,6 +9,7 @@ mod modules;
 mod output;
 mod reflection;
 mod settings;
+mod test;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ use self::arguments::{Arguments, Request};
 use self::commands::Command;
 use self::output::{Reporter, print};
 use crate::report::{Diagnostic, Severity};
+use crate::testing::worker;
 
 /// Why a command did not succeed.
 enum Failure {
@@ -37,6 +39,13 @@ type Outcome = Result<Vec<Diagnostic>, Failure>;
 
 /// Runs `zspv` with these arguments, which do not include the program's name.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let words: Vec<OsString> = words.into_iter().collect();
+    if let [first, api, selector @ ..] = &words[..]
+        && first == worker::ARGUMENT
+    {
+        let served = worker::serve(&api.to_string_lossy(), selector.first().and_then(|selector| selector.to_str()));
+        return ExitCode::from(u8::from(served.is_err()));
+    }
     // The driver reports a panic as a diagnostic. The usual report is for those who ask for a backtrace.
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -74,6 +83,7 @@ fn dispatch(words: impl IntoIterator<Item = OsString>, reporter: &mut Reporter) 
     match arguments.command {
         Command::Build => build::build(&arguments),
         Command::Check => build::check(&arguments),
+        Command::Test => test::run(&arguments, reporter),
         Command::Disassemble => modules::disassemble(&arguments),
         Command::Link => modules::link(&arguments),
         Command::Reflect => modules::reflect(&arguments),

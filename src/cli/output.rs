@@ -42,6 +42,10 @@ impl Reporter {
         Ok(Self { format: format.unwrap_or_default(), colour: colour.flatten() })
     }
 
+    pub fn is_json(&self) -> bool {
+        matches!(self.format, Format::Json)
+    }
+
     pub fn report(&self, diagnostics: &[Diagnostic]) {
         let text: String = match self.format {
             Format::Json => report::to_json(diagnostics) + "\n",

@@ -123,11 +123,9 @@ impl Pool<'_> {
             return Err(AccessError::NoLayout(ty));
         }
         if let (true, Some(width)) = (self.is_one_number(ty), self.bit_size(ty)) {
-            let digits: Option<Vec<u8>> = bytes[..width.div_ceil(8) as usize].iter().copied().collect();
-            return Ok(match digits {
-                Some(digits) => self.with_bits(ty, UBig::from_le_bytes(&digits)),
-                None => self.undefined(ty),
-            });
+            // A number may be written a byte at a time, so the bytes that are still undefined read as zero.
+            let digits: Vec<u8> = bytes[..width.div_ceil(8) as usize].iter().map(|byte| byte.unwrap_or(0)).collect();
+            return Ok(self.with_bits(ty, UBig::from_le_bytes(&digits)));
         }
         if self.is_union(ty) {
             let overlay = self.array_type(bytes.len() as u64, Type::U8, None);

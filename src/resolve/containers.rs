@@ -19,6 +19,13 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn container(&mut self, container: &Container<'a>) {
+        if container.fields.iter().any(|field| field.name.is_none()) && !self.captures.is_empty() {
+            // A tuple type has no identity and no scope: its fields are expressions of the code around it.
+            self.check_shape(container);
+            return self.at_comptime(|this| {
+                this.values(container.fields.iter().flat_map(|field| [field.ty, field.value]).flatten())
+            });
+        }
         self.captures.push(Vec::new());
         self.scoped(|this| {
             for (index, declaration) in container.declarations.iter().enumerate() {

@@ -161,6 +161,7 @@ impl<'a> Sema<'a> {
                 self.apply(Primitive::SubtractWrap, zero, operand)
             }
             UnaryOperator::Not if operand.ty == Type::UNDEFINED => self.undefined(Type::BOOL),
+            UnaryOperator::Not | UnaryOperator::Complement => self.at(node.span, |sema| sema.fail_operator(operand.ty)),
             _ => self.fail_operator(operand.ty),
         }
     }
@@ -253,15 +254,14 @@ impl<'a> Sema<'a> {
             Division::Plain => ("/", "use '@divTrunc', '@divFloor', '@divCeil' or '@divExact'"),
             _ => ("%", "use '@rem' or '@mod'"),
         };
+        let span = if division == Division::Plain { self.here } else { written[0].span };
         let [left, right] = written.map(|operand| self.show(operand.ty));
-        self.raise(
-            Error::new(self.here, format!("'{symbol}' does not say how to round for {left} and {right}")).help(help),
-        )
+        self.raise(Error::new(span, format!("'{symbol}' does not say how to round for {left} and {right}")).help(help))
     }
 
     fn check_divisor(&mut self, dividend: Operand, divisor: Operand) -> Outcome<()> {
         self.check_undefined_operands(Primitive::Remainder, dividend, divisor)?;
-        if divisor.value().is_none() && (!self.wants_safety() || self.pool.is_float(self.pool.scalar_of(divisor.ty))) {
+        if self.pool.is_float(self.pool.scalar_of(divisor.ty)) || (divisor.value().is_none() && !self.wants_safety()) {
             return Ok(());
         }
         let zero = self.number(divisor.ty, 0)?;

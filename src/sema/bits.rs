@@ -39,6 +39,11 @@ impl<'a> Sema<'a> {
         if !self.pool.is_integer(scalar) || self.pool.lanes(operand.ty) != self.pool.lanes(amount.ty) {
             return self.fail_expected(amount.span, "an integer shift amount for each lane", amount.ty);
         }
+        if operator != BinaryOperator::ShiftLeftSaturate
+            && operand.value().is_some_and(|value| self.pool.has_undefined(value))
+        {
+            return self.fail_undefined(operand.span);
+        }
         let limit =
             self.pool.as_int(self.pool.scalar_of(operand.ty)).filter(|_| operator != BinaryOperator::ShiftLeftSaturate);
         let checked =
@@ -95,9 +100,6 @@ impl<'a> Sema<'a> {
     pub(super) fn shift_exactly(&mut self, operator: BinaryOperator, operand: Expr<'a>, amount: Expr<'a>) -> Outcome {
         let operand = self.evaluate(operand, Hint::None)?;
         let amount = self.shift_amount(operand, amount)?;
-        if operand.value().is_some_and(|value| self.pool.has_undefined(value)) {
-            return self.fail_undefined(operand.span);
-        }
         let (result, loses_bits) = self.shift_and_loss(operator, operand, amount)?;
         let is_exact = self.not(loses_bits)?;
         self.require(is_exact, "this exact shift loses bits").map(|()| result)

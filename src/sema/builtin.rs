@@ -51,7 +51,10 @@ impl<'a> Sema<'a> {
             (IntFromPtr, [value]) => self.on_operand(value, Self::address_from_pointer),
             (TagName, [value]) => self.on_operand(value, Self::tag_name),
             (Abs, [value]) => self.on_operand(value, Self::absolute),
-            (IntFromError, [value]) => self.evaluate_as(value, Type::ANYERROR).and_then(|error| self.error_code(error)),
+            (IntFromError, [value]) => self.on_operand(value, |sema, error| {
+                sema.coerce(error, Type::ANYERROR)
+                    .and_then(|any| sema.error_code(if sema.pool.is_error_set(error.ty) { error } else { any }))
+            }),
             (ErrorFromInt, [value]) => self.evaluate_as(value, Type::U16).and_then(|code| self.error_from_code(code)),
             (ErrorName, [value]) => self.evaluate_as(value, Type::ANYERROR).and_then(|error| self.error_name(error)),
 

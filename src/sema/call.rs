@@ -25,7 +25,7 @@ pub enum Mode {
     Comptime,
 }
 
-/// A call whose arguments are evaluated, and bound in the callee's frame.
+/// A call whose arguments are evaluated. The callee's frame knows the comptime ones, and the types of the rest.
 struct Call<'a> {
     function: DeclarationId,
     frame: Frame<'a>,
@@ -120,13 +120,14 @@ impl<'a> Sema<'a> {
                 return Ok(Operand::placeholder(result, self.here));
             }
         }
+        self.defined(callee.at(self.here))?;
         let function = self.callee(callee)?;
         let signature = self.signature_of(function)?;
         self.check_callable(function, signature, arguments.len(), callee)?;
+        let is_inline = least == Mode::Inline || signature.convention == Convention::Inline;
         let is_comptime = least == Mode::Comptime
             || self.frame.is_comptime
-            || signature.result.map_or(Ok(false), |ty| self.is_comptime_only(ty))?;
-        let is_inline = least == Mode::Inline || signature.convention == Convention::Inline;
+            || (!is_inline && signature.result.map_or(Ok(false), |ty| self.is_comptime_only(ty))?);
         let call = self.comptime_if(is_comptime, |sema| sema.bind_arguments(function, signature, arguments))?;
         if is_comptime || (!is_inline && self.is_comptime_only(call.result)?) {
             self.comptime_call(call)
@@ -178,8 +179,14 @@ impl<'a> Sema<'a> {
             };
             let is_comptime = parameter.is_comptime || ty.map_or(Ok(false), |ty| self.is_comptime_only(ty))?;
             let operand = self.comptime_if(is_comptime, |sema| sema.argument(argument, ty, is_comptime))?;
-            arguments.push((operand, is_comptime || self.is_comptime_only(operand.ty)?));
-            self.in_frame(&mut frame, |sema| sema.bind_parameter(written, operand));
+            let is_comptime = is_comptime || self.is_comptime_only(operand.ty)?;
+            arguments.push((operand, is_comptime));
+            let is_visible = is_comptime
+                || self.frame.is_comptime
+                || signature.convention == Convention::Inline
+                || self.size_of(operand.ty)? == 0;
+            let visible = if is_visible { operand } else { Operand::placeholder(operand.ty, operand.span) };
+            self.in_frame(&mut frame, |sema| sema.bind_parameter(written, visible));
         }
         let prototype = self.prototype(function);
         let infers_errors = prototype.is_some_and(|prototype| prototype.infers_errors);
@@ -246,6 +253,9 @@ impl<'a> Sema<'a> {
         let (first, span) = (self.unit.builder.instructions.len(), self.here);
         let outcome = self.nested(note, |sema| {
             sema.in_frame(&mut call.frame, |sema| {
+                for (written, &(operand, _)) in sema.written_parameters(call.function).iter().zip(&call.arguments) {
+                    sema.bind_parameter(written, operand);
+                }
                 sema.labelled(Target::Anonymous, Hint::None, |sema, _| sema.run_function_body(call.function, body))
             })
         });

@@ -61,7 +61,7 @@ impl Sema<'_> {
         }
         let coerced = match self.pool.kind(ty) {
             TypeKind::Noreturn | TypeKind::Anyopaque => None,
-            _ if operand.ty == Type::UNDEFINED && !self.pool.is_opaque(ty) => Some(self.undefined(ty)?),
+            _ if operand.ty == Type::UNDEFINED && self.layout(ty)?.is_instantiable => Some(self.undefined(ty)?),
             TypeKind::Int(_) | TypeKind::ComptimeInt | TypeKind::Float { .. } | TypeKind::ComptimeFloat => {
                 self.coerce_number(operand, ty)?
             }

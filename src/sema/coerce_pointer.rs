@@ -45,7 +45,7 @@ impl Sema<'_> {
             return self.coerce_tuple_pointer(operand, ty, to);
         }
         let array = self.pool.as_array(from.child).filter(|_| from.size == One);
-        let is_empty = array.is_some_and(|array| array.length_with_sentinel() == 0);
+        let is_empty = array.is_some_and(|array| array.length == 0);
         let source =
             Pointer { is_const: from.is_const && !is_empty, allows_zero: from.allows_zero && from.size != C, ..from };
         let source = if is_empty {

@@ -34,11 +34,13 @@ impl Sema<'_> {
         if self.pool.lanes(left.ty) != self.pool.lanes(right.ty) {
             self.peer_type(&[left, right])?;
         }
-        if left.value().is_some() && right.value().is_some() {
-            return self.compare(comparison, left, right);
-        }
         if let Some(truth) = self.decided_by_range(comparison, left, right) {
             return Ok(self.boolean(truth));
+        }
+        if left.value().is_some() && right.value().is_some() {
+            let are_floats = self.pool.is_float(left.ty) && self.pool.is_float(right.ty);
+            let [left, right] = if are_floats { self.unify([left, right])? } else { [left, right] };
+            return self.compare(comparison, left, right);
         }
         let ranges = [left, right].map(|operand| {
             let known = self.known_integer(operand).map(|integer| (integer.clone(), integer));
@@ -61,11 +63,13 @@ impl Sema<'_> {
 
     /// The result of comparing a run-time integer with a known number, if every value of its type gives the same.
     fn decided_by_range(&mut self, comparison: Comparison, left: Operand, right: Operand) -> Option<bool> {
-        let (runtime, known) = if left.value().is_none() { (left, right) } else { (right, left) };
-        let int = self.pool.as_int(runtime.ty).filter(|_| known.value().is_some() && !self.is_undefined(known))?;
+        let is_left_unknown = left.value().is_none() || self.is_undefined(left);
+        let (runtime, known) = if is_left_unknown { (left, right) } else { (right, left) };
+        let is_unknown = |operand: Operand| operand.value().is_none() || self.is_undefined(operand);
+        let int = self.pool.as_int(runtime.ty).filter(|_| is_unknown(runtime) && !is_unknown(known))?;
         let [lowest, highest] = [int.min(), int.max()].map(|bound| {
             let bound = self.integer(runtime.ty, bound);
-            if left.value().is_none() { self.order(bound, known) } else { self.order(known, bound) }
+            if is_left_unknown { self.order(bound, known) } else { self.order(known, bound) }
         });
         let is_settled = if is_equality(comparison) {
             lowest == highest
@@ -93,6 +97,10 @@ impl Sema<'_> {
             }
             if self.pool.is_union(one.ty) && (other.ty == Type::ENUM_LITERAL || self.pool.is_enum(other.ty)) {
                 let tag = self.enum_operand(one)?;
+                let other = self.coerce(other, tag.ty)?;
+                if other.value().is_some_and(|value| !self.can_be_active(one.ty, value)) {
+                    return Ok(self.boolean(false));
+                }
                 return self.equality(tag, other);
             }
             if self.pool.as_error_union(one.ty).is_some() && self.pool.is_error_set(other.ty) {

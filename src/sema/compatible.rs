@@ -92,8 +92,8 @@ impl Sema<'_> {
             return Ok(false);
         }
         for (from, to) in from.parameters.iter().zip(to.parameters) {
-            let accepts = from.ty.zip(to.ty).map_or(Ok(from.ty == to.ty), |(from, to)| self.reads_as(to, from))?;
-            if !accepts || from.is_comptime != to.is_comptime {
+            let accepts = from.ty.zip(to.ty).map_or(Ok(true), |(from, to)| self.reads_as(to, from))?;
+            if !accepts || from.is_comptime != to.is_comptime || (from.is_noalias && !to.is_noalias) {
                 return Ok(false);
             }
         }

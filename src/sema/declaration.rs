@@ -186,7 +186,7 @@ impl<'a> Sema<'a> {
             space: space.unwrap_or(AddressSpace::Generic),
             ..Pointer::to(child)
         };
-        let type_span = variable.ty.map_or(self.here, |ty| ty.span);
+        let type_span = variable.ty.or(variable.value).map_or(self.here, |node| node.span);
         if self.declarations[id].syntax.modifier == Modifier::Extern {
             self.at(type_span, |sema| sema.check_extern_variable(pointer))?;
         } else if !variable.is_const {

@@ -79,7 +79,7 @@ impl<'a> Sema<'a> {
         let mut next = 0;
         while let Some(&set) = sets.get_index(next) {
             next += 1;
-            self.complete_inferred_set(set)?;
+            self.owning_instance(set)?.map(|instance| self.analyze_body(instance)).transpose()?;
             for &part in &self.inferred_sets[set].parts {
                 match self.pool.kind(part) {
                     TypeKind::ErrorSet(ErrorSet::Listed(listed)) => errors.extend(listed),
@@ -93,13 +93,12 @@ impl<'a> Sema<'a> {
         Ok(resolved)
     }
 
-    fn complete_inferred_set(&mut self, set: InferredSetId) -> Outcome<()> {
-        let instance = match self.inferred_sets[set].owner {
-            SetOwner::Function(function) => self.plain_instance(function)?,
-            SetOwner::Instance(instance) => instance,
-            SetOwner::Call => return Ok(()),
-        };
-        self.analyze_body(instance)
+    fn owning_instance(&mut self, set: InferredSetId) -> Outcome<Option<InstanceId>> {
+        match self.inferred_sets[set].owner {
+            SetOwner::Function(function) => self.plain_instance(function).map(Some),
+            SetOwner::Instance(instance) => Ok(Some(instance)),
+            SetOwner::Call => Ok(None),
+        }
     }
 
     /// Whether every error of `from` belongs to `to`. The current function's inferred set grows to make it so.
@@ -152,7 +151,7 @@ impl<'a> Sema<'a> {
         if !self.layout(payload)?.is_instantiable {
             return Ok(self.boolean(false));
         }
-        if self.is_known_empty(set) {
+        if self.is_known_empty(set, &mut Vec::new()) {
             return Ok(self.boolean(true));
         }
         let code = self.extract_part(operand, 1, Type::U16)?;
@@ -160,15 +159,22 @@ impl<'a> Sema<'a> {
         self.compare(Comparison::Equal, code, zero)
     }
 
-    /// Whether a set is empty, as far as can be told without analysing a function.
-    fn is_known_empty(&self, set: Type) -> bool {
-        match self.pool.kind(set) {
-            TypeKind::ErrorSet(ErrorSet::Listed(errors)) => errors.is_empty(),
-            TypeKind::ErrorSet(ErrorSet::Inferred(id)) => {
-                matches!(self.inferred_sets[id].owner, SetOwner::Call) && self.inferred_sets[id].parts.is_empty()
-            }
-            _ => false,
+    /// Whether a set is empty. As in Zig, this has a function analysed early, unless it is already under way.
+    fn is_known_empty(&mut self, set: Type, visited: &mut Vec<InferredSetId>) -> bool {
+        let id = match self.pool.kind(set) {
+            TypeKind::ErrorSet(ErrorSet::Listed(errors)) => return errors.is_empty(),
+            TypeKind::ErrorSet(ErrorSet::Inferred(id)) if !self.unit.is_hypothetical => id,
+            _ => return false,
+        };
+        if visited.contains(&id) {
+            return true;
         }
+        visited.push(id);
+        let is_complete = match self.owning_instance(id) {
+            Ok(Some(instance)) => !self.is_under_way(instance) && self.analyze_body(instance).is_ok(),
+            owner => owner.is_ok(),
+        };
+        is_complete && self.inferred_sets[id].parts.clone().into_iter().all(|part| self.is_known_empty(part, visited))
     }
 
     /// The error of an error union that is taken to hold one.
@@ -201,7 +207,11 @@ impl<'a> Sema<'a> {
 
     /// `@intFromError`
     pub(super) fn error_code(&mut self, error: Operand) -> Outcome {
-        match self.known_error(error) {
+        let sole = match self.pool.kind(error.ty) {
+            TypeKind::ErrorSet(ErrorSet::Listed(&[sole])) => Some(sole),
+            _ => None,
+        };
+        match self.known_error(error).or(sole) {
             Some(error) => Ok(self.integer(Type::U16, error.code())),
             None => self.relabel(error, Type::U16),
         }

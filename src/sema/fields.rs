@@ -78,6 +78,9 @@ impl<'a> Sema<'a> {
         fields: &'a [Field<'a>],
         backing: Option<(Type, Span)>,
     ) -> Outcome<Body<'a>> {
+        if kind == ContainerKind::Union && fields.is_empty() {
+            return self.fail("an extern or packed union needs at least one field");
+        }
         let body = Body { fields, backing_is_explicit: backing.is_some(), ..Body::default() };
         if packing != Packing::Packed {
             return Ok(body);
@@ -224,9 +227,6 @@ impl<'a> Sema<'a> {
 
     /// `struct { A, B }`
     pub(super) fn tuple_declaration(&mut self, syntax: &ast::Container<'a>) -> Outcome<Type> {
-        if self.files.resolution(self.frame.file).is_broken(syntax.id) {
-            return Err(Exit::Failed);
-        }
         let items = syntax.fields.iter().map(|field| {
             let node = field.ty.ok_or(Exit::Failed)?;
             let ty = self.evaluate_type(node)?;

@@ -164,10 +164,7 @@ impl Sema<'_> {
             return self.fold_integers(operator, left.ty, one, other, right);
         }
         if let (Some(one), Some(other)) = (self.known_float(left), self.known_float(right)) {
-            if other.is_zero()
-                && is_division(operator)
-                && (operator != BinaryOperator::Divide || left.ty == Type::COMPTIME_FLOAT)
-            {
+            if other.is_zero() && is_division(operator) && left.ty == Type::COMPTIME_FLOAT {
                 return self.fail_at(right.span, "this divides by zero");
             }
             return Ok(self.float(left.ty, fold_floats(operator, one, other)));

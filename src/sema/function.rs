@@ -34,6 +34,8 @@ pub struct Instance<'a> {
     body: Lazy<()>,
     /// The call that first needed it, and the instance that makes that call.
     origin: (Span, Option<InstanceId>),
+    /// That of the caller, since a generic function may loop over its comptime arguments.
+    branch_quota: u64,
 }
 
 #[derive(Default)]
@@ -203,6 +205,7 @@ impl<'a> Sema<'a> {
             function: None,
             body: Lazy::Pending,
             origin,
+            branch_quota: self.unit.branch_quota,
         });
         self.instances.by_key.insert(key, instance);
         Ok(instance)
@@ -257,19 +260,23 @@ impl<'a> Sema<'a> {
         self.prototype(function).map_or(&[], |prototype| prototype.parameters)
     }
 
+    pub(super) fn is_under_way(&self, id: InstanceId) -> bool {
+        matches!(self.instances.table[id].body, Lazy::Working)
+    }
+
     pub(super) fn analyze_body(&mut self, id: InstanceId) -> Outcome<()> {
         let declaration = self.instances.table[id].declaration;
         let Some(body) = self.function_body(declaration) else { return Ok(()) };
         self.lazily(
             |sema| &mut sema.instances.table[id].body,
             |sema| format!("the inferred error set of '{}'", sema.declaration_name(declaration)),
-            |sema| sema.in_declaration(declaration, |sema| sema.build_body(id, body)),
+            |sema| sema.at(Span::default(), |sema| sema.in_declaration(declaration, |sema| sema.build_body(id, body))),
         )
     }
 
     fn build_body(&mut self, id: InstanceId, body: Expr<'a>) -> Outcome<()> {
-        let Instance { declaration, parameters, result, .. } = self.instances.table[id];
-        self.unit.instance = Some(id);
+        let Instance { declaration, parameters, result, branch_quota, .. } = self.instances.table[id];
+        (self.unit.instance, self.unit.branch_quota) = (Some(id), branch_quota);
         (self.frame.is_comptime, self.frame.result) = (false, Some(result));
         let function = self.ir_function(id)?;
         let region = self.unit.builder.region();

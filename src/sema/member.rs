@@ -118,24 +118,27 @@ impl<'a> Sema<'a> {
         let packing = self.pool.packing(parent.child);
         let offset = layout.offsets[if self.pool.is_union(parent.child) { 0 } else { index }];
         let parent_alignment = parent.alignment.unwrap_or(layout.alignment);
-        if packing == Packing::Packed {
-            let host_bytes = self.pool.bit_size(parent.child).unwrap_or(0).div_ceil(8) as u16;
-            let outer = parent.bit_range.unwrap_or(BitRange { offset: 0, host_bytes });
-            let bit_range = Some(BitRange { offset: outer.offset + offset as u16, ..outer });
-            return Ok((Pointer { bit_range, alignment: Some(parent_alignment), ..pointer }, 0));
-        }
         if field.is_comptime {
             return Ok((Pointer { space: AddressSpace::Generic, alignment: None, ..pointer }, 0));
         }
         let natural = self.layout(field.ty)?.alignment;
-        let alignment = match (packing, parent.alignment) {
-            (Packing::Extern, _) if parent.alignment.is_some() || field.alignment.is_some() => {
-                Some(alignment_at(parent_alignment, offset))
-            }
-            (_, Some(explicit)) => Some(explicit.min(field.alignment.unwrap_or(natural))),
-            (_, None) => field.alignment,
+        let (alignment, is_implied) = match packing {
+            Packing::Auto => (parent_alignment.min(field.alignment.unwrap_or(natural)), true),
+            Packing::Extern => (alignment_at(parent_alignment, offset), parent.alignment.is_none()),
+            Packing::Packed => (parent_alignment, parent.alignment.is_none()),
         };
-        Ok((Pointer { alignment, ..pointer }, offset))
+        let is_natural = is_implied && alignment == natural && field.alignment.is_none();
+        let pointer = Pointer { alignment: (!is_natural).then_some(alignment), ..pointer };
+        if packing != Packing::Packed {
+            return Ok((pointer, offset));
+        }
+        let host_bytes = self.pool.bit_size(parent.child).unwrap_or(0).div_ceil(8) as u16;
+        let outer = parent.bit_range.unwrap_or(BitRange { offset: 0, host_bytes });
+        if self.pool.bit_size(field.ty) == Some(u64::from(outer.host_bytes) * 8) {
+            return Ok((pointer, 0));
+        }
+        let bit_range = Some(BitRange { offset: outer.offset + offset as u16, ..outer });
+        Ok((Pointer { bit_range, alignment: Some(alignment), ..pointer }, 0))
     }
 
     /// A pointer to a part of an optional, an error union or a slice.

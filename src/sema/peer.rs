@@ -180,19 +180,26 @@ impl Sema<'_> {
         if let (None, Some(merged)) = (widest, self.merge_pointers(&pointers)?) {
             return Ok(Some(merged));
         }
-        // Pointers to arrays become slices or many-item pointers. One to an empty tuple goes along with the rest.
+        // Pointers to arrays become slices or many-item pointers. One to a tuple goes along with the rest.
         let size = widest.unwrap_or(PointerSize::Slice);
-        let sequences = pointers.iter().filter(|pointer| pointer.child != Type::EMPTY_TUPLE).map(|&pointer| match self
-            .pool
-            .as_array(pointer.child)
-        {
-            Some(array) if pointer.size == PointerSize::One => {
-                let is_const = pointer.is_const && array.length_with_sentinel() > 0;
-                Some(Pointer { size, child: array.element, sentinel: array.sentinel, is_const, ..pointer })
+        let is_tuple =
+            |pointer: &Pointer| pointer.size == PointerSize::One && self.pool.as_tuple(pointer.child).is_some();
+        let has_tuple = pointers.iter().any(is_tuple);
+        let sequences = pointers.iter().filter(|pointer| !is_tuple(pointer)).map(|&pointer| {
+            match self.pool.as_array(pointer.child) {
+                Some(array) if pointer.size == PointerSize::One => {
+                    let is_const = pointer.is_const && array.length_with_sentinel() > 0;
+                    Some(Pointer { size, child: array.element, sentinel: array.sentinel, is_const, ..pointer })
+                }
+                _ => (pointer.size == size).then_some(pointer),
             }
-            _ => (pointer.size == size).then_some(pointer),
         });
-        sequences.collect::<Option<Vec<_>>>().map_or(Ok(None), |sequences| self.merge_pointers(&sequences))
+        let without_sentinel =
+            |pointer: Pointer| Pointer { sentinel: pointer.sentinel.filter(|_| !has_tuple), ..pointer };
+        sequences
+            .map(|pointer| pointer.map(without_sentinel))
+            .collect::<Option<Vec<_>>>()
+            .map_or(Ok(None), |sequences| self.merge_pointers(&sequences))
     }
 
     /// Pointers of one size: the weakest of their qualifiers, and a child that suits them all.

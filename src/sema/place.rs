@@ -5,7 +5,7 @@ use super::frame::Local;
 use super::namespace::Capture;
 use super::{Exit, Hint, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
-use crate::pool::{DeclarationId, IntAlias, IntType, PointerSize, Type, TypeKind, Value};
+use crate::pool::{Address, DeclarationId, IntAlias, IntType, PointerSize, Type, TypeKind, Value};
 use crate::resolve::{Binding, Primitive};
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Expr, NodeKind};
@@ -148,7 +148,11 @@ impl<'a> Sema<'a> {
                 self.raise(error.help("index it, as in 'pointer[0]'"))
             }
             _ if self.is_undefined(operand) && self.size_of(pointer.child)? > 0 => self.fail_undefined(self.here),
-            _ => Ok(Place::Memory(operand)),
+            PointerSize::C if self.known_address(operand) == Some(Address::NULL) && !self.unit.is_hypothetical => {
+                self.fail("this pointer is null")
+            }
+            PointerSize::C => self.offset_pointer(operand, 0, pointer.to_one(pointer.child)).map(Place::Memory),
+            PointerSize::One => Ok(Place::Memory(operand)),
         }
     }
 
@@ -205,7 +209,8 @@ impl<'a> Sema<'a> {
             NodeKind::ArrayInit(None, _)
             | NodeKind::StructInit(None, _)
             | NodeKind::EnumLiteral(_)
-            | NodeKind::Call(..) => true,
+            | NodeKind::Call(..)
+            | NodeKind::AddressOf(_) => true,
             NodeKind::BuiltinCall(builtin, _) => builtin != Builtin::Field,
             _ => false,
         };
@@ -215,7 +220,9 @@ impl<'a> Sema<'a> {
             self.locate(node, Intent::Address)?
         };
         match (place, pointee) {
-            (Place::Value(operand), Some(ty)) if !matches!(node.kind, NodeKind::Identifier { .. }) => {
+            (Place::Value(operand), Some(ty))
+                if !matches!(self.binding(node.id), Binding::Local(_) | Binding::Captured(_)) =>
+            {
                 let coerced = self.try_coerce(operand, ty)?.unwrap_or(operand);
                 self.reference(coerced)
             }

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 
 use super::{Operand, Outcome, Sema};
 use crate::diagnostic::Error;
-use crate::ir::{BinaryOperator, Op};
+use crate::ir::{self, BinaryOperator, Op};
 use crate::pool::{
     AccessError, Address, AddressSpace, AllocationId, Base, BitRange, Cell, Pointer, Type, Value, ValueKind,
 };
@@ -112,7 +112,7 @@ impl Sema<'_> {
         if let Some(index) = self.known_u64(index).or((stride == 0).then_some(0)) {
             return self.offset_pointer(pointer, index.wrapping_mul(stride) as i64, result);
         }
-        if self.is_comptime_only(item)? {
+        if self.is_comptime_only(item)? && self.lower_type(item)? == ir::Type::Void {
             let message = format!("{} exists only at comptime, but this index is a run-time value", self.show(item));
             return self.raise(Error::new(index.span, message).help("use 'inline for', or a comptime index"));
         }
@@ -162,7 +162,7 @@ impl Sema<'_> {
                 let result = self.pool.read(&self.allocations[id].cell, offset, ty);
                 return result.map(Some).or_else(|error| self.fail_access(error, ty));
             }
-            Base::Absolute if offset == 0 && self.is_c_pointer(pointer.ty) => return self.fail("this pointer is null"),
+
             _ => return Ok(None),
         };
         self.layout(self.pool.type_of(constant))?;

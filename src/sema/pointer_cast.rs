@@ -76,10 +76,16 @@ impl<'a> Sema<'a> {
         let from = self.pool.as_maybe_optional_pointer(operand.ty).expect("a pointer");
         self.check_pointer_cast(from, to, permissions)?;
         if self.is_undefined(operand) {
-            return self.undefined(ty);
+            return if self.pool.as_pointer(ty).is_some_and(|to| !to.allows_zero)
+                && self.pool.as_optional(operand.ty).is_some()
+            {
+                self.fail_undefined(operand.span)
+            } else {
+                self.undefined(ty)
+            };
         }
         if let Some(Address { base: Base::Absolute, offset }) = self.known_address(operand) {
-            self.check_address(offset, ty)?;
+            self.at(operand.span, |sema| sema.check_address(offset, ty))?;
         }
         let reinterprets = permissions.has(Builtin::PtrCast) && (from.child != to.child || from.size != to.size);
         if !from.is_slice() && !to.is_slice() && self.pool.is_address(operand.ty) && self.pool.is_address(ty) {
@@ -149,19 +155,16 @@ impl<'a> Sema<'a> {
         if !to.is_slice() {
             return self.offset_pointer(start, 0, to);
         }
-        let count = match from.size {
-            PointerSize::Slice => self.slice_length(source)?,
-            PointerSize::One if !self.pool.is_opaque(from.child) => self.integer(Type::USIZE, 1),
-            _ => return self.fail(format!("{} has no length, so it cannot be cast to a slice", self.show(source.ty))),
+        let (item, count) = match self.pool.as_array(from.child) {
+            _ if from.is_slice() => (from.child, self.slice_length(source)?),
+            _ if from.size != PointerSize::One || self.pool.is_opaque(from.child) => {
+                return self.fail(format!("{} has no length, so it cannot be cast to a slice", self.show(source.ty)));
+            }
+            Some(array) if from.child != to.child => (array.element, self.integer(Type::USIZE, array.length)),
+            _ => (from.child, self.integer(Type::USIZE, 1)),
         };
-        let (old, new) = (self.size_of(from.child)?, self.size_of(to.child)?);
-        let array =
-            self.pool.as_array(from.child).filter(|array| from.size == PointerSize::One && array.element == to.child);
-        if let Some(array) = array {
-            let length = self.integer(Type::USIZE, array.length);
-            return self.make_slice(to, start, length);
-        }
-        if from.child == to.child {
+        let (old, new) = (self.size_of(item)?, self.size_of(to.child)?);
+        if item == to.child {
             return self.make_slice(to, start, count);
         }
         if new == 0 || self.is_comptime_only(from.child)? || self.is_comptime_only(to.child)? {

@@ -1,7 +1,5 @@
 //! Reporting errors, with the chain of calls that led to them.
 
-use rustc_hash::FxHashSet;
-
 use super::{Exit, Outcome, Sema};
 use crate::diagnostic::{Error, Note, closest};
 use crate::pool::Type;
@@ -13,8 +11,6 @@ const MAX_CHAIN_NOTES: usize = 8;
 #[derive(Default)]
 pub struct Reports {
     pub errors: Vec<Error>,
-    /// Each instance of a generic function finds the same fault again.
-    seen: FxHashSet<(Span, String)>,
     /// The calls and uses whose evaluation is under way, outermost first.
     pub trail: Vec<(Span, &'static str)>,
 }
@@ -79,32 +75,19 @@ impl Sema<'_> {
         Err(Exit::Failed)
     }
 
-    /// Reports an error without ending the current analysis. One inside std is moved to the user's call.
+    /// Reports an error without ending the current analysis.
     pub(super) fn record(&mut self, mut error: Error) {
-        let mut chain = self.chain();
-        if let (false, Some(user)) = (self.is_users(error.span), chain.iter().position(|note| self.is_users(note.span)))
-        {
-            let inside = std::mem::replace(&mut error.span, chain[user].span);
-            chain.drain(..=user);
-            if inside != Span::default() {
-                error = error.note(inside, "found here, in the standard library");
-            }
-        }
-        chain.dedup();
-        error.notes.extend(chain.into_iter().take(MAX_CHAIN_NOTES));
-        if self.reports.seen.insert((error.span, error.message.clone())) {
-            self.reports.errors.push(error);
-        }
+        let active = self.reports.trail.iter().rev().copied();
+        let mut chain: Vec<_> = active.chain(self.instantiation_chain()).filter(|link| self.is_users(link.0)).collect();
+        chain.dedup_by_key(|link| link.0);
+        // An error inside std is shown at its first note in the user's code, which must be the call.
+        let position = if self.is_users(error.span) { error.notes.len() } else { 0 };
+        let notes = chain.into_iter().take(MAX_CHAIN_NOTES).map(|(span, what)| Note { span, message: what.into() });
+        error.notes.splice(position..position, notes);
+        self.reports.errors.push(error);
     }
 
     pub(super) fn is_users(&self, span: Span) -> bool {
         span != Span::default() && !self.sources.is_embedded(span)
-    }
-
-    /// What led to the current point, innermost first.
-    fn chain(&self) -> Vec<Note> {
-        let active = self.reports.trail.iter().rev().copied();
-        let links = active.chain(self.instantiation_chain());
-        links.filter(|link| link.0 != Span::default()).map(|(span, what)| Note { span, message: what.into() }).collect()
     }
 }

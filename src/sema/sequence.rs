@@ -45,13 +45,22 @@ impl<'a> Sema<'a> {
             self.check_static_index(whole.ty, index, at)?;
             return self.extract(whole, at).map(Place::Value);
         }
+        if let Place::Value(whole) = sequence
+            && self.is_comptime_only(whole.ty)?
+        {
+            self.require_known(index, "an index into comptime-only items")?;
+        }
         let pointer = self.address(sequence)?;
         self.item_pointer(pointer, index).map(Place::Memory)
     }
 
     fn check_static_index(&mut self, ty: Type, index: Operand, at: u64) -> Outcome<()> {
-        if at >= self.pool.as_sequence(ty).map_or(self.pool.item_count(ty), |array| array.length_with_sentinel()) {
-            return self.fail_at(index.span, format!("index {at} is past the end of {}", self.show(ty)));
+        let limit = self.pool.as_sequence(ty).map_or(self.pool.item_count(ty), |array| array.length_with_sentinel());
+        if at >= limit {
+            return self.fail_at(
+                if limit == 0 && self.pool.as_array(ty).is_some() { self.here } else { index.span },
+                format!("index {at} is past the end of {}", self.show(ty)),
+            );
         }
         Ok(())
     }
@@ -82,17 +91,17 @@ impl<'a> Sema<'a> {
             return self.raise(error.help("copy the vector to an array, and index that"));
         }
         if self.pool.as_array(ty).is_some_and(|array| array.length_with_sentinel() == 0) {
-            return self.fail_at(index.span, format!("{} has no items to index", self.show(ty)));
+            return self.fail(format!("{} has no items to index", self.show(ty)));
         }
         Ok(())
     }
 
     fn check_bounds(&mut self, sequence: Operand, index: Operand) -> Outcome<()> {
         let is_static = sequence.value().is_some() && index.value().is_some() && self.pointer_of(sequence).is_slice();
-        if !is_static && !self.wants_safety() {
+        if self.unit.is_hypothetical || (!is_static && !self.wants_safety()) {
             return Ok(());
         }
-        self.defined(sequence)?;
+        self.defined(sequence.at(self.here))?;
         let Some(length) = self.length_of(sequence)? else { return Ok(()) };
         let comparison = if self.sentinel_of(sequence).is_some() { Comparison::LessEqual } else { Comparison::Less };
         let in_bounds = self.compare(comparison, index, length)?;

@@ -159,7 +159,7 @@ impl<'a> Sema<'a> {
     }
 
     /// False for the tag of a union field that has no values.
-    fn can_be_active(&mut self, subject: Type, key: Value) -> bool {
+    pub(super) fn can_be_active(&mut self, subject: Type, key: Value) -> bool {
         let field = self.pool.body(subject).tag.and_then(|_| self.pool.enum_field(key));
         field.is_none_or(|field| self.pool.layout(self.pool.fields(subject)[field].ty).is_instantiable)
     }

@@ -88,7 +88,7 @@ impl<'a> Sema<'a> {
         cases.unlisted =
             self.named_values(key)?.map(|all| all.into_iter().filter(|value| !seen.contains_key(value)).collect());
         let covers_integers = self.check_intervals(key, intervals)?;
-        self.check_coverage(syntax, &cases, covers_integers)?;
+        self.check_coverage(syntax, &cases, operand.ty, covers_integers)?;
         Ok(cases)
     }
 
@@ -169,8 +169,14 @@ impl<'a> Sema<'a> {
         })
     }
 
-    fn check_coverage(&mut self, syntax: &ast::Switch<'a>, cases: &Cases, covers_integers: bool) -> Outcome<()> {
-        let leaves_unnamed = self.pool.body(cases.key).is_open && cases.unnamed_prong.is_none();
+    fn check_coverage(
+        &mut self,
+        syntax: &ast::Switch<'a>,
+        cases: &Cases,
+        subject: Type,
+        covers_integers: bool,
+    ) -> Outcome<()> {
+        let leaves_unnamed = self.pool.body(subject).is_open && cases.unnamed_prong.is_none();
         let is_complete =
             cases.unlisted.as_ref().map_or(covers_integers, |unlisted| unlisted.is_empty() && !leaves_unnamed);
         match (cases.else_prong.map(|index| &syntax.prongs[index]), is_complete) {

@@ -90,6 +90,10 @@ impl<'a> Sema<'a> {
                 self.known(value)
             }
             Some(_) => self.undefined(tag)?,
+            None if self.pool.fields(tag).len() == 1 => {
+                let value = self.pool.enum_value(tag, 0);
+                self.known(value)
+            }
             None => self.extract_part(union, 1, tag)?,
         };
         Ok(operand.at(union.span))

@@ -16,7 +16,7 @@ impl<'a> Sema<'a> {
                 {
                     sema.zon_literal(node, None)?
                 }
-                (Some(pointer), kind) if !is_null => {
+                (Some(pointer), kind) if !is_null || inner == ty => {
                     let count = if let NodeKind::ArrayInit(_, items) = kind { items.len() } else { 0 };
                     let pointee = if pointer.size == PointerSize::One {
                         pointer.child
@@ -35,6 +35,11 @@ impl<'a> Sema<'a> {
     fn zon_literal(&mut self, node: Expr<'a>, ty: Option<Type>) -> Outcome {
         match node.kind {
             NodeKind::Invalid => Err(Exit::Failed),
+            NodeKind::EnumLiteral(name) if let Some(union) = ty.filter(|&ty| self.pool.is_union(ty)) => {
+                let Some(index) = self.find_field(union, name.text)? else { return self.fail_no_field(union, *name) };
+                let payload = self.coerce(self.void(), self.pool.fields(union)[index].ty)?;
+                self.union_value(union, index, payload)
+            }
             NodeKind::Integer(_)
             | NodeKind::BigInteger { .. }
             | NodeKind::Float(_)

@@ -23,7 +23,7 @@ impl Sema<'_> {
         }
         let ty = self.lower_type(zig_type)?;
         let op = match (ty, self.pool.get(value)) {
-            (ir::Type::Scalar(_), ValueKind::Int(small @ 0..)) => Op::Bits(small as u64),
+            (ir::Type::Scalar(scalar), ValueKind::Int(small @ 0..)) if scalar.size() <= 8 => Op::Bits(small as u64),
             (ir::Type::Scalar(scalar), _) if scalar.size() <= 8 && !self.pool.is_undefined(value) => {
                 Op::Bits(self.scalar_bits(value).try_into().unwrap_or(0))
             }

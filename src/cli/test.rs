@@ -1,0 +1,114 @@
+//! `zspv test`.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use super::arguments::{Arguments, Item};
+use super::commands::Flag;
+use super::output::Reporter;
+use super::{Failure, Outcome, settings};
+use crate::device::Api;
+use crate::report::{Diagnostic, escape_controls};
+use crate::source::FileSystem;
+use crate::target::Os;
+use crate::testing::worker::Worker;
+use crate::testing::{Suite, Verdict};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+struct Runner<'a> {
+    api: Api,
+    selector: Option<&'a str>,
+    timeout: Duration,
+    worker: Option<Worker>,
+    reporter: &'a Reporter,
+    /// What JSON output holds back, since it is one document.
+    held: Vec<Diagnostic>,
+}
+
+pub fn run(arguments: &Arguments, reporter: &Reporter) -> Outcome {
+    let options = settings::options(arguments)?;
+    let api = match options.target.os {
+        Os::Vulkan => Api::Vulkan,
+        Os::OpenCl => Api::OpenCl,
+        Os::OpenGl => return Err(Failure::Usage("tests run on Vulkan or OpenCL; choose such a '-target'".into())),
+    };
+    let filters = arguments
+        .items
+        .iter()
+        .filter(|item| item.flag == Some(Flag::TestFilter))
+        .map(|item| Item::text(item).map(String::from));
+    let timeout = arguments.choice(Flag::Timeout, |seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok())?;
+    let selector = arguments.text(Flag::Device)?;
+    let mut runner =
+        Runner { api, selector, timeout: timeout.unwrap_or(DEFAULT_TIMEOUT), worker: None, reporter, held: Vec::new() };
+    Suite::with(&options, &FileSystem, filters.collect::<Result<_, _>>()?, |suite| runner.run_all(suite))
+        .map_err(|error| Failure::Input(vec![error]))?
+}
+
+impl Runner<'_> {
+    fn run_all(&mut self, suite: &Suite) -> Outcome {
+        let errors = suite.errors();
+        let has_errors = !errors.is_empty();
+        self.show(errors);
+        let total = suite.names().len();
+        let (mut passed, mut skipped) = (0, 0);
+        for (index, name) in suite.names().enumerate() {
+            let heading = format!("{}/{total} {}...", index + 1, escape_controls(name));
+            self.progress(&heading);
+            let (verdict, diagnostics) = self.run_one(suite, index)?;
+            self.progress("");
+            match verdict {
+                Some(Verdict::Passed) => passed += 1,
+                Some(Verdict::Skipped) => skipped += 1,
+                Some(_) => self.say(&format!("{heading}FAIL")),
+                None => self.say(&format!("{heading}FAIL (does not compile)")),
+            }
+            self.show(diagnostics);
+        }
+        let failed = total - passed - skipped;
+        match (skipped, failed) {
+            _ if total == 0 && has_errors => {}
+            (0, 0) => self.say(&format!("All {passed} tests passed.")),
+            _ => self.say(&format!("{passed} passed; {skipped} skipped; {failed} failed.")),
+        }
+        if failed > 0 || has_errors { Err(Failure::Input(std::mem::take(&mut self.held))) } else { Ok(Vec::new()) }
+    }
+
+    /// There is no verdict for a test that does not compile.
+    fn run_one(&mut self, suite: &Suite, test: usize) -> Result<(Option<Verdict>, Vec<Diagnostic>), Failure> {
+        let module = match suite.compile(test) {
+            Ok(module) => module,
+            Err(diagnostics) => return Ok((None, diagnostics)),
+        };
+        let mut worker =
+            self.worker.take().map_or_else(|| Worker::start(self.api, self.selector), Ok).map_err(Failure::input)?;
+        Ok(match worker.run(&module, self.timeout) {
+            Ok(report) => {
+                self.worker = Some(worker);
+                let (verdict, diagnostic) = suite.judge(test, &report);
+                (Some(verdict), Vec::from_iter(diagnostic))
+            }
+            Err(cause) => {
+                (Some(Verdict::Unfinished), vec![suite.complain(test, format!("{cause} on {}", worker.device_name))])
+            }
+        })
+    }
+
+    fn show(&mut self, diagnostics: Vec<Diagnostic>) {
+        if self.reporter.is_json() { self.held.extend(diagnostics) } else { self.reporter.report(&diagnostics) }
+    }
+
+    /// Results go to standard error, as those of `zig test` do, unless that is taken by JSON.
+    fn say(&self, line: &str) {
+        let _ =
+            if self.reporter.is_json() { writeln!(io::stdout(), "{line}") } else { writeln!(io::stderr(), "{line}") };
+    }
+
+    /// Replaces the terminal's last line.
+    fn progress(&self, text: &str) {
+        if io::stderr().is_terminal() && !self.reporter.is_json() {
+            let _ = write!(io::stderr(), "\r\x1b[K{}", text.chars().take(78).collect::<String>());
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Running `test` blocks on a device: compiling each to a module, and reading what it reports.
+
+mod report;
+mod suite;
+pub mod worker;
+
+pub use report::{REPORT_BYTES, Verdict};
+pub use suite::Suite;

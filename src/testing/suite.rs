@@ -1,0 +1,129 @@
+//! The tests of a program. They are analysed together, and each goes through the back end alone.
+
+use std::collections::BTreeSet;
+
+use bumpalo::Bump;
+
+use super::report::{self, Verdict};
+use crate::diagnostic::Error;
+use crate::driver::{self, Compilation};
+use crate::ir::{self, FunctionId, Op};
+use crate::options::Options;
+use crate::report::{Diagnostic, Severity};
+use crate::sema::{self, Analysis};
+use crate::source::{SourceMap, SourceProvider};
+use crate::spirv;
+
+pub struct Suite<'a> {
+    options: &'a Options,
+    sources: SourceMap<'a>,
+    analysis: Analysis,
+}
+
+impl Suite<'_> {
+    /// Analyses the tests whose names contain a filter, and gives them to `run`.
+    pub fn with<T>(
+        options: &Options,
+        provider: &dyn SourceProvider,
+        filters: Vec<String>,
+        run: impl FnOnce(&Suite) -> T,
+    ) -> Result<T, Diagnostic> {
+        let modules = driver::module_specs(options).map_err(Diagnostic::general)?;
+        let request = driver::request(options, &modules, provider, sema::Goal::Tests { filters });
+        let (arena, mut sources) = (Bump::new(), SourceMap::default());
+        let analysis = driver::guarded(|| sema::analyze(&arena, &mut sources, &request));
+        let mut analysis = analysis.map_err(|bug| Diagnostic::new(Severity::Bug, bug, &sources))?;
+        analysis.tests.sort_by_key(|test| test.span.start);
+        Ok(run(&Suite { options, sources, analysis }))
+    }
+
+    /// What analysis found wrong, in tests or elsewhere.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        Diagnostic::from_errors(self.analysis.errors.clone(), &self.sources)
+    }
+
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.analysis.tests.iter().map(|test| test.name.as_str())
+    }
+
+    /// The module for one test. There are no diagnostics if its errors are among [`errors`](Self::errors).
+    pub fn compile(&self, test: usize) -> Result<spirv::Module, Vec<Diagnostic>> {
+        let module =
+            self.analysis.tests[test].entry_point.and_then(|entry| self.isolate(entry)).ok_or_else(Vec::new)?;
+        let mut compilation = Compilation::default();
+        match driver::guarded(|| driver::back_end(module, &self.sources, self.options, true, &mut compilation)) {
+            Ok(Ok(())) => compilation.module.ok_or_else(Vec::new),
+            Ok(Err(errors)) => Err(Diagnostic::from_errors(errors, &self.sources)),
+            Err(bug) => Err(vec![Diagnostic::new(Severity::Bug, bug, &self.sources)]),
+        }
+    }
+
+    /// The program with one entry point. `None` if that reaches a function that failed analysis.
+    fn isolate(&self, entry: usize) -> Option<ir::Module> {
+        let whole = &self.analysis.module;
+        let entry = whole.entry_points[entry].clone();
+        let reached =
+            reached_functions(whole, std::iter::once(entry.function).chain(whole.module_assembly.iter().copied()));
+        if !self.analysis.errors.is_empty() && reached.iter().any(|&function| whole.functions[function].body.is_none())
+        {
+            return None;
+        }
+        let functions = whole
+            .functions
+            .iter()
+            .map(|(id, function)| if reached.contains(&id) { function.clone() } else { function.declaration() });
+        Some(ir::Module {
+            definitions: whole.definitions.clone(),
+            pointees: whole.pointees.clone(),
+            constants: whole.constants.clone(),
+            globals: whole.globals.clone(),
+            functions: functions.collect::<Vec<_>>().into(),
+            entry_points: vec![entry],
+            module_assembly: whole.module_assembly.clone(),
+            ..ir::Module::default()
+        })
+    }
+
+    /// Reads the buffer that a test filled. A failure comes with its place and its values.
+    pub fn judge(&self, test: usize, bytes: &[u8]) -> (Verdict, Option<Diagnostic>) {
+        let report = report::read(bytes);
+        let site = report.site.checked_sub(1).and_then(|index| self.analysis.sites.get(index));
+        let message = match report.verdict {
+            Verdict::Passed | Verdict::Skipped => return (report.verdict, None),
+            Verdict::Unfinished => "the test ended early, with '@trap' or a limit of the device".into(),
+            Verdict::Panicked => site.map_or("panic".into(), |site| site.message.clone()),
+            Verdict::Failed => {
+                let name =
+                    report.error_code.checked_sub(1).and_then(|index| self.analysis.module.error_names.get(index));
+                format!("error.{}", name.map_or("(unknown)", String::as_str))
+            }
+        };
+        let mut lines: Vec<_> = report.text.lines().collect();
+        let message = lines.pop().map_or(message.clone(), |last| format!("{message}: {last}"));
+        let span = site
+            .filter(|_| report.verdict != Verdict::Unfinished)
+            .map_or(self.analysis.tests[test].span, |site| site.span);
+        let error = lines
+            .into_iter()
+            .fold(Error::new(span, message), |error, line| error.help(format!("printed earlier: {line}")));
+        (report.verdict, Some(Diagnostic::new(Severity::Error, error, &self.sources)))
+    }
+
+    /// An error at a test's declaration.
+    pub fn complain(&self, test: usize, message: String) -> Diagnostic {
+        Diagnostic::new(Severity::Error, Error::new(self.analysis.tests[test].span, message), &self.sources)
+    }
+}
+
+fn reached_functions(module: &ir::Module, roots: impl Iterator<Item = FunctionId>) -> BTreeSet<FunctionId> {
+    let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
+    while let Some(function) = pending.pop() {
+        if reached.insert(function) {
+            let instructions = module.functions[function].instructions.iter();
+            pending.extend(instructions.filter_map(|(_, instruction)| {
+                if let Op::Call(callee, _) = instruction.op { Some(callee) } else { None }
+            }));
+        }
+    }
+    reached
+}

@@ -1,0 +1,125 @@
+//! A second process that holds the device, so that a test which never ends, or crashes the driver, can be killed.
+//!
+//! Both directions carry frames: a length, then bytes. A request is a module. A reply is a status byte, then a
+//! report, the device's name or a message.
+
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use super::REPORT_BYTES;
+use crate::device::{Api, Device, Inputs, Resource, Shader};
+use crate::spirv::Module;
+
+/// The first argument that makes `zspv` a worker. The API and a device selector follow.
+pub const ARGUMENT: &str = "--device-worker";
+
+/// Opening a device may load a large driver.
+const START_TIMEOUT: Duration = Duration::from_secs(60);
+
+type Reply = Result<Vec<u8>, String>;
+
+pub struct Worker {
+    child: Child,
+    replies: Receiver<Reply>,
+    pub device_name: String,
+}
+
+fn write_frame(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(&(bytes.len() as u32).to_le_bytes())?;
+    stream.write_all(bytes)?;
+    stream.flush()
+}
+
+fn read_frame(stream: &mut impl Read) -> Option<Vec<u8>> {
+    let mut length = [0; 4];
+    stream.read_exact(&mut length).ok()?;
+    let mut bytes = Vec::new();
+    stream.take(u32::from_le_bytes(length).into()).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+impl Worker {
+    pub fn start(api: Api, selector: Option<&str>) -> Result<Self, String> {
+        let spawn = |program| {
+            Command::new(program)
+                .args([ARGUMENT, &format!("{api:?}")])
+                .args(selector)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()
+        };
+        let mut child = std::env::current_exe()
+            .and_then(spawn)
+            .map_err(|cause| format!("cannot start a process for the device: {cause}"))?;
+        let (sender, replies) = mpsc::channel();
+        let mut output = child.stdout.take().expect("a piped output");
+        std::thread::spawn(move || {
+            while let Some([status, bytes @ ..]) = read_frame(&mut output).as_deref() {
+                let _ = sender.send(if *status == 0 {
+                    Ok(bytes.to_vec())
+                } else {
+                    Err(String::from_utf8_lossy(bytes).into_owned())
+                });
+            }
+        });
+        let mut worker = Self { child, replies, device_name: String::new() };
+        worker.device_name = String::from_utf8_lossy(&worker.reply(START_TIMEOUT)?).into_owned();
+        Ok(worker)
+    }
+
+    /// The report of a test. After an error, the worker should be replaced.
+    pub fn run(&mut self, module: &Module, timeout: Duration) -> Reply {
+        let input = self.child.stdin.as_mut().expect("a piped input");
+        write_frame(input, &module.encode()).map_err(|_| "the driver crashed")?;
+        self.reply(timeout)
+    }
+
+    fn reply(&mut self, timeout: Duration) -> Reply {
+        self.replies.recv_timeout(timeout).map_err(|error| match error {
+            RecvTimeoutError::Timeout => format!("the test did not end within {} s", timeout.as_secs_f32()),
+            RecvTimeoutError::Disconnected => "the driver crashed".into(),
+        })?
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The worker's side. It ends when its input does.
+pub fn serve(api: &str, selector: Option<&str>) -> io::Result<()> {
+    let send = |reply: Reply| {
+        let frame =
+            reply.map_or_else(|message| [&[1], message.as_bytes()].concat(), |bytes| [&[0], &bytes[..]].concat());
+        write_frame(&mut io::stdout().lock(), &frame)
+    };
+    let api = if api == format!("{:?}", Api::OpenCl) { Api::OpenCl } else { Api::Vulkan };
+    let mut device = match Device::open(api, selector) {
+        Ok(device) => device,
+        Err(error) => return send(Err(error.to_string())),
+    };
+    send(Ok(device.name().into()))?;
+    while let Some(request) = read_frame(&mut io::stdin().lock()) {
+        send(run_test(&mut device, &request))?;
+    }
+    Ok(())
+}
+
+fn run_test(device: &mut Device, module: &[u8]) -> Reply {
+    let module = Module::decode(module).map_err(|error| error.to_string())?;
+    // The other process keeps the time.
+    let mut inputs = Inputs { timeout: Duration::from_secs(u32::MAX.into()), ..Inputs::default() };
+    inputs.resources.push((Some((0, 0)), Resource::Buffer(vec![0; REPORT_BYTES])));
+    device
+        .dispatch(Shader { module: &module, entry_point: "run_test" }, [1; 3], &mut inputs)
+        .map_err(|error| error.to_string())?;
+    match inputs.resources.pop() {
+        Some((_, Resource::Buffer(report))) => Ok(report),
+        _ => Err("the device returned no report".into()),
+    }
+}
