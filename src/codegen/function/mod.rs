@@ -121,6 +121,8 @@ impl Emitter<'_, '_> {
                 );
             }
             Some(entry) => self.fragment.name(result, &entry.name),
+            // LLVM takes functions of one name, such as the instances of a generic one, for the same function.
+            None if self.fragment.is_opencl() => self.fragment.name(result, &format!("{}_{result}", function.name)),
             None => self.fragment.name(result, &function.name),
         }
     }

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::trace::trace;
 use crate::ir::{Function, FunctionId, Local, Module, Op, Space, Type, ValueId};
 use crate::passes::globals::{PRIVATE, define_global, prepend};
+use crate::passes::optimise::sweep;
 
 /// Replaces each `Spill` by the read-only memory that its value came from, by a constant global, or by a local
 /// that is written where the value is computed.
@@ -36,6 +37,7 @@ pub fn place_spills(module: &mut Module, order: &[FunctionId]) {
             module.functions[id].instructions[spill].op = Op::Offset(pointer, offset);
         }
         copy_to_locals(&mut module.functions[id], &copied);
+        sweep(&mut module.functions[id]);
     }
 }
 
