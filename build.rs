@@ -11,6 +11,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=std");
     lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&output).process()?;
 
+    // Relocating the grammar tables at every start takes a noticeable share of a small compilation.
+    if env::var("TARGET")?.ends_with("-linux-gnu") && env::var("PROFILE")? == "release" {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+
     let mut table = String::from("match path {\n");
     embed(Path::new("std"), "", &mut table)?;
     table.push_str("_ => None,\n}\n");
