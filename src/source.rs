@@ -112,10 +112,6 @@ impl<'a> SourceMap<'a> {
         self.files[..self.files.partition_point(|file| file.base <= offset)].last()
     }
 
-    pub fn path(&self, span: Span) -> &Path {
-        self.file(span.caret).map_or(Path::new(""), |file| &file.path)
-    }
-
     pub fn is_embedded(&self, span: Span) -> bool {
         self.file(span.caret).is_some_and(|file| file.is_embedded)
     }
