@@ -6,9 +6,11 @@
 mod command_line;
 mod devices;
 mod linking;
+mod lowering;
 mod modules;
 mod programs;
 mod reflection;
 mod snapshots;
 mod sources;
 mod support;
+mod targets;

@@ -115,7 +115,7 @@ impl Builder<'_> {
         let bits = self.encode(piece.value);
         let bits = self.binary_with(BinaryOperator::ShiftRight, bits, 8 * (offset - piece.offset).max(0) as u64);
         let mut bits = self.convert(bits, Type::unsigned(8 * size as u16));
-        if own_size < size {
+        if own_size < size.min(4) {
             // The register of a narrow integer that was never written may have any bits set.
             bits = self.binary_with(BinaryOperator::And, bits, mask(8 * own_size as u16));
         }

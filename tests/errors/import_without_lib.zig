@@ -1,0 +1,7 @@
+const Words = extern struct { data: [16]u32 };
+const out = @extern(*addrspace(.storage_buffer) Words, .{ .name = "out", .decoration = .{ .descriptor = .{ .set = 0, .binding = 0 } } });
+extern fn helper(x: u32) u32;
+
+export fn main() callconv(.kernel) void {
+    out.data[0] = helper(1);
+}
