@@ -29,6 +29,10 @@ impl Error {
         Self::new(span, format!("unsupported: {what}"))
     }
 
+    pub fn is_unsupported(&self) -> bool {
+        self.message.starts_with("unsupported: ")
+    }
+
     /// Adds a note that points at other source text.
     #[must_use]
     pub fn note(mut self, span: Span, message: impl Into<String>) -> Self {

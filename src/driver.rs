@@ -79,7 +79,15 @@ pub(crate) fn request<'a>(
     provider: &'a dyn SourceProvider,
     goal: sema::Goal,
 ) -> sema::Request<'a> {
-    sema::Request { provider, modules, target: &options.target, optimize: options.optimize, strip: options.strip, goal }
+    sema::Request {
+        provider,
+        modules,
+        target: &options.target,
+        optimize: options.optimize,
+        strip: options.strip,
+        goal,
+        cancel: None,
+    }
 }
 
 pub(crate) fn back_end(

@@ -8,6 +8,7 @@ pub enum Command {
     Disassemble,
     Link,
     Reflect,
+    Lsp,
     Completions,
 }
 
@@ -155,6 +156,13 @@ pub const COMMANDS: &[CommandSyntax] = &[
         operands: "FILE|IN.spv",
         summary: "Show the entry points, resources and requirements",
         flags: &[&[flag(Flag::Json, &["--json"], "", "Write JSON in place of tables"), TEXT_OUTPUT], PROGRAM, MESSAGES],
+    },
+    CommandSyntax {
+        command: Command::Lsp,
+        names: &["lsp"],
+        operands: "",
+        summary: "Serve an editor on standard input and output",
+        flags: &[&[flag(Flag::Ignored, &["--stdio"], "", "Accepted, and changes nothing")]],
     },
     CommandSyntax {
         command: Command::Completions,

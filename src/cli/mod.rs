@@ -87,6 +87,8 @@ fn dispatch(words: impl IntoIterator<Item = OsString>, reporter: &mut Reporter) 
         Command::Disassemble => modules::disassemble(&arguments),
         Command::Link => modules::link(&arguments),
         Command::Reflect => modules::reflect(&arguments),
+        Command::Lsp if crate::lsp::serve() => Ok(Vec::new()),
+        Command::Lsp => Err(Failure::Input(Vec::new())),
         Command::Completions => completions::run(&arguments),
     }
 }

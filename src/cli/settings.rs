@@ -1,19 +1,20 @@
-//! Turns flags into the compiler's options.
+//! Turns flags, and the project file, into the compiler's options.
 
 use super::Failure;
 use super::arguments::Arguments;
 use super::commands::Flag;
 use crate::options::{NamedModule, Options};
-use crate::target::{BlockLayout, Optimize, Target};
+use crate::project::Project;
+use crate::target::{BlockLayout, Optimize};
 
 pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     let (root, modules) = modules(arguments)?;
-    let triple = arguments.text(Flag::Target)?.unwrap_or("spirv32-vulkan");
+    let project = Project::find(&root.path).map_err(Failure::input)?;
     let last_strip = arguments.items.iter().rfind(|item| matches!(item.flag, Some(Flag::Strip | Flag::NoStrip)));
-    Ok(Options {
-        target: Target::parse(triple, arguments.text(Flag::Cpu)?).map_err(|error| Failure::Usage(error.to_string()))?,
+    let mut options = Options {
+        target: project.target(arguments.text(Flag::Target)?, arguments.text(Flag::Cpu)?).map_err(Failure::Usage)?,
         optimize: arguments.choice(Flag::Optimize, optimize)?.unwrap_or_default(),
-        layout: arguments.choice(Flag::Layout, layout)?.unwrap_or_default(),
+        layout: arguments.choice(Flag::Layout, BlockLayout::from_name)?.or(project.layout).unwrap_or_default(),
         strip: last_strip.is_some_and(|item| item.flag == Some(Flag::Strip)),
         library: arguments.has(Flag::Library),
         jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,
@@ -21,7 +22,9 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
         keep_ir: false,
         root,
         modules,
-    })
+    };
+    project.add_modules(&mut options);
+    Ok(options)
 }
 
 fn optimize(name: &str) -> Option<Optimize> {
@@ -30,15 +33,6 @@ fn optimize(name: &str) -> Option<Optimize> {
         "safe" | "ReleaseSafe" => Some(Optimize::Safe),
         "fast" | "ReleaseFast" => Some(Optimize::Fast),
         "small" | "ReleaseSmall" => Some(Optimize::Small),
-        _ => None,
-    }
-}
-
-fn layout(name: &str) -> Option<BlockLayout> {
-    match name {
-        "standard" => Some(BlockLayout::Standard),
-        "std430" => Some(BlockLayout::Std430),
-        "scalar" => Some(BlockLayout::Scalar),
         _ => None,
     }
 }

@@ -124,9 +124,7 @@ impl<'a> Sema<'a> {
         let ty = self.pointer_of(address).child;
         let mut given = vec![None; self.fields(ty)?.len()];
         for init in inits {
-            let Some(index) = self.pool.field_named(ty, init.name.text) else {
-                return self.fail_no_field(ty, init.name);
-            };
+            let index = self.initialized_field(ty, init.name)?;
             let slot = self.field_pointer(address, index)?;
             self.at(init.name.span, |sema| sema.evaluate_into(slot, init.value))?;
             given[index] = Some(slot);

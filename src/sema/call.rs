@@ -2,6 +2,7 @@
 
 use super::control::Target;
 use super::errors::SetOwner;
+use super::focus::Scope;
 use super::frame::Frame;
 use super::function::Specialization;
 use super::place::{Intent, Place};
@@ -56,6 +57,9 @@ impl<'a> Sema<'a> {
         let place = self.locate(object, Intent::Receive)?;
         let outer = self.place_type(place)?;
         let ty = self.through_single_pointer(outer);
+        if ty != Type::TYPE {
+            self.notice_scope(name, Scope::Value(ty));
+        }
         let is_field = !self.pool.is_enum(ty) && self.find_field(ty, name.text)?.is_some();
         if is_field || self.pool.container(ty).is_none() {
             let member = self.member(place, name, Intent::Read)?;

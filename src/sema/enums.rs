@@ -2,6 +2,7 @@
 
 use dashu_int::IBig;
 
+use super::focus::{Scope, Subject};
 use super::place::Place;
 use super::{Hint, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
@@ -37,8 +38,10 @@ impl<'a> Sema<'a> {
         if self.pool.is_union(ty) { Ok(self.body(ty)?.tag) } else { Ok(self.pool.is_enum(ty).then_some(ty)) }
     }
 
-    pub(super) fn enum_member(&mut self, ty: Type, name: Name) -> Outcome {
+    pub(super) fn enum_member(&mut self, ty: Type, name: Name<'a>) -> Outcome {
+        self.notice_scope(name, Scope::Members(ty));
         let Some(index) = self.find_field(ty, name.text)? else { return self.fail_no_member(ty, name) };
+        self.notice(name, Subject::Field(ty, index));
         let value = self.pool.enum_value(ty, index);
         Ok(self.known(value))
     }

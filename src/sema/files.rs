@@ -157,11 +157,23 @@ impl<'a> Sema<'a> {
     fn import_provided(&mut self, path: PathBuf, module: usize) -> Outcome<Type> {
         let origin = match self.request.provider.identity(&path) {
             Ok(identity) => Origin::Provided(identity),
-            Err(cause) => return self.fail_to_read(&path, cause),
+            Err(cause) => {
+                self.files.paths_read.push(path.clone());
+                return self.fail_to_read(&path, cause);
+            }
+        };
+        let cursor = match (&self.request.goal, &origin) {
+            (Goal::Edit { file, cursor }, Origin::Provided(identity)) if file == identity => Some(*cursor),
+            _ => None,
         };
         self.import_once(origin, |sema| {
             let text = sema.read_text(&path)?;
-            sema.add_file(path, Some(module), text)
+            let base = sema.sources.add(path.clone(), text, false);
+            if let Some(cursor) = cursor {
+                (sema.focus.file, sema.focus.cursor) =
+                    (Some(sema.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
+            }
+            Ok(sema.add_file(path, Some(module), text, base))
         })
     }
 
@@ -172,7 +184,8 @@ impl<'a> Sema<'a> {
                 None if path == Path::new(BUILTIN_PATH) => sema.builtin_source(),
                 None => return sema.fail(format!("the standard library has no file '{}'", path.display())),
             };
-            sema.add_file(path.into(), None, text)
+            let base = sema.sources.add(Path::new("std").join(path), text, true);
+            Ok(sema.add_file(path.into(), None, text, base))
         })
     }
 
@@ -185,15 +198,13 @@ impl<'a> Sema<'a> {
         root
     }
 
-    fn add_file(&mut self, path: PathBuf, module: Option<usize>, text: &'a str) -> Outcome<Type> {
-        let shown = if module.is_some() { path.clone() } else { Path::new("std").join(&path) };
-        let base = self.sources.add(shown, text, module.is_none());
+    fn add_file(&mut self, path: PathBuf, module: Option<usize>, text: &'a str, base: u32) -> Type {
         let tree = syntax::parse(self.arena, text, base, &mut self.reports.errors);
         let resolution = resolve::resolve(&tree, &mut self.reports.errors);
         let stem = normalize(&path).with_extension("");
         let name = joined(self.path_from_root(&stem, module).unwrap_or(&stem), ".");
         let file = self.files.table.push(File { path, module, resolution });
-        Ok(self.declare_container(tree.root, file, None, &[], &name))
+        self.declare_container(tree.root, file, None, &[], &name)
     }
 
     fn import_zon(&mut self, name: &str) -> Outcome<Expr<'a>> {

@@ -4,6 +4,7 @@ use super::control::{Deferred, Label};
 use super::emit::Builder;
 use super::files::FileId;
 use super::function::InstanceId;
+use super::place::Place;
 use super::{Operand, Outcome, Sema};
 use crate::diagnostic;
 use crate::index::Id;
@@ -101,7 +102,12 @@ impl<'a> Sema<'a> {
         self.files.resolution(self.frame.file).binding(node)
     }
 
-    pub(super) fn bind(&mut self, binder: Binder, local: Local) {
+    pub(super) fn bind(&mut self, binder: Binder<'a>, local: Local) {
+        match local {
+            Local::Value(operand) => self.notice_binder(binder.name, Place::Value(operand)),
+            Local::Memory(pointer) => self.notice_binder(binder.name, Place::Memory(pointer)),
+            Local::Unbound => {}
+        }
         if let Binding::Local(slot) = self.binding(binder.id) {
             let locals = &mut self.frame.locals;
             if locals.len() <= slot.index() {

@@ -308,7 +308,7 @@ impl<'a> Sema<'a> {
             (Some(region), builder.instructions, builder.regions);
     }
 
-    pub(super) fn bind_parameter(&mut self, parameter: &ast::Parameter, operand: Operand) {
+    pub(super) fn bind_parameter(&mut self, parameter: &ast::Parameter<'a>, operand: Operand) {
         if let Some(binder) = parameter.binder {
             self.bind(binder, Local::Value(operand));
         }

@@ -1,11 +1,12 @@
 //! `T{ ... }` and `.{ ... }`.
 
+use super::focus::{Scope, Subject};
 use super::report::counted;
 use super::{Hint, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::pool::{Body, ContainerKind, Field, Packing, Type};
 use crate::resolve::Binding;
-use crate::syntax::ast::{Expr, FieldInit, NodeKind};
+use crate::syntax::ast::{Expr, FieldInit, Name, NodeKind};
 
 impl<'a> Sema<'a> {
     /// The type that an initializer builds: the written one, or else the result type.
@@ -45,9 +46,16 @@ impl<'a> Sema<'a> {
         self.fail_at(span, format!("{} cannot be initialised with fields in braces", self.show(ty)))
     }
 
+    pub(super) fn initialized_field(&mut self, ty: Type, name: Name<'a>) -> Outcome<usize> {
+        self.notice_scope(name, Scope::Fields(ty));
+        let Some(index) = self.find_field(ty, name.text)? else { return self.fail_no_field(ty, name) };
+        self.notice(name, Subject::Field(ty, index));
+        Ok(index)
+    }
+
     /// The position of the field that `init` names, and its value.
     pub(super) fn field_initializer(&mut self, ty: Type, init: &FieldInit<'a>) -> Outcome<(usize, Operand)> {
-        let Some(index) = self.find_field(ty, init.name.text)? else { return self.fail_no_field(ty, init.name) };
+        let index = self.initialized_field(ty, init.name)?;
         let field = self.pool.fields(ty)[index];
         let value = self.evaluate(init.value, Hint::Type(field.ty))?;
         Ok((index, self.field_value(field, value.at(init.name.span))?))

@@ -1,5 +1,7 @@
 //! Bounds on comptime evaluation, so that no program can hang the compiler or exhaust its memory.
 
+use std::sync::atomic::Ordering;
+
 use super::{Outcome, Sema};
 use crate::diagnostic::Error;
 
@@ -45,7 +47,9 @@ impl Sema<'_> {
     /// Accounts for work before it is done.
     pub(super) fn count_steps(&mut self, steps: u64) -> Outcome<()> {
         self.effort.steps = self.effort.steps.saturating_add(steps);
-        if self.effort.steps > MAX_STEPS {
+        if self.request.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+            self.exhaust("time".into())
+        } else if self.effort.steps > MAX_STEPS {
             self.exhaust(format!("{MAX_STEPS} comptime steps"))
         } else if self.pool.value_count() > MAX_VALUES {
             self.exhaust(format!("{MAX_VALUES} comptime values"))

@@ -1,5 +1,6 @@
 //! `object.name`: fields of values, and the members of types.
 
+use super::focus::{Scope, Subject};
 use super::place::{Intent, Place};
 use super::pointer::alignment_at;
 use super::report::suggest;
@@ -21,6 +22,9 @@ impl<'a> Sema<'a> {
     pub(super) fn member(&mut self, object: Place, name: Name<'a>, intent: Intent) -> Outcome<Place> {
         let outer = self.place_type(object)?;
         let ty = self.through_single_pointer(outer);
+        if ty != Type::TYPE {
+            self.notice_scope(name, Scope::Value(ty));
+        }
         if let (Some(array), "len") = (self.pool.as_array(ty), name.text) {
             return Ok(Place::Value(self.integer(Type::USIZE, array.length)));
         }
@@ -43,7 +47,10 @@ impl<'a> Sema<'a> {
             }
             (TypeKind::Tuple(fields), "len") => Ok(Place::Value(self.integer(Type::USIZE, fields.len()))),
             _ if self.pool.is_struct(ty) || self.pool.is_union(ty) => match self.find_field(ty, name.text)? {
-                Some(index) => self.field(object, index, intent),
+                Some(index) => {
+                    self.notice(name, Subject::Field(ty, index));
+                    self.field(object, index, intent)
+                }
                 None => self.fail_no_field(ty, name),
             },
             (TypeKind::Array(_), _) => self.fail_no_field(ty, name),
@@ -178,8 +185,10 @@ impl<'a> Sema<'a> {
     }
 
     /// The declaration of `ty` with this name. It is an error if the current file may not use it.
-    pub(super) fn visible_declaration(&mut self, ty: Type, name: Name) -> Outcome<Option<DeclarationId>> {
+    pub(super) fn visible_declaration(&mut self, ty: Type, name: Name<'a>) -> Outcome<Option<DeclarationId>> {
+        self.notice_scope(name, Scope::Members(ty));
         let Some(id) = self.find_declaration(ty, name.text) else { return Ok(None) };
+        self.notice(name, Subject::Place(Place::Declaration(id)));
         let declaration = &self.declarations[id];
         if declaration.syntax.is_public || self.namespaces[declaration.container].file == self.frame.file {
             return Ok(Some(id));

@@ -30,6 +30,7 @@ mod expression;
 mod fields;
 mod files;
 mod float;
+mod focus;
 mod fold;
 mod frame;
 mod function;
@@ -70,6 +71,7 @@ use std::collections::VecDeque;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+pub use focus::{Insight, MemberKind};
 pub use request::{Analysis, Goal, ModuleSpec, Request};
 pub use testing::{Site, Test};
 
@@ -103,6 +105,7 @@ struct Sema<'a> {
     queue: VecDeque<Task>,
     reports: report::Reports,
     effort: limits::Effort,
+    focus: focus::Focus<'a>,
 
     unit: frame::Unit,
     frame: frame::Frame<'a>,
@@ -124,13 +127,19 @@ pub fn analyze<'a>(arena: &'a Bump, sources: &mut SourceMap<'a>, request: &'a Re
     if sema.import_module(0).is_ok() {
         sema.drain_queue();
     }
+    let errors = std::mem::take(&mut sema.reports.errors);
+    sema.analyze_focus();
+    let unused_errors = std::mem::take(&mut sema.reports.errors);
+    let insight = sema.insight();
     let _ = sema.finish_error_names();
     *sources = sema.sources;
     Analysis {
         tests: sema.tests.found,
         sites: sema.tests.sites,
         module: sema.module,
-        errors: sema.reports.errors,
+        errors,
+        unused_errors,
+        insight,
         files: sema.files.paths_read,
     }
 }
@@ -158,6 +167,7 @@ impl<'a> Sema<'a> {
             queue: VecDeque::new(),
             reports: report::Reports::default(),
             effort: limits::Effort::default(),
+            focus: focus::Focus::default(),
             unit: frame::Unit::default(),
             frame: frame::Frame::outermost(),
             here: Span::default(),

@@ -1,6 +1,7 @@
 //! Places: expressions that name something, which can then be read, written or pointed to.
 
 use super::expression::forwards_hint;
+use super::focus::Subject;
 use super::frame::Local;
 use super::namespace::Capture;
 use super::{Exit, Hint, Operand, Outcome, Sema};
@@ -8,7 +9,7 @@ use crate::diagnostic::Error;
 use crate::pool::{Address, DeclarationId, IntAlias, IntType, PointerSize, Type, TypeKind, Value};
 use crate::resolve::{Binding, Primitive};
 use crate::syntax::Builtin;
-use crate::syntax::ast::{Expr, NodeKind};
+use crate::syntax::ast::{Expr, Name, NodeKind};
 
 #[derive(Clone, Copy)]
 pub enum Place {
@@ -36,11 +37,13 @@ fn always_jumps(node: Expr) -> bool {
 impl<'a> Sema<'a> {
     pub(super) fn locate(&mut self, node: Expr<'a>, intent: Intent) -> Outcome<Place> {
         let place = self.at(node.span, |sema| match node.kind {
-            NodeKind::Identifier { name, .. } => sema.identifier(node, name),
+            NodeKind::Identifier { name, .. } => sema
+                .identifier(node, name)
+                .inspect(|&place| sema.notice(Name { text: name, span: node.span }, Subject::Place(place))),
             NodeKind::Grouped(inner) => sema.locate(inner, intent),
             NodeKind::Field(object, name) => {
                 let object = sema.locate(object, intent)?;
-                sema.member(object, *name, intent)
+                sema.member(object, *name, intent).inspect(|&place| sema.notice(*name, Subject::Place(place)))
             }
             NodeKind::BuiltinCall(Builtin::Field, [object, name]) => sema.member_by_string(object, name, intent),
             NodeKind::Index(object, index) => sema.index_expression(object, index, intent),

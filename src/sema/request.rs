@@ -1,8 +1,9 @@
 //! What semantic analysis is asked, and what it answers.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
-use super::{Site, Test};
+use super::{Insight, Site, Test};
 use crate::diagnostic::Error;
 use crate::ir;
 use crate::source::SourceProvider;
@@ -16,6 +17,8 @@ pub struct Request<'a> {
     pub optimize: Optimize,
     pub strip: bool,
     pub goal: Goal,
+    /// Once it is set, analysis ends as soon as it can.
+    pub cancel: Option<&'a AtomicBool>,
 }
 
 /// A tree of files that other modules import by name.
@@ -33,12 +36,17 @@ pub enum Goal {
     Exports,
     /// Also the root module's tests whose names contain a filter, or all without one. Safety checks are on.
     Tests { filters: Vec<String> },
+    /// Also the rest of the file with this identity, and what is at an offset into its text.
+    Edit { file: PathBuf, cursor: Option<u32> },
 }
 
 pub struct Analysis {
     /// If there are errors, the functions that have them lack their bodies.
     pub module: ir::Module,
     pub errors: Vec<Error>,
+    /// Those in the part of an edited file that nothing uses.
+    pub unused_errors: Vec<Error>,
+    pub insight: Insight,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     pub tests: Vec<Test>,

@@ -72,7 +72,9 @@ impl Sema<'_> {
     /// The number of a new site, at the user's innermost line.
     fn site(&mut self, message: &str) -> Operand {
         let calls = self.reports.trail.iter().map(|link| link.0);
-        let span = calls.chain([self.here]).rfind(|&span| self.is_users(span)).unwrap_or(self.here);
+        let mut outwards = calls.chain([self.here]).rev().chain(self.instantiation_chain().map(|link| link.0));
+        let span = outwards.find(|&span| self.is_users(span)).unwrap_or(self.here);
+        drop(outwards);
         self.tests.sites.push(Site { span, message: message.into() });
         self.integer(Type::U32, self.tests.sites.len())
     }

@@ -84,3 +84,14 @@ impl Os {
         }
     }
 }
+
+impl BlockLayout {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "standard" => Some(Self::Standard),
+            "std430" => Some(Self::Std430),
+            "scalar" => Some(Self::Scalar),
+            _ => None,
+        }
+    }
+}

@@ -5,8 +5,10 @@
 
 mod command_line;
 mod devices;
+mod language_server;
 mod linking;
 mod lowering;
+mod lsp_client;
 mod modules;
 mod programs;
 mod reflection;

@@ -1,0 +1,143 @@
+//! `zspv lsp`: the language server. This file is its loop; the others hold its state and its answers.
+
+mod diagnostics;
+mod positions;
+mod requests;
+mod workspace;
+
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde_json::{Value, json};
+
+use self::diagnostics::Published;
+use self::positions::{Encoding, path_of};
+use self::workspace::Workspace;
+
+struct Server {
+    workspace: Workspace,
+    published: Published,
+    encoding: Encoding,
+    /// Set as soon as an edit arrives, so that the analysis of older text stops.
+    is_stale: Arc<AtomicBool>,
+    is_shutting_down: bool,
+}
+
+/// Serves on standard input and output. Returns whether the client shut it down before it left.
+pub fn serve() -> bool {
+    let is_stale = Arc::new(AtomicBool::new(false));
+    let messages = listen(Arc::clone(&is_stale));
+    let mut server = Server {
+        workspace: Workspace::default(),
+        published: Published::default(),
+        encoding: Encoding::Utf16,
+        is_stale,
+        is_shutting_down: false,
+    };
+    loop {
+        // Cleared before looking, so that an edit which arrives from now on is never missed.
+        server.is_stale.store(false, Ordering::SeqCst);
+        let waiting = messages.try_recv().ok();
+        let Some(message) =
+            waiting.or_else(|| (!server.workspace.has_work()).then(|| messages.recv().unwrap_or_else(|_| exit())))
+        else {
+            let _ = panic::catch_unwind(AssertUnwindSafe(|| server.check_next()));
+            continue;
+        };
+        server.is_stale.store(false, Ordering::SeqCst);
+        match message {
+            Message::Notification(notification) if notification.method == "exit" => return server.is_shutting_down,
+            Message::Notification(notification) => {
+                drop(panic::catch_unwind(AssertUnwindSafe(|| server.notice(&notification))))
+            }
+            Message::Request(request) => server.respond(&request),
+            Message::Response(_) => {}
+        }
+    }
+}
+
+fn exit() -> Message {
+    Notification::new("exit".into(), Value::Null).into()
+}
+
+/// Reads messages on a thread of its own. A malformed one is answered with an error, and skipped.
+fn listen(is_stale: Arc<AtomicBool>) -> Receiver<Message> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        loop {
+            let message = match Message::read(&mut input) {
+                Ok(Some(message)) => message,
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                    log(&format!("skipped a malformed message: {error}"));
+                    continue;
+                }
+                Ok(None) | Err(_) => exit(),
+            };
+            let method = if let Message::Notification(notification) = &message {
+                notification.method.clone()
+            } else {
+                String::new()
+            };
+            let is_delivered = sender.send(message).is_ok();
+            is_stale.fetch_or(matches!(method.as_str(), "textDocument/didChange" | "exit"), Ordering::SeqCst);
+            if !is_delivered || method == "exit" {
+                return;
+            }
+        }
+    });
+    receiver
+}
+
+fn send(message: impl Into<Message>) {
+    // If the client has gone, its end of the input says so.
+    let _ = message.into().write(&mut io::stdout().lock());
+}
+
+fn log(message: &str) {
+    send(Notification::new("window/logMessage".into(), json!({ "type": 2, "message": message })));
+}
+
+impl Server {
+    fn respond(&mut self, request: &Request) {
+        let failure =
+            |code: ErrorCode, message: &str| Response::new_err(request.id.clone(), code as i32, message.into());
+        send(match panic::catch_unwind(AssertUnwindSafe(|| self.answer(&request.method, &request.params))) {
+            Ok(Ok(result)) => Response::new_ok(request.id.clone(), result),
+            Ok(Err(code)) => failure(code, &format!("cannot answer '{}'", request.method)),
+            Err(_) => failure(ErrorCode::InternalError, "this is a bug in zspv"),
+        });
+    }
+
+    fn notice(&mut self, Notification { method, params }: &Notification) {
+        let path = path_of(&params["textDocument"]["uri"]);
+        let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
+        match (method.as_str(), path) {
+            ("textDocument/didOpen", Some(path)) => {
+                self.workspace.edit(&path, &params["textDocument"], &params["textDocument"]["text"])
+            }
+            ("textDocument/didChange", Some(path)) => self.workspace.edit(
+                &path,
+                &params["textDocument"],
+                last_change.map_or(&Value::Null, |change| &change["text"]),
+            ),
+            ("textDocument/didClose", Some(path)) => {
+                self.workspace.close(&path);
+                self.publish(&path, Vec::new());
+            }
+            ("workspace/didChangeConfiguration", _) => self.workspace.configure(&params["settings"]["zspv"]),
+            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => self.workspace.recheck_all(),
+            _ => {}
+        }
+    }
+
+    fn check_next(&mut self) {
+        if let Some((file, diagnostics)) = self.workspace.check_next(&self.is_stale) {
+            self.publish(&file, diagnostics);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The open buffers, what each shader reads, and which need checking again.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::Value;
+
+use super::positions::uri_of;
+use crate::editor::{Answer, View};
+use crate::options::Options;
+use crate::project::Project;
+use crate::report::Diagnostic;
+use crate::source::{self, FileSystem, SourceProvider};
+
+/// Every path in it is an identity, so that a file has one entry however it is reached.
+#[derive(Default)]
+pub struct Workspace {
+    pub folder: PathBuf,
+    settings: Value,
+    buffers: BTreeMap<PathBuf, Buffer>,
+    /// Each file that is checked as a root, with what it read the last time.
+    roots: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    unchecked: Vec<PathBuf>,
+}
+
+struct Buffer {
+    uri: String,
+    version: Value,
+    text: String,
+}
+
+/// The files as the editor has them, with perhaps one more change.
+struct Overlay<'a> {
+    workspace: &'a Workspace,
+    replaced: Option<(&'a Path, &'a str)>,
+}
+
+pub fn identity(path: &Path) -> PathBuf {
+    FileSystem.identity(path).unwrap_or_else(|_| path.into())
+}
+
+impl SourceProvider for Overlay<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let file = identity(path);
+        let replaced = self.replaced.filter(|replaced| replaced.0 == file).map(|replaced| replaced.1);
+        let text = replaced.or(self.workspace.buffers.get(&file).map(|buffer| buffer.text.as_str()));
+        text.map_or_else(|| FileSystem.read(path), |text| Ok(text.into()))
+    }
+
+    fn identity(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(identity(path))
+    }
+}
+
+impl Workspace {
+    pub fn configure(&mut self, settings: &Value) {
+        if settings.is_object() {
+            self.settings = settings.clone();
+        }
+        self.recheck_all();
+    }
+
+    pub fn edit(&mut self, path: &Path, document: &Value, text: &Value) {
+        let (Some(uri), Some(text)) = (document["uri"].as_str(), text.as_str()) else { return };
+        let (file, text) = (identity(path), text.trim_start_matches('\u{feff}').into());
+        if self
+            .buffers
+            .insert(file.clone(), Buffer { uri: uri.into(), version: document["version"].clone(), text })
+            .is_none()
+        {
+            self.add_shaders_around(&file);
+        }
+        self.touch(&file);
+    }
+
+    pub fn close(&mut self, path: &Path) {
+        let file = identity(path);
+        self.buffers.remove(&file);
+        if !self.project(&file).is_ok_and(|project| !project.shaders.is_empty() && project.is_shader(&file)) {
+            self.roots.remove(&file);
+            self.unchecked.retain(|unchecked| *unchecked != file);
+        }
+        self.touch(&file);
+    }
+
+    /// The shaders that a project lists are checked even while they are closed, since an edit may break them.
+    fn add_shaders_around(&mut self, file: &Path) {
+        for shader in self.project(file).iter().flat_map(Project::shader_files).map(|path| identity(&path)) {
+            if !self.roots.contains_key(&shader) {
+                self.roots.insert(shader.clone(), BTreeSet::new());
+                self.unchecked.push(shader);
+            }
+        }
+    }
+
+    /// Has a file checked again, and whatever reads it.
+    fn touch(&mut self, file: &Path) {
+        let readers = self.roots.iter().filter(|(_, read)| read.contains(file)).map(|(root, _)| root.clone());
+        for affected in
+            self.buffers.contains_key(file).then(|| file.into()).into_iter().chain(readers).collect::<Vec<_>>()
+        {
+            if !self.unchecked.contains(&affected) {
+                self.unchecked.push(affected);
+            }
+        }
+    }
+
+    pub fn recheck_all(&mut self) {
+        self.unchecked =
+            self.buffers.keys().chain(self.roots.keys()).cloned().collect::<BTreeSet<_>>().into_iter().collect();
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.unchecked.is_empty()
+    }
+
+    /// Checks one file. `None` if an edit cut that short, and then it is still to do.
+    pub fn check_next(&mut self, cancel: &AtomicBool) -> Option<(PathBuf, Vec<Diagnostic>)> {
+        let file = self.has_work().then(|| self.unchecked.remove(0))?;
+        let options = match self.options(&file) {
+            Ok(Some(options)) => options,
+            other => return Some((file, Vec::from_iter(other.err().map(Diagnostic::general)))),
+        };
+        let compilation =
+            View { options: &options, provider: &Overlay { workspace: self, replaced: None }, file: &file, cancel }
+                .check();
+        if cancel.load(Ordering::SeqCst) {
+            self.unchecked.push(file);
+            return None;
+        }
+        if options.root.path == file {
+            self.roots.insert(file.clone(), compilation.files.iter().map(|path| identity(path)).collect());
+        }
+        Some((file, compilation.diagnostics))
+    }
+
+    /// What is at `offset`, were the file's text `text`.
+    pub fn inspect(&self, file: &Path, text: &str, offset: usize, cancel: &AtomicBool) -> Answer {
+        let Ok(Some(options)) = self.options(file) else { return Answer::default() };
+        View { options: &options, provider: &Overlay { workspace: self, replaced: Some((file, text)) }, file, cancel }
+            .inspect(offset)
+    }
+
+    fn project(&self, file: &Path) -> Result<Project, String> {
+        Project::find(file)?
+            .with(&self.settings, &self.folder)
+            .map_err(|cause| format!("cannot use the editor's settings: {cause}"))
+    }
+
+    /// A file is compiled as a root. One that the project's patterns leave out is seen through a shader that imports it.
+    fn options(&self, file: &Path) -> Result<Option<Options>, String> {
+        let project = self.project(file)?;
+        let importer = || {
+            self.roots.iter().find(|(root, read)| *root != file && read.contains(file)).map(|(root, _)| root.as_path())
+        };
+        let is_nested = importer().is_some_and(|root| root.parent() != file.parent());
+        let root =
+            if project.is_shader(file) && !(is_nested && project.shaders.is_empty()) { Some(file) } else { importer() };
+        root.filter(|_| file.extension().is_some_and(|extension| extension == "zig"))
+            .map(|root| project.options(root))
+            .transpose()
+    }
+
+    /// The text of a buffer, or else of the file.
+    pub fn text(&self, file: &Path) -> Option<String> {
+        let bytes = Overlay { workspace: self, replaced: None }.read(file).ok()?;
+        source::decode(&bytes).ok().map(String::from)
+    }
+
+    /// The client's own spelling, if it has the file open.
+    pub fn uri(&self, file: &Path) -> String {
+        self.buffers.get(file).map_or_else(|| uri_of(file), |buffer| buffer.uri.clone())
+    }
+
+    pub fn version(&self, file: &Path) -> Value {
+        self.buffers.get(file).map_or(Value::Null, |buffer| buffer.version.clone())
+    }
+}
