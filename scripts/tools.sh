@@ -25,6 +25,7 @@ if command -v micromamba >/dev/null; then
     conda_install vulkan bin/spirv-val spirv-tools glslang mesalib >&2
     conda_install opencl lib/libOpenCL.so 'pocl-cpu>=7' ocl-icd >&2
     conda_install loader lib/libvulkan.so.1 libvulkan-loader >&2
+    conda_install editor bin/nvim nvim >&2
     if command -v apt-get >/dev/null; then apt_install spirv-cross >&2; fi
     printf 'export %s=%q\n' \
         VK_DRIVER_FILES "$tools/vulkan/share/vulkan/icd.d/lvp_icd.$(uname -m).json" \
@@ -36,3 +37,4 @@ else
 fi
 [[ -x $tools/ziglang/zig ]] || python3 -m pip install -q --target "$tools" ziglang==0.17.1 >&2
 printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$tools/vulkan/bin"
+printf 'export PATH="$PATH":%q\n' "$tools/editor/bin"

@@ -87,9 +87,7 @@ impl<'a> Container<'a> {
         Self { kind, packing, name, span, body: None, by_name: FxHashMap::default(), by_value: FxHashMap::default() }
     }
 
-    pub fn body(&self) -> Option<Body<'a>> {
-        self.body
-    }
+    
 
     pub fn define(&mut self, body: Body<'a>) {
         if body.fields.len() > LINEAR_SEARCH_LIMIT {

@@ -49,7 +49,9 @@ impl Pool<'_> {
             TypeKind::Optional(child) => format!("?{}", self.type_name(child)),
             TypeKind::ErrorUnion { set, payload } => format!("{}!{}", self.type_name(set), self.type_name(payload)),
             TypeKind::ErrorSet(ErrorSet::Any) => "anyerror".into(),
-            TypeKind::ErrorSet(ErrorSet::Inferred(_)) => "error{inferred}".into(),
+            TypeKind::ErrorSet(ErrorSet::Inferred(_, function)) => {
+                format!("@typeInfo(@typeInfo(@TypeOf({function})).@\"fn\".return_type.?).error_union.error_set")
+            }
             TypeKind::ErrorSet(ErrorSet::Listed(errors)) => {
                 let mut names: Vec<_> = errors.iter().map(|&error| self.error_name(error)).collect();
                 names.sort_unstable();

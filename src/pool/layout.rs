@@ -111,7 +111,12 @@ impl<'a> Pool<'a> {
             },
             TypeKind::Vector { length, element } => match self.size_of(element) * u64::from(length) {
                 0 => Layout::plain(0, 1),
-                bytes => Layout::plain(bytes.next_power_of_two(), bytes.next_power_of_two().min(1 << 29) as u32),
+                // Zig packs the bits of lanes and aligns to the result. Lanes are kept apart here, so a vector of
+                // bools or odd integers can be larger than Zig's.
+                bytes => {
+                    let packed = self.bit_size(ty).map_or(bytes, |bits| bits.div_ceil(8));
+                    Layout::plain(bytes.next_power_of_two(), packed.next_power_of_two().min(1 << 29) as u32)
+                }
             },
             TypeKind::Gpu(GpuType::RuntimeArray(element)) => Layout::plain(0, self.layout(element).alignment),
             TypeKind::Optional(child) => self.optional_layout(child),

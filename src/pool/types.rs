@@ -228,7 +228,8 @@ pub enum ErrorSet<'a> {
     Any,
     /// Sorted, without duplicates.
     Listed(&'a [ErrorId]),
-    Inferred(InferredSetId),
+    /// With the name of its function.
+    Inferred(InferredSetId, &'a str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -192,7 +192,7 @@ impl<'a> Sema<'a> {
                 self.unit.branch_quota = self.evaluate_unsigned(quota, Type::U32)?.max(self.unit.branch_quota)
             }
             (SetRuntimeSafety, [is_on]) => {
-                self.frame.wants_safety = self.evaluate_defined(is_on, Type::BOOL)? == Value::TRUE
+                self.frame.safety = Some(self.evaluate_defined(is_on, Type::BOOL)? == Value::TRUE)
             }
             (SetFloatMode, [mode]) => drop(self.evaluate_option(mode, "FloatMode")?),
             (BranchHint, [hint]) => drop(self.evaluate_option(hint, "BranchHint")?),

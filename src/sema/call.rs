@@ -249,8 +249,11 @@ impl<'a> Sema<'a> {
             return self.fail("a 'noinline' function cannot be called inline");
         }
         self.count_branch()?;
-        let result =
-            if call.infers_errors { self.with_inferred_errors(SetOwner::Call, call.result) } else { call.result };
+        let result = if call.infers_errors {
+            self.with_inferred_errors(SetOwner::Call, call.function, call.result)
+        } else {
+            call.result
+        };
         (call.frame.result, call.frame.is_inlined, call.frame.is_comptime) =
             (Some(result), true, mode == Mode::Comptime);
         let note = if mode == Mode::Comptime { "called at comptime here" } else { "called inline here" };
@@ -282,7 +285,9 @@ impl<'a> Sema<'a> {
             }
         }
         let instance = self.instance(call.function, parameters, |sema, instance| match signature.result {
-            None if call.infers_errors => sema.with_inferred_errors(SetOwner::Instance(instance), call.result),
+            None if call.infers_errors => {
+                sema.with_inferred_errors(SetOwner::Instance(instance), call.function, call.result)
+            }
             declared => declared.unwrap_or(call.result),
         })?;
         let ty = self.instances.table[instance].result;

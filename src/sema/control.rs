@@ -205,11 +205,11 @@ impl<'a> Sema<'a> {
     }
 
     fn statements(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
-        let (count, wants_safety) = (self.frame.deferred.len(), self.frame.wants_safety);
+        let (count, safety) = (self.frame.deferred.len(), self.frame.safety);
         let result = statements.iter().try_for_each(|statement| self.statement(statement));
         let result = result.and_then(|()| self.run_deferred(count, false));
         self.frame.deferred.truncate(count);
-        self.frame.wants_safety = wants_safety;
+        self.frame.safety = safety;
         result
     }
 

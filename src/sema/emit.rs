@@ -91,6 +91,8 @@ impl Sema<'_> {
             Source::Runtime(id) => Ok(id),
             Source::Known(value) => {
                 self.require_runtime()?;
+                self.layout(operand.ty)?;
+                let value = self.poisoned(value);
                 let (op, ty) = self.at(operand.span, |sema| sema.lower_operand(value))?;
                 self.emit(op, ty)
             }

@@ -142,8 +142,7 @@ impl<'a> Sema<'a> {
     pub(super) fn tag_name(&mut self, operand: Operand) -> Outcome {
         self.defined(operand)?;
         if let Some(name) = self.literal_name(operand) {
-            let string = self.terminated_string(name);
-            return Ok(self.known(string));
+            let string = self.pool.string(name.as_bytes()); return Ok(self.known(string));
         }
         let tag = self.enum_operand(operand)?;
         let fields = self.fields(tag.ty)?;
@@ -155,7 +154,7 @@ impl<'a> Sema<'a> {
                     self.show(tag.ty)
                 ));
             };
-            let name = self.terminated_string(fields[index].name);
+            let name = self.pool.string(fields[index].name.as_bytes());
             return Ok(self.known(name));
         }
         let integer = self.enum_integer(tag)?;

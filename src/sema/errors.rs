@@ -24,9 +24,10 @@ pub enum SetOwner {
 
 impl<'a> Sema<'a> {
     /// The type that `!payload` means.
-    pub(super) fn with_inferred_errors(&mut self, owner: SetOwner, payload: Type) -> Type {
+    pub(super) fn with_inferred_errors(&mut self, owner: SetOwner, function: DeclarationId, payload: Type) -> Type {
+        let function = self.arena.alloc_str(&self.qualified_name(function));
         let id = self.inferred_sets.push(InferredSet { owner, parts: Vec::new(), resolved: None });
-        let set = self.pool.ty(TypeKind::ErrorSet(ErrorSet::Inferred(id)));
+        let set = self.pool.ty(TypeKind::ErrorSet(ErrorSet::Inferred(id, function)));
         self.pool.error_union_type(set, payload)
     }
 
@@ -62,7 +63,7 @@ impl<'a> Sema<'a> {
     pub(super) fn errors_of(&mut self, set: Type) -> Outcome<Option<&'a [ErrorId]>> {
         match self.pool.kind(set) {
             TypeKind::ErrorSet(ErrorSet::Listed(errors)) => Ok(Some(errors)),
-            TypeKind::ErrorSet(ErrorSet::Inferred(id)) => {
+            TypeKind::ErrorSet(ErrorSet::Inferred(id, _)) => {
                 let resolved = self.resolve_inferred_set(id)?;
                 self.errors_of(resolved)
             }
@@ -83,7 +84,7 @@ impl<'a> Sema<'a> {
             for &part in &self.inferred_sets[set].parts {
                 match self.pool.kind(part) {
                     TypeKind::ErrorSet(ErrorSet::Listed(listed)) => errors.extend(listed),
-                    TypeKind::ErrorSet(ErrorSet::Inferred(inner)) => drop(sets.insert(inner)),
+                    TypeKind::ErrorSet(ErrorSet::Inferred(inner, _)) => drop(sets.insert(inner)),
                     _ => is_any = true,
                 }
             }
@@ -106,7 +107,7 @@ impl<'a> Sema<'a> {
         if to == from || to == Type::ANYERROR {
             return Ok(true);
         }
-        if let TypeKind::ErrorSet(ErrorSet::Inferred(id)) = self.pool.kind(to)
+        if let TypeKind::ErrorSet(ErrorSet::Inferred(id, _)) = self.pool.kind(to)
             && self
                 .frame
                 .result
@@ -163,7 +164,7 @@ impl<'a> Sema<'a> {
     fn is_known_empty(&mut self, set: Type, visited: &mut Vec<InferredSetId>) -> bool {
         let id = match self.pool.kind(set) {
             TypeKind::ErrorSet(ErrorSet::Listed(errors)) => return errors.is_empty(),
-            TypeKind::ErrorSet(ErrorSet::Inferred(id)) if !self.unit.is_hypothetical => id,
+            TypeKind::ErrorSet(ErrorSet::Inferred(id, _)) if !self.unit.is_hypothetical => id,
             _ => return false,
         };
         if visited.contains(&id) {
@@ -280,7 +281,7 @@ impl<'a> Sema<'a> {
     pub(super) fn error_name(&mut self, error: Operand) -> Outcome {
         self.defined(error)?;
         if let Some(error) = self.known_error(error) {
-            let name = self.terminated_string(self.pool.error_name(error));
+            let name = self.pool.string(self.pool.error_name(error).as_bytes());
             return Ok(self.known(name));
         }
         let (table, ty) = (self.error_name_table()?, self.terminated_string_type());

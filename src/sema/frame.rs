@@ -42,7 +42,8 @@ pub struct Frame<'a> {
     pub result: Option<Type>,
     pub is_inlined: bool,
     pub is_comptime: bool,
-    pub wants_safety: bool,
+    /// What `@setRuntimeSafety` says, if it has been called in an enclosing block.
+    pub safety: Option<bool>,
     /// A type expression, and how the type that it makes is to be named.
     pub naming: Option<(NodeId, Naming<'a>)>,
 }
@@ -79,7 +80,7 @@ impl Frame<'_> {
             result: None,
             is_inlined: false,
             is_comptime: true,
-            wants_safety: true,
+            safety: None,
             naming: None,
         }
     }

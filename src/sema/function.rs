@@ -81,7 +81,7 @@ impl<'a> Sema<'a> {
             signature.result = signature
                 .result
                 .filter(|_| !is_generic)
-                .map(|payload| self.with_inferred_errors(SetOwner::Function(id), payload));
+                .map(|payload| self.with_inferred_errors(SetOwner::Function(id), id, payload));
         }
         Ok(self.pool.function_type(signature))
     }

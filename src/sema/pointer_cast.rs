@@ -98,6 +98,10 @@ impl<'a> Sema<'a> {
             let result = sema.cast_bare_pointer(source, to, reinterprets)?;
             if ty == bare_to { Ok(result) } else { sema.some(ty, result) }
         };
+        if operand.value().is_some() && self.known_address(operand) == Some(Address::NULL) && self.pool.is_address(ty) {
+            let null = self.pool.address_value(ty, Address::NULL);
+            return Ok(self.known(null));
+        }
         if operand.ty == bare_from || ty == bare_to {
             return cast(self);
         }

@@ -2,7 +2,7 @@
 
 use super::{Exit, Outcome, Sema};
 use crate::diagnostic::{Error, Note, closest};
-use crate::pool::Type;
+use crate::pool::{ErrorSet, Type, TypeKind};
 use crate::source::Span;
 
 /// A longer chain of calls is cut short.
@@ -34,7 +34,15 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 impl Sema<'_> {
     /// A type's name in quotes.
     pub(super) fn show(&self, ty: Type) -> String {
-        format!("'{}'", self.pool.type_name(ty))
+        match self.pool.kind(ty) {
+            TypeKind::ErrorSet(ErrorSet::Inferred(_, function)) => format!("an error of '{function}'"),
+            TypeKind::ErrorUnion { set, payload }
+                if matches!(self.pool.kind(set), TypeKind::ErrorSet(ErrorSet::Inferred(..))) =>
+            {
+                format!("'!{}'", self.pool.type_name(payload))
+            }
+            _ => format!("'{}'", self.pool.type_name(ty)),
+        }
     }
 
     #[cold]

@@ -2,6 +2,8 @@
 //!
 //! A shader has nowhere to report a failed check, so only `zspv test` makes them.
 
+use dashu_int::UBig;
+
 use super::{Exit, Hint, Operand, Outcome, Sema};
 use crate::ir::Op;
 use crate::pool::{Type, Value};
@@ -9,7 +11,7 @@ use crate::syntax::ast::Expr;
 
 impl<'a> Sema<'a> {
     pub(super) fn wants_safety(&self) -> bool {
-        self.is_testing() && self.frame.wants_safety && !self.frame.is_comptime && !self.unit.is_hypothetical
+        self.is_testing() && self.frame.safety != Some(false) && !self.frame.is_comptime && !self.unit.is_hypothetical
     }
 
     /// Fails the running test unless a bool, or every lane of a vector of them, is true.
@@ -25,6 +27,27 @@ impl<'a> Sema<'a> {
         let (then, otherwise) =
             (self.runtime_region(|_| Ok(()))?, self.runtime_region(|sema| sema.fail_test(message, None))?);
         self.perform(Op::If { condition, then, otherwise })
+    }
+
+    /// Where safety is on, Zig fills the numbers of an undefined value with the byte `0xaa`, so that uses stand out.
+    pub(super) fn poisoned(&mut self, value: Value) -> Value {
+        let ty = self.pool.type_of(value);
+        if !self.pool.is_undefined(value) || !self.frame.safety.unwrap_or(self.is_testing()) {
+            return value;
+        }
+        if let (true, Some(bits)) = (self.pool.is_number(ty), self.pool.bit_size(ty)) {
+            return self.pool.with_bits(ty, UBig::from_le_bytes(&vec![0xaa; bits.div_ceil(8) as usize]));
+        }
+        if let Some(array) = self.pool.as_sequence(ty) {
+            let item = self.pool.undefined(array.element);
+            let item = self.poisoned(item);
+            return self.pool.repeated(ty, item);
+        }
+        if !self.pool.is_struct(ty) || self.pool.is_packed(ty) {
+            return value;
+        }
+        let fields: Vec<_> = self.pool.items(value).into_iter().map(|field| self.poisoned(field)).collect();
+        self.pool.aggregate(ty, &fields)
     }
 
     /// As [`check`](Self::check), but an error if it is known not to hold.

@@ -5,6 +5,7 @@
 
 mod command_line;
 mod devices;
+mod language;
 mod language_server;
 mod linking;
 mod lowering;

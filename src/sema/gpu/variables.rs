@@ -86,6 +86,12 @@ impl<'a> Sema<'a> {
             Error::new(self.here, format!("{} cannot be the type of an external variable", self.show(ty)))
         } else if self.ends_in_runtime_array(ty) && !self.is_handle(ty) && space != Space::StorageBuffer {
             Error::new(self.here, "only a storage buffer can end in a runtime array")
+        } else if let Some(vector) = self.packed_vector_in(ty).filter(|_| is_block) {
+            Error::new(
+                self.here,
+                format!("the host packs the bits of a {}, so it cannot be in a buffer", self.show(vector)),
+            )
+            .help("use an array, an integer, or lanes of 8, 16, 32 or 64 bits")
         } else if is_block || space == Space::Workgroup {
             // Offsets are Zig's for any struct, and the host is built by Zig too.
             return Ok(());
@@ -93,6 +99,16 @@ impl<'a> Sema<'a> {
             return self.check_extern_compatible(ty, ExternPosition::Variable);
         };
         self.raise(error)
+    }
+
+    /// A vector within a laid-out type whose lanes do not fill their bytes.
+    fn packed_vector_in(&mut self, ty: Type) -> Option<Type> {
+        match self.pool.kind(ty) {
+            TypeKind::Vector { element, .. } => {
+                (self.pool.bit_size(element) != Some(8 * self.pool.size_of(element))).then_some(ty)
+            }
+            _ => self.pool.components(ty).into_iter().find_map(|component| self.packed_vector_in(component)),
+        }
     }
 
     /// `@extern`

@@ -1,0 +1,11 @@
+//! Every behaviour test. They pass under `zig test` too, which is what makes them right.
+
+test {
+    _ = @import("aggregates.zig");
+    _ = @import("control.zig");
+    _ = @import("errors.zig");
+    _ = @import("floats.zig");
+    _ = @import("generics.zig");
+    _ = @import("integers.zig");
+    _ = @import("pointers.zig");
+}

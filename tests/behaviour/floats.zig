@@ -1,0 +1,47 @@
+//! Floats and vectors.
+
+const std = @import("std");
+const expect = std.testing.expect;
+const expectEqual = std.testing.expectEqual;
+const both = @import("support.zig").both;
+const runtime = @import("support.zig").runtime;
+
+test "rounding builtins" {
+    try both(roundingBuiltins);
+}
+
+fn roundingBuiltins() anyerror!void {
+    const a = runtime(f32, -2.5);
+    try expectEqual(.{ -3, -2, -2, -3 }, .{ @floor(a), @ceil(a), @trunc(a), @round(a) });
+    const whole: i32 = @round(a);
+    try expectEqual(-3, whole);
+    try expectEqual(.{ -0.5, 1.5 }, .{ @rem(a, 2), @mod(a, 2) });
+}
+
+test "result types reach operands" {
+    try both(resultTypesReachOperands);
+}
+
+fn resultTypesReachOperands() anyerror!void {
+    const root: f32 = @sqrt(@floatFromInt(runtime(u32, 16)));
+    try expectEqual(4, root);
+    try expectEqual(6, runtime(u8, 3) * runtime(f32, 2));
+}
+
+test "vector operations" {
+    try both(vectorOperations);
+}
+
+fn vectorOperations() anyerror!void {
+    const v = runtime(@Vector(5, i32), .{ 1, -2, 3, -4, 5 });
+    try expectEqual(3, @reduce(.Add, v));
+    try expectEqual(.{ 1, 0, 3, 0, 5 }, @select(i32, v > @as(@Vector(5, i32), @splat(0)), v, @as(@Vector(5, i32), @splat(0))));
+    try expectEqual(.{ 5, 9 }, @shuffle(i32, v, @Vector(1, i32){9}, @Vector(2, i32){ 4, -1 }));
+}
+
+test "wide floats at comptime" {
+    const third: f128 = 1.0 / 3.0;
+    try expect(third != @as(f64, 1.0 / 3.0));
+    try expect(@sqrt(@as(f80, 2.25)) == 1.5);
+    try expect(@sqrt(@as(f128, 2)) == 0x1.6a09e667f3bcc908b2fb1366ea95p0);
+}

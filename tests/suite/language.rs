@@ -1,0 +1,83 @@
+//! The behaviour tests in `tests/behaviour`, and `zspv test` itself.
+
+use std::process::Output;
+
+use crate::support::{Scratch, path, skip, succeed, text, tool, zspv};
+
+const TARGETS: [&str; 2] = ["spirv32-vulkan", "spirv64-opencl"];
+
+/// What `zspv test` printed, unless the machine has no such device.
+fn printed(output: &Output) -> Option<String> {
+    let printed = text(&output.stderr);
+    if printed.starts_with("error: no ") {
+        skip(&printed);
+        return None;
+    }
+    Some(printed)
+}
+
+#[test]
+fn behaviour_tests_pass_under_native_zig_and_on_both_apis() {
+    let all = path("tests/behaviour/all.zig");
+    if let Some(mut zig) = tool("zig") {
+        succeed(zig.arg("test").arg(&all).arg("--cache-dir").arg(Scratch::new().path("cache")));
+    }
+    for (target, mode) in TARGETS.into_iter().flat_map(|target| [(target, "fast"), (target, "debug")]) {
+        let output = zspv().arg("test").arg(&all).args(["-target", target, "-O", mode]).output().unwrap();
+        let Some(printed) = printed(&output) else { continue };
+        let count: usize = printed.strip_prefix("All ").and_then(|rest| rest.split(' ').next()?.parse().ok()).unwrap_or(0);
+        assert!(output.status.success() && count > 40, "{target} {mode}:\n{printed}");
+    }
+}
+
+const FAILING: &str = r#"const std = @import("std");
+test "passes" { try std.testing.expect(true); }
+test "unequal" { var x: i32 = -5; try std.testing.expectEqual(7, (&x).*); }
+test "overflows" { var x: u8 = 255; x += 1; }
+test "out of bounds" { var a = [_]u8{ 1, 2 }; a[a[1]] = 0; }
+test "panics" { @panic("déjà vu"); }
+test "unreachable" { var on = false; std.debug.assert((&on).*); }
+test "does not compile" { const x: u8 = 300; _ = x; }
+test "never ends" { while (true) std.debug.print("x", .{}); }
+test "is skipped" { return error.SkipZigTest; }
+test "passes after all that" {}
+"#;
+
+#[test]
+fn each_failure_names_its_line_and_stops_no_other_test() {
+    let scratch = Scratch::new();
+    scratch.write("t.zig", FAILING);
+    for target in TARGETS {
+        let output = scratch.zspv(&["test", "t.zig", "-target", target, "--format", "short", "--timeout", "10"]);
+        let Some(printed) = printed(&output) else { continue };
+        let expected = [
+            "t.zig:3:35: error: error.TestExpectedEqual: expected 7, found -5",
+            "t.zig:4:39: error: integer overflow",
+            "t.zig:5:48: error: index out of bounds",
+            "t.zig:6:17: error: panic: déjà vu",
+            "t.zig:7:54: error: reached unreachable code",
+            "t.zig:8:41: error: 'u8' cannot hold",
+            "t.zig:9:1: error: the test ",
+            "2 passed; 1 skipped; 7 failed.",
+        ];
+        assert!(expected.iter().all(|line| printed.contains(line)), "{printed}");
+        assert_eq!(output.status.code(), Some(1));
+    }
+}
+
+#[test]
+fn filters_select_tests() {
+    let scratch = Scratch::new();
+    scratch.write("t.zig", FAILING);
+    let output = scratch.zspv(&["test", "t.zig", "--test-filter", "passes"]);
+    assert!(printed(&output).is_none_or(|printed| printed == "All 2 tests passed.\n" && output.status.success()));
+}
+
+#[test]
+fn a_missing_driver_says_how_to_get_one() {
+    let scratch = Scratch::new();
+    let source = scratch.write("t.zig", "test {}");
+    let output = zspv().arg("test").arg(source).env("ZSPV_VULKAN_LIBRARY", scratch.path("absent")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(text(&output.stderr).contains("install"), "{}", text(&output.stderr));
+}
