@@ -81,7 +81,7 @@ impl View<'_> {
                 .extend(analysis.unused_errors.into_iter().filter(|error| !has_entry_point && !error.is_unsupported()));
             Compilation { diagnostics: Diagnostic::from_errors(errors, sources), module: None, ..compilation }
         })
-        .unwrap_or_else(|error| Compilation { diagnostics: vec![error], ..Compilation::default() })
+        .unwrap_or_else(|diagnostics| Compilation { diagnostics, ..Compilation::default() })
     }
 
     pub fn inspect(&self, offset: usize) -> Answer {
@@ -113,8 +113,12 @@ impl View<'_> {
         self.analyze(Some(offset as u32), answer).unwrap_or_default()
     }
 
-    fn analyze<T>(&self, cursor: Option<u32>, finish: impl FnOnce(Analysis, &SourceMap) -> T) -> Result<T, Diagnostic> {
-        let modules = driver::module_specs(self.options).map_err(Diagnostic::general)?;
+    fn analyze<T>(
+        &self,
+        cursor: Option<u32>,
+        finish: impl FnOnce(Analysis, &SourceMap) -> T,
+    ) -> Result<T, Vec<Diagnostic>> {
+        let modules = driver::module_specs(self.options).map_err(|message| vec![Diagnostic::general(message)])?;
         let file = self.provider.identity(self.file).unwrap_or_else(|_| self.file.into());
         let request = sema::Request {
             cancel: Some(self.cancel),
@@ -125,7 +129,7 @@ impl View<'_> {
             let analysis = sema::analyze(&arena, &mut sources, &request);
             finish(analysis, &sources)
         });
-        result.map_err(|bug| Diagnostic::new(Severity::Bug, bug, &sources))
+        result.map_err(|bug| vec![Diagnostic::new(Severity::Bug, bug, &sources)])
     }
 }
 

@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Outcome {
     let mut runner =
         Runner { api, selector, timeout: timeout.unwrap_or(DEFAULT_TIMEOUT), worker: None, reporter, held: Vec::new() };
     Suite::with(&options, &FileSystem, filters.collect::<Result<_, _>>()?, |suite| runner.run_all(suite))
-        .map_err(|error| Failure::Input(vec![error]))?
+        .map_err(Failure::Input)?
 }
 
 impl Runner<'_> {

@@ -15,7 +15,7 @@ fn low_bits(integer: IBig, count: u64) -> UBig {
 impl Pool<'_> {
     /// The logical bits of a value whose type has a [bit size](Self::bit_size). Item 0 is least significant,
     /// and an undefined item counts as zeros. `None` if all is undefined, or for the address of a variable.
-    pub fn to_bits(&mut self, value: Value) -> Option<UBig> {
+    pub fn bits_of(&mut self, value: Value) -> Option<UBig> {
         let ty = self.type_of(value);
         match self.get(value) {
             ValueKind::Undefined => None,
@@ -29,7 +29,7 @@ impl Pool<'_> {
                 let width = self.bit_size(array.element)? as usize;
                 Some((0..array.length_with_sentinel()).rev().fold(UBig::ZERO, |high, index| {
                     let item = self.item(value, index);
-                    high << width | self.to_bits(item).unwrap_or_default()
+                    high << width | self.bits_of(item).unwrap_or_default()
                 }))
             }
             _ => self
@@ -39,7 +39,7 @@ impl Pool<'_> {
         }
     }
 
-    /// The inverse of [`to_bits`](Self::to_bits). Bits past the type's own are ignored.
+    /// The inverse of [`bits_of`](Self::bits_of). Bits past the type's own are ignored.
     pub fn with_bits(&mut self, ty: Type, bits: UBig) -> Value {
         let width = self.bit_size(ty).expect("a type with a bit size");
         let bits = low_bits(bits.into(), width);
@@ -94,7 +94,7 @@ impl Pool<'_> {
             ValueKind::Undefined => bytes[..size].fill(None),
             _ if !self.has_defined_layout(ty) => return Err(AccessError::NoLayout(ty)),
             _ if self.is_one_number(ty) => {
-                let digits = self.to_bits(value).ok_or(AccessError::AddressAsBytes)?.to_le_bytes();
+                let digits = self.bits_of(value).ok_or(AccessError::AddressAsBytes)?.to_le_bytes();
                 for (at, byte) in bytes[..size].iter_mut().enumerate() {
                     *byte = Some(digits.get(at).copied().unwrap_or(0));
                 }

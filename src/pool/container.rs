@@ -87,8 +87,6 @@ impl<'a> Container<'a> {
         Self { kind, packing, name, span, body: None, by_name: FxHashMap::default(), by_value: FxHashMap::default() }
     }
 
-    
-
     pub fn define(&mut self, body: Body<'a>) {
         if body.fields.len() > LINEAR_SEARCH_LIMIT {
             self.by_name = body.fields.iter().map(|field| field.name).zip(0..).collect();

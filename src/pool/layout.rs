@@ -244,7 +244,7 @@ impl<'a> Pool<'a> {
     pub fn is_address(&self, ty: Type) -> bool {
         let is_optional = self.as_optional(ty).is_some();
         self.as_maybe_optional_pointer(ty)
-            .is_some_and(|pointer| !pointer.is_slice() && !(is_optional && pointer.allows_zero))
+            .is_some_and(|pointer| !(pointer.is_slice() || (is_optional && pointer.allows_zero)))
     }
 
     /// Whether Zig defines what the bytes of `ty` are.

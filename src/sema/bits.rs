@@ -132,7 +132,7 @@ impl<'a> Sema<'a> {
         };
         let ty = self.pool.shaped_like(operand.ty, scalar);
         self.unary_primitive(operator, operand, ty, |sema, item| {
-            let bits = item.value().and_then(|value| sema.pool.to_bits(value)).unwrap_or_default();
+            let bits = item.value().and_then(|value| sema.pool.bits_of(value)).unwrap_or_default();
             let gather = |source: &dyn Fn(usize) -> usize| {
                 (0..width).rev().fold(UBig::ZERO, |high, at| high << 1 | u8::from(bits.bit(source(at))))
             };

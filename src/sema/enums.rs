@@ -142,7 +142,8 @@ impl<'a> Sema<'a> {
     pub(super) fn tag_name(&mut self, operand: Operand) -> Outcome {
         self.defined(operand)?;
         if let Some(name) = self.literal_name(operand) {
-            let string = self.pool.string(name.as_bytes()); return Ok(self.known(string));
+            let string = self.pool.string(name.as_bytes());
+            return Ok(self.known(string));
         }
         let tag = self.enum_operand(operand)?;
         let fields = self.fields(tag.ty)?;

@@ -216,7 +216,7 @@ impl<'a> Sema<'a> {
         let instances = std::iter::successors(self.unit.instance, |&instance| self.instances.table[instance].origin.1);
         instances.map(|instance| &self.instances.table[instance]).map_while(|instance| {
             let declaration = &self.declarations[instance.declaration];
-            let is_generic = self.namespaces[declaration.container].captures.first().is_some()
+            let is_generic = !self.namespaces[declaration.container].captures.is_empty()
                 || self
                     .prototype(instance.declaration)?
                     .parameters

@@ -3,7 +3,7 @@
 use super::pointer::alignment_at;
 use super::{Hint, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
-use crate::ir::{BinaryOperator, Comparison, Op};
+use crate::ir::{BinaryOperator, Comparison, Op, Space};
 use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type};
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Expr, Name, NodeKind};
@@ -224,7 +224,7 @@ impl<'a> Sema<'a> {
             return self.fail(format!("a {} cannot be null", self.show(ty)));
         }
         match self.pointer_alignment(pointer)? {
-            alignment if address % u64::from(alignment) != 0 => {
+            alignment if !address.is_multiple_of(alignment.into()) => {
                 self.fail(format!("the address {address:#x} is not aligned to {alignment} bytes"))
             }
             _ => Ok(()),
@@ -303,7 +303,9 @@ impl<'a> Sema<'a> {
         }
         let is_signed = pointer.size == PointerSize::C && self.pool.as_int(right.ty).is_some_and(|int| int.signed);
         let mut count = if is_signed { self.convert(right, Type::USIZE)? } else { self.coerce(right, Type::USIZE)? };
-        if left.value().is_none() || count.value().is_none() {
+        // In private memory `pointer + count` is only another way to write `pointer[count..]`.
+        let is_slicing = is_addition && !is_signed && self.lower_space(pointer.space) == Space::Private;
+        if !is_slicing && (left.value().is_none() || count.value().is_none()) {
             self.check_physical(left.ty)?;
         }
         let result = self.advanced_pointer_type(pointer, count)?;

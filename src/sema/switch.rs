@@ -109,7 +109,7 @@ impl<'a> Sema<'a> {
         }
         let selector = self.runtime(selector)?;
         let cases = listed.iter().map(|arm| {
-            let bits = arm.values.iter().filter_map(|&value| u32::try_from(self.pool.to_bits(value)?).ok()).collect();
+            let bits = arm.values.iter().filter_map(|&value| u32::try_from(self.pool.bits_of(value)?).ok()).collect();
             Ok(ir::Case { values: bits, body: self.runtime_region(|sema| sema.run_arm(dispatch, arm))? })
         });
         let cases = cases.collect::<Outcome<Vec<_>>>()?;

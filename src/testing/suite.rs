@@ -27,12 +27,12 @@ impl Suite<'_> {
         provider: &dyn SourceProvider,
         filters: Vec<String>,
         run: impl FnOnce(&Suite) -> T,
-    ) -> Result<T, Diagnostic> {
-        let modules = driver::module_specs(options).map_err(Diagnostic::general)?;
+    ) -> Result<T, Vec<Diagnostic>> {
+        let modules = driver::module_specs(options).map_err(|message| vec![Diagnostic::general(message)])?;
         let request = driver::request(options, &modules, provider, sema::Goal::Tests { filters });
         let (arena, mut sources) = (Bump::new(), SourceMap::default());
         let analysis = driver::guarded(|| sema::analyze(&arena, &mut sources, &request));
-        let mut analysis = analysis.map_err(|bug| Diagnostic::new(Severity::Bug, bug, &sources))?;
+        let mut analysis = analysis.map_err(|bug| vec![Diagnostic::new(Severity::Bug, bug, &sources)])?;
         analysis.tests.sort_by_key(|test| test.span.start);
         Ok(run(&Suite { options, sources, analysis }))
     }

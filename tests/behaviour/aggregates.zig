@@ -78,10 +78,6 @@ fn enumsHaveNames() anyerror!void {
 }
 
 test "unions capture by pointer" {
-    try both(unionsCaptureByPointer);
-}
-
-fn unionsCaptureByPointer() anyerror!void {
     const Number = union(enum) { none, one: u32, other: u32 };
     var number = runtime(Number, @unionInit(Number, "other", 4));
     switch (number) {

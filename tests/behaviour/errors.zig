@@ -6,7 +6,7 @@ const expectEqual = std.testing.expectEqual;
 const both = @import("support.zig").both;
 const runtime = @import("support.zig").runtime;
 
-fn half(n: u32) !u32 {
+fn half(n: u32) error{ Zero, Odd }!u32 {
     if (n == 0) return error.Zero;
     return if (n % 2 == 0) n / 2 else error.Odd;
 }

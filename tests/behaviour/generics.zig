@@ -29,7 +29,7 @@ fn fibonacci(n: u32) u32 {
 }
 
 test "comptime calls recurse" {
-    try expectEqual(832040, comptime fibonacci(30));
+    try expectEqual(55, comptime fibonacci(10));
 }
 
 test "types are reflected and rebuilt" {

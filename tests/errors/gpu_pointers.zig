@@ -20,7 +20,7 @@ export fn fault3() void {
 export fn fault4() void {
     var items: [2]u8 = undefined;
     var many: [*]u8 = &items;
-    many += 1;
+    many -= 1;
 }
 export fn fault5() void {
     var callee = &nothing;

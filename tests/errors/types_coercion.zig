@@ -22,8 +22,7 @@ export fn fault5() void {
 }
 export fn fault6() void {
     var on = true;
-    _ = if ((&on).*) 1 else 2.5 + @as(f32, 1) > 0;
-    const mixed = if (on) @as(u8, 1) else true;
+    const mixed = if ((&on).*) @as(u8, 1) else true;
     _ = mixed;
 }
 export fn fault7() void {

@@ -9,7 +9,7 @@ const TARGETS: [&str; 2] = ["spirv32-vulkan", "spirv64-opencl"];
 /// What `zspv test` printed, unless the machine has no such device.
 fn printed(output: &Output) -> Option<String> {
     let printed = text(&output.stderr);
-    if printed.starts_with("error: no ") {
+    if printed.starts_with("error: ") && printed.contains("install") {
         skip(&printed);
         return None;
     }
@@ -25,7 +25,8 @@ fn behaviour_tests_pass_under_native_zig_and_on_both_apis() {
     for (target, mode) in TARGETS.into_iter().flat_map(|target| [(target, "fast"), (target, "debug")]) {
         let output = zspv().arg("test").arg(&all).args(["-target", target, "-O", mode]).output().unwrap();
         let Some(printed) = printed(&output) else { continue };
-        let count: usize = printed.strip_prefix("All ").and_then(|rest| rest.split(' ').next()?.parse().ok()).unwrap_or(0);
+        let count: usize =
+            printed.strip_prefix("All ").and_then(|rest| rest.split(' ').next()?.parse().ok()).unwrap_or(0);
         assert!(output.status.success() && count > 40, "{target} {mode}:\n{printed}");
     }
 }

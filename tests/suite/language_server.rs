@@ -67,7 +67,8 @@ fn columns_count_in_the_agreed_encoding() {
     let (_scratch, _, shared) = project();
     for (encodings, column) in [(json!([]), 31), (json!(["utf-8"]), 34)] {
         let mut client = Client::start(json!({ "capabilities": { "general": { "positionEncodings": encodings } } }));
-        client.open(&shared, "const s = \"é😀\"; const t: u8 = 256; const u = 7;\n"); assert_eq!(client.diagnostics(&shared, any)[0]["range"]["start"]["character"], column);
+        client.open(&shared, "const s = \"é😀\"; const t: u8 = 256; const u = 7;\n");
+        assert_eq!(client.diagnostics(&shared, any)[0]["range"]["start"]["character"], column);
         let position = json!({ "line": 0, "character": column + 11 });
         let hover = client
             .request("textDocument/hover", json!({ "textDocument": { "uri": uri(&shared) }, "position": position }));

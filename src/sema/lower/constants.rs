@@ -55,7 +55,7 @@ impl Sema<'_> {
 
     fn scalar_bits(&mut self, value: Value) -> UBig {
         let inner = self.pool.payload(value).unwrap_or(value);
-        self.pool.to_bits(inner).unwrap_or_default()
+        self.pool.bits_of(inner).unwrap_or_default()
     }
 
     fn lower_value(&mut self, value: Value) -> Outcome<ConstantId> {
