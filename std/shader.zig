@@ -1,0 +1,154 @@
+//! What GLSL has built in. The vectors, matrices and maths also work at comptime, on OpenCL and under native Zig.
+//!
+//! Every program that imports the library parses this file, so it holds only names.
+
+const assembly = @import("shader/assembly.zig");
+const geometry = @import("shader/geometry.zig");
+const interface = @import("shader/interface.zig");
+const matrix = @import("shader/matrix.zig");
+const numbers = @import("shader/numbers.zig");
+const specialization = @import("shader/specialization.zig");
+const spirv = @import("std").spirv;
+const stages = @import("shader/stages.zig");
+const textures = @import("shader/texture.zig");
+const vector = @import("shader/vector.zig");
+const Convention = @import("std").lang.CallingConvention;
+const Unary = assembly.Unary;
+const Binary = assembly.Binary;
+const Ternary = assembly.Ternary;
+const Conversion = assembly.Conversion;
+
+pub const Vec2 = @Vector(2, f32);
+pub const Vec3 = @Vector(3, f32);
+pub const Vec4 = @Vector(4, f32);
+pub const IVec2 = @Vector(2, i32);
+pub const IVec3 = @Vector(3, i32);
+pub const IVec4 = @Vector(4, i32);
+pub const UVec2 = @Vector(2, u32);
+pub const UVec3 = @Vector(3, u32);
+pub const UVec4 = @Vector(4, u32);
+pub const vec2 = vector.vec2;
+pub const vec3 = vector.vec3;
+pub const vec4 = vector.vec4;
+pub const join = vector.join;
+pub const swizzle = vector.swizzle;
+pub const scale = vector.scale;
+
+pub const Mat = matrix.Mat;
+pub const Mat2 = Mat(2, 2);
+pub const Mat3 = Mat(3, 3);
+pub const Mat4 = Mat(4, 4);
+pub const outerProduct = matrix.outerProduct;
+
+pub const abs = Unary("Abs").call;
+pub const sign = Unary("Sign").call;
+pub const floor = Unary("Floor").call;
+pub const ceil = Unary("Ceil").call;
+pub const trunc = Unary("Trunc").call;
+pub const round = Unary("Round").call;
+pub const roundEven = Unary("RoundEven").call;
+pub const fract = Unary("Fract").call;
+pub const mod = Binary("OpFMod").call;
+pub const min = Binary("Min").call;
+pub const max = Binary("Max").call;
+pub const clamp = Ternary("Clamp").call;
+pub const mix = Ternary("FMix").call;
+pub const step = Binary("Step").call;
+pub const smoothstep = Ternary("SmoothStep").call;
+pub const fma = Ternary("Fma").call;
+pub const isnan = numbers.isnan;
+pub const isinf = numbers.isinf;
+pub const modf = numbers.modf;
+pub const frexp = numbers.frexp;
+pub const ldexp = numbers.ldexp;
+
+pub const pow = Binary("Pow").call;
+pub const exp = Unary("Exp").call;
+pub const exp2 = Unary("Exp2").call;
+pub const log = Unary("Log").call;
+pub const log2 = Unary("Log2").call;
+pub const sqrt = Unary("Sqrt").call;
+pub const inversesqrt = Unary("InverseSqrt").call;
+
+pub const radians = Unary("Radians").call;
+pub const degrees = Unary("Degrees").call;
+pub const sin = Unary("Sin").call;
+pub const cos = Unary("Cos").call;
+pub const tan = Unary("Tan").call;
+pub const asin = Unary("Asin").call;
+pub const acos = Unary("Acos").call;
+pub const atan = Unary("Atan").call;
+pub const atan2 = Binary("Atan2").call;
+pub const sinh = Unary("Sinh").call;
+pub const cosh = Unary("Cosh").call;
+pub const tanh = Unary("Tanh").call;
+pub const asinh = Unary("Asinh").call;
+pub const acosh = Unary("Acosh").call;
+pub const atanh = Unary("Atanh").call;
+
+pub const dot = geometry.dot;
+pub const cross = geometry.cross;
+pub const length = geometry.length;
+pub const distance = geometry.distance;
+pub const normalize = geometry.normalize;
+pub const faceforward = geometry.faceforward;
+pub const reflect = geometry.reflect;
+pub const refract = geometry.refract;
+
+pub const packUnorm4x8 = Conversion("PackUnorm4x8", Vec4, u32).call;
+pub const packSnorm4x8 = Conversion("PackSnorm4x8", Vec4, u32).call;
+pub const packUnorm2x16 = Conversion("PackUnorm2x16", Vec2, u32).call;
+pub const packSnorm2x16 = Conversion("PackSnorm2x16", Vec2, u32).call;
+pub const packHalf2x16 = Conversion("PackHalf2x16", Vec2, u32).call;
+pub const packDouble2x32 = Conversion("PackDouble2x32", UVec2, f64).call;
+pub const unpackUnorm4x8 = Conversion("UnpackUnorm4x8", u32, Vec4).call;
+pub const unpackSnorm4x8 = Conversion("UnpackSnorm4x8", u32, Vec4).call;
+pub const unpackUnorm2x16 = Conversion("UnpackUnorm2x16", u32, Vec2).call;
+pub const unpackSnorm2x16 = Conversion("UnpackSnorm2x16", u32, Vec2).call;
+pub const unpackHalf2x16 = Conversion("UnpackHalf2x16", u32, Vec2).call;
+pub const unpackDouble2x32 = Conversion("UnpackDouble2x32", f64, UVec2).call;
+
+pub const vertex: Convention = .spirv_vertex;
+pub const fragment: Convention = .{ .spirv_fragment = .{} };
+pub const compute = interface.compute;
+pub const input = interface.input;
+pub const output = interface.output;
+pub const uniform = interface.uniform;
+pub const storage = interface.storage;
+pub const buffer = interface.buffer;
+pub const pushConstants = interface.pushConstants;
+pub const texture = textures.texture;
+pub const textureArray = textures.textureArray;
+pub const sampler = textures.sampler;
+pub const image = @import("shader/image.zig").image;
+pub const specConstant = specialization.constant;
+pub const specWorkgroupSize = specialization.workgroupSize;
+
+pub const position = @extern(*addrspace(.output) Vec4, .{ .name = "position" });
+pub extern const vertex_index: u32 addrspace(.input);
+pub extern const instance_index: u32 addrspace(.input);
+pub extern const frag_coord: Vec4 addrspace(.input);
+pub extern const front_facing: bool addrspace(.input);
+pub extern const num_workgroups: UVec3 addrspace(.input);
+pub extern const workgroup_id: UVec3 addrspace(.input);
+pub extern const local_invocation_id: UVec3 addrspace(.input);
+pub extern const global_invocation_id: UVec3 addrspace(.input);
+pub extern const local_invocation_index: u32 addrspace(.input);
+
+pub const dFdx = stages.Derivative("OpDPdx").call;
+pub const dFdy = stages.Derivative("OpDPdy").call;
+pub const fwidth = stages.Derivative("OpFwidth").call;
+pub const dFdxFine = stages.Derivative("OpDPdxFine").call;
+pub const dFdyFine = stages.Derivative("OpDPdyFine").call;
+pub const fwidthFine = stages.Derivative("OpFwidthFine").call;
+pub const dFdxCoarse = stages.Derivative("OpDPdxCoarse").call;
+pub const dFdyCoarse = stages.Derivative("OpDPdyCoarse").call;
+pub const fwidthCoarse = stages.Derivative("OpFwidthCoarse").call;
+pub const interpolateAtCentroid = stages.interpolateAtCentroid;
+pub const interpolateAtSample = stages.interpolateAtSample;
+pub const interpolateAtOffset = stages.interpolateAtOffset;
+pub const discard = stages.discard;
+pub const demote = stages.demote;
+pub const barrier = spirv.workgroupBarrier;
+pub const subgroup = @import("shader/subgroup.zig");
+pub const printf = @import("shader/printf.zig").printf;

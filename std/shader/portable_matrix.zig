@@ -1,0 +1,84 @@
+//! The matrix instructions, in plain Zig and under their SPIR-V names. Each takes its result type first.
+
+pub fn identity(comptime Matrix: type) Matrix {
+    var result: Matrix = .{ .columns = @splat(@splat(0)) };
+    inline for (0..@min(Matrix.column_count, Matrix.row_count)) |index| result.columns[index][index] = 1;
+    return result;
+}
+
+pub fn OpMatrixTimesVector(comptime Column: type, matrix: anytype, vector: anytype) Column {
+    var sum: Column = @splat(0);
+    inline for (matrix.columns, 0..) |column, index| sum += column * @as(Column, @splat(vector[index]));
+    return sum;
+}
+
+pub fn OpVectorTimesMatrix(comptime Row: type, vector: anytype, matrix: anytype) Row {
+    var row: Row = undefined;
+    inline for (matrix.columns, 0..) |column, index| row[index] = @reduce(.Add, vector * column);
+    return row;
+}
+
+pub fn OpMatrixTimesMatrix(comptime Matrix: type, left: anytype, right: anytype) Matrix {
+    var product: Matrix = undefined;
+    for (&product.columns, right.columns) |*column, factor| column.* = OpMatrixTimesVector(Matrix.Column, left, factor);
+    return product;
+}
+
+pub fn OpMatrixTimesScalar(comptime Matrix: type, matrix: Matrix, factor: f32) Matrix {
+    var product = matrix;
+    for (&product.columns) |*column| column.* *= @splat(factor);
+    return product;
+}
+
+pub fn OpOuterProduct(comptime Matrix: type, column: Matrix.Column, row: Matrix.Row) Matrix {
+    var product: Matrix = undefined;
+    inline for (&product.columns, 0..) |*scaled, index| scaled.* = column * @as(Matrix.Column, @splat(row[index]));
+    return product;
+}
+
+pub fn OpTranspose(comptime Matrix: type, matrix: anytype, _: void) Matrix {
+    var result: Matrix = undefined;
+    inline for (&result.columns, 0..) |*column, across| {
+        inline for (matrix.columns, 0..) |row, down| column[down] = row[across];
+    }
+    return result;
+}
+
+pub fn Determinant(comptime Result: type, matrix: anytype, _: void) Result {
+    return determinant(matrix.columns.len, elements(matrix));
+}
+
+/// The adjugate over the determinant.
+pub fn MatrixInverse(comptime Matrix: type, matrix: Matrix, _: void) Matrix {
+    @setEvalBranchQuota(100_000);
+    const size = Matrix.column_count;
+    const cells = elements(matrix);
+    const whole = determinant(size, cells);
+    var result: Matrix = undefined;
+    inline for (&result.columns, 0..) |*column, across| {
+        inline for (0..size) |down| column[down] = cofactor(size, cells, down, across) / whole;
+    }
+    return result;
+}
+
+fn elements(matrix: anytype) [matrix.columns.len][matrix.columns.len]f32 {
+    var cells: [matrix.columns.len][matrix.columns.len]f32 = undefined;
+    for (&cells, matrix.columns) |*cell, column| cell.* = column;
+    return cells;
+}
+
+fn determinant(comptime size: usize, cells: [size][size]f32) f32 {
+    if (size == 1) return cells[0][0];
+    var sum: f32 = 0;
+    for (0..size) |column| sum += cells[column][0] * cofactor(size, cells, column, 0);
+    return sum;
+}
+
+fn cofactor(comptime size: usize, cells: [size][size]f32, column: usize, row: usize) f32 {
+    var minor: [size - 1][size - 1]f32 = undefined;
+    for (&minor, 0..) |*kept, across| {
+        for (kept, 0..) |*cell, down| cell.* = cells[across + @intFromBool(across >= column)][down + @intFromBool(down >= row)];
+    }
+    const magnitude = determinant(size - 1, minor);
+    return if ((column + row) % 2 == 0) magnitude else -magnitude;
+}
