@@ -1,89 +1,87 @@
-//! The types that builtins take and return. Nearly every shader reads this file, so what is rare is elsewhere.
+//! The types that builtins take and return.
 
-const rare = @import("lang/rare.zig");
+const interface = @import("lang/interface.zig");
 
 pub const Type = @import("lang/type.zig").Type;
 pub const TypeId = @typeInfo(Type).@"union".tag_type.?;
-pub const AtomicOrder = rare.AtomicOrder;
-pub const AtomicRmwOp = rare.AtomicRmwOp;
-pub const BranchHint = rare.BranchHint;
-pub const CallModifier = rare.CallModifier;
-pub const CodeModel = rare.CodeModel;
-pub const CompilerBackend = rare.CompilerBackend;
-pub const Endian = rare.Endian;
-pub const FloatMode = rare.FloatMode;
-pub const LinkMode = rare.LinkMode;
-pub const Optimize = rare.Optimize;
-pub const OptimizeMode = rare.Optimize;
-pub const OutputMode = rare.OutputMode;
-pub const PrefetchOptions = rare.PrefetchOptions;
-pub const SourceLocation = rare.SourceLocation;
-pub const StackTrace = rare.StackTrace;
-pub const UnwindTables = rare.UnwindTables;
+pub const AddressSpace = interface.AddressSpace;
+pub const CallingConvention = interface.CallingConvention;
+pub const ExternOptions = interface.ExternOptions;
+pub const GlobalLinkage = interface.GlobalLinkage;
+pub const ReduceOp = interface.ReduceOp;
+pub const SymbolVisibility = interface.SymbolVisibility;
+pub const OptimizeMode = Optimize;
 
 pub const Signedness = enum(u1) { signed, unsigned };
-pub const ReduceOp = enum { And, Or, Xor, Min, Max, Add, Mul };
-pub const GlobalLinkage = enum(u1) { strong, weak };
-pub const SymbolVisibility = enum(u2) { default, hidden, protected };
+pub const AtomicOrder = enum { unordered, monotonic, acquire, release, acq_rel, seq_cst };
+pub const AtomicRmwOp = enum { Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min };
+pub const BranchHint = enum(u3) { none, likely, unlikely, cold, unpredictable };
+pub const CallModifier = enum { auto, never_tail, never_inline, no_suspend, always_tail, always_inline, compile_time };
+pub const CodeModel = enum(u4) { default, extreme, kernel, large, medany, medium, medlow, medmid, normal, small, tiny };
+pub const FloatMode = enum { strict, optimized };
+pub const LinkMode = enum(u1) { static, dynamic };
+pub const OutputMode = enum(u2) { Exe, Lib, Obj };
+pub const UnwindTables = enum { none, sync, async };
+pub const StackTrace = struct { index: usize, instruction_addresses: []usize };
 
-pub const AddressSpace = enum(u5) {
-    generic,
-    global = 5,
-    constant,
-    shared = 8,
-    local,
-    private,
-    input,
-    output,
-    uniform,
-    push_constant,
-    storage_buffer,
-    physical_storage_buffer,
+pub const SourceLocation = struct {
+    module: [:0]const u8,
+    file: [:0]const u8,
+    fn_name: [:0]const u8,
+    line: u32,
+    column: u32,
 };
 
-pub const CallingConvention = union(enum(u8)) {
-    auto,
-    async,
-    naked,
-    @"inline",
-    spirv_device,
-    spirv_vertex,
-    spirv_kernel: SpirvKernelOptions,
-    spirv_fragment: SpirvFragmentOptions,
-    spirv_task: SpirvKernelOptions,
-    spirv_mesh: SpirvMeshOptions,
+pub const Endian = enum {
+    big,
+    little,
 
-    pub const Tag = @typeInfo(CallingConvention).@"union".tag_type.?;
-    pub const c: CallingConvention = .spirv_device;
-    pub const kernel: CallingConvention = .{ .spirv_kernel = .{ .x = 1, .y = 1, .z = 1 } };
-    pub const SpirvKernelOptions = struct { x: u32, y: u32, z: u32 };
-    pub const SpirvFragmentOptions = struct {
-        pixel_centered_integer: bool = false,
-        depth_assumption: DepthAssumption = .none,
+    pub const native: Endian = .little;
+    pub const foreign: Endian = .big;
+};
 
-        pub const DepthAssumption = enum(u2) { none, greater, less, unchanged };
-    };
-    pub const SpirvMeshOptions = struct {
-        stage_output: StageOutput = .output_triangles,
-        max_primitives: u32 = 1,
-        max_vertices: u32 = 3,
-        x: u32 = 1,
-        y: u32 = 1,
-        z: u32 = 1,
+pub const Optimize = enum {
+    debug,
+    safe,
+    fast,
+    small,
 
-        pub const StageOutput = enum(u2) { output_points, output_lines, output_triangles };
-    };
+    pub const Debug: Optimize = .debug;
+    pub const ReleaseSafe: Optimize = .safe;
+    pub const ReleaseFast: Optimize = .fast;
+    pub const ReleaseSmall: Optimize = .small;
 
-    pub fn eql(a: CallingConvention, b: CallingConvention) bool {
-        return @import("meta.zig").eql(a, b);
+    pub fn runtimeSafety(mode: Optimize) bool {
+        return mode == .debug or mode == .safe;
     }
+};
 
-    // Older Zig.
-    pub const Kernel = kernel;
-    pub const Vertex: CallingConvention = .spirv_vertex;
-    pub const Fragment = @"bare spirv_fragment";
-    const @"bare spirv_kernel" = kernel;
-    const @"bare spirv_fragment": CallingConvention = .{ .spirv_fragment = .{} };
+pub const PrefetchOptions = struct {
+    rw: Rw = .read,
+    locality: u2 = 3,
+    cache: Cache = .data,
+
+    pub const Rw = enum(u1) { read, write };
+    pub const Cache = enum(u1) { instruction, data };
+};
+
+pub const CompilerBackend = enum(u64) {
+    other,
+    stage1,
+    stage2_llvm,
+    stage2_c,
+    stage2_wasm,
+    stage2_arm,
+    stage2_x86_64,
+    stage2_aarch64,
+    stage2_x86,
+    stage2_riscv64,
+    stage2_sparc64,
+    stage2_spirv,
+    stage2_powerpc,
+    stage2_loongarch,
+    zsf_spork8,
+    _,
 };
 
 pub const ExportOptions = struct {
@@ -91,24 +89,4 @@ pub const ExportOptions = struct {
     linkage: GlobalLinkage = .strong,
     section: ?[]const u8 = null,
     visibility: SymbolVisibility = .default,
-};
-
-pub const ExternOptions = struct {
-    name: []const u8,
-    library_name: ?[]const u8 = null,
-    linkage: GlobalLinkage = .strong,
-    visibility: SymbolVisibility = .default,
-    is_thread_local: bool = false,
-    is_dll_import: bool = false,
-    relocation: Relocation = .any,
-    decoration: ?Decoration = null,
-
-    pub const Relocation = enum(u1) { any, pcrel };
-    pub const Decoration = union(enum) {
-        location: u32,
-        flat: u32,
-        descriptor: Descriptor,
-
-        pub const Descriptor = struct { set: u32, binding: u32 };
-    };
 };

@@ -84,11 +84,12 @@ impl IntType {
     }
 
     pub fn holds(self, integer: &IBig) -> bool {
-        match i64::try_from(integer) {
-            Ok(small) if small < 0 && !self.signed => false,
-            Ok(small) => matches!(small >> self.magnitude_bits().min(63), 0 | -1),
-            Err(_) => self.min() <= *integer && *integer <= self.max(),
-        }
+        i64::try_from(integer)
+            .map_or_else(|_| self.min() <= *integer && *integer <= self.max(), |small| self.holds_small(small))
+    }
+
+    pub fn holds_small(self, integer: i64) -> bool {
+        (self.signed || integer >= 0) && matches!(integer >> self.magnitude_bits().min(63), 0 | -1)
     }
 
     /// Whether every value of `other` is also one of this type.

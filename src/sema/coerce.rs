@@ -2,7 +2,7 @@
 
 use super::{Hint, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
-use crate::pool::{AddressSpace, Float, Type, TypeKind};
+use crate::pool::{AddressSpace, Float, Type, TypeKind, ValueKind};
 use crate::syntax::ast::Name;
 
 impl Sema<'_> {
@@ -83,6 +83,13 @@ impl Sema<'_> {
         if !self.pool.is_number(operand.ty) {
             return Ok(None);
         }
+        if let (Some(ValueKind::Int(small)), Some(int)) =
+            (operand.value().map(|value| self.pool.get(value)), self.pool.as_int(ty))
+            && int.holds_small(small)
+        {
+            let value = self.pool.value(ty, ValueKind::Int(small));
+            return Ok(Some(self.known(value)));
+        }
         if self.is_undefined(operand) {
             return self.undefined(ty).map(Some);
         }
@@ -134,7 +141,8 @@ impl Sema<'_> {
 
     /// Whether an error, or the error of an error union, is certain to be in `set`.
     fn coerce_error(&mut self, operand: Operand, set: Type) -> Outcome<bool> {
-        let from = match self.known_error(operand) {
+        let is_inferred = self.is_being_inferred(set);
+        let from = match self.known_error(operand).filter(|_| !is_inferred) {
             Some(error) => self.pool.error_set_type(vec![error]),
             None => self.pool.as_error_union(operand.ty).map_or(operand.ty, |(set, _)| set),
         };

@@ -91,8 +91,11 @@ impl Sema<'_> {
             Source::Runtime(id) => Ok(id),
             Source::Known(value) => {
                 self.require_runtime()?;
-                self.layout(operand.ty)?;
-                let value = self.poisoned(value);
+                let value = if self.pool.is_undefined(value) {
+                    self.layout(operand.ty).map(|_| self.poisoned(value))?
+                } else {
+                    value
+                };
                 let (op, ty) = self.at(operand.span, |sema| sema.lower_operand(value))?;
                 self.emit(op, ty)
             }

@@ -102,18 +102,20 @@ impl<'a> Sema<'a> {
         }
     }
 
+    /// Whether `set` is the inferred set of the current function.
+    pub(super) fn is_being_inferred(&self, set: Type) -> bool {
+        let own =
+            self.frame.result.and_then(|result| self.pool.as_error_union(result)).is_some_and(|result| result.0 == set);
+        own && matches!(self.pool.kind(set), TypeKind::ErrorSet(ErrorSet::Inferred(id, _)) if self.inferred_sets[id].resolved.is_none())
+    }
+
     /// Whether every error of `from` belongs to `to`. The current function's inferred set grows to make it so.
     pub(super) fn includes_errors(&mut self, to: Type, from: Type) -> Outcome<bool> {
         if to == from || to == Type::ANYERROR {
             return Ok(true);
         }
         if let TypeKind::ErrorSet(ErrorSet::Inferred(id, _)) = self.pool.kind(to)
-            && self
-                .frame
-                .result
-                .and_then(|result| self.pool.as_error_union(result))
-                .is_some_and(|result| result.0 == to)
-            && self.inferred_sets[id].resolved.is_none()
+            && self.is_being_inferred(to)
         {
             let parts = &mut self.inferred_sets[id].parts;
             if parts.last() != Some(&from) {

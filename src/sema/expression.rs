@@ -135,6 +135,13 @@ impl<'a> Sema<'a> {
 
     /// Evaluates with a result type, and coerces to it.
     pub(super) fn evaluate_as(&mut self, node: Expr<'a>, ty: Type) -> Outcome {
+        if let NodeKind::Integer(literal) = node.kind
+            && let Ok(small) = i64::try_from(literal)
+            && self.pool.as_int(ty).is_some_and(|int| int.holds_small(small))
+        {
+            let value = self.pool.value(ty, ValueKind::Int(small));
+            return Ok(self.known(value).at(node.span));
+        }
         let operand = self.evaluate(node, Hint::Type(ty))?;
         self.coerce(operand, ty)
     }

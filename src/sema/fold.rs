@@ -7,6 +7,7 @@ use dashu_int::ops::BitTest;
 
 use super::{Operand, Outcome, Sema};
 use crate::diagnostic::Error;
+use crate::index::Id;
 use crate::ir::{BinaryOperator, Comparison, Op, ValueId};
 use crate::pool::{Float, FloatOperator, IntType, Type, Value, ValueKind};
 
@@ -99,12 +100,12 @@ impl Sema<'_> {
 
     /// The IR values of the operands of an arithmetic instruction.
     pub(super) fn arithmetic_operands<const N: usize>(&mut self, operands: [Operand; N]) -> Outcome<[ValueId; N]> {
-        let mut ids = Vec::with_capacity(N);
-        for operand in operands {
+        let mut ids = [ValueId::from_index(0); N];
+        for (id, operand) in ids.iter_mut().zip(operands) {
             self.check_hardware_float(operand.ty)?;
-            ids.push(self.runtime(operand)?);
+            *id = self.runtime(operand)?;
         }
-        Ok(std::array::from_fn(|index| ids[index]))
+        Ok(ids)
     }
 
     fn check_hardware_float(&mut self, ty: Type) -> Outcome<()> {

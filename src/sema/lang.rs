@@ -30,7 +30,14 @@ impl<'a> Sema<'a> {
         if let Some(&ty) = self.lang_types.get(path) {
             return Ok(ty);
         }
-        let declaration = self.std_declaration("lang.zig", path)?;
+        // Going straight to the file that has it spares a small shader a good part of its parsing.
+        let declaration = match path.split('.').next() {
+            _ if path.starts_with("Type.Spirv") => self.std_declaration("lang/spirv_type.zig", &path["Type.".len()..]),
+            Some("AddressSpace" | "CallingConvention" | "ExternOptions" | "ReduceOp") => {
+                self.std_declaration("lang/interface.zig", path)
+            }
+            _ => self.std_declaration("lang.zig", path),
+        }?;
         let ty = self.read_type(Place::Value(declaration))?;
         self.lang_types.insert(path, ty);
         Ok(ty)

@@ -8,8 +8,8 @@ use super::pointer::alignment_at;
 use super::{Operand, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::ir::{Comparison, Op};
-use crate::pool::{Pointer, PointerSize, Type, Value, ValueKind};
-use crate::syntax::ast::Expr;
+use crate::pool::{AddressSpace, Pointer, PointerSize, Type, Value, ValueKind};
+use crate::syntax::ast::{Expr, NodeKind};
 
 impl<'a> Sema<'a> {
     /// Whether values of `ty` have items of their own, as opposed to pointing to them.
@@ -28,15 +28,25 @@ impl<'a> Sema<'a> {
     pub(super) fn index_expression(&mut self, object: Expr<'a>, index: Expr<'a>, intent: Intent) -> Outcome<Place> {
         let place = self.locate(object, intent)?;
         let ty = self.place_type(place)?;
-        let place = if self.has_items(ty) {
-            self.settle(place, intent)?
-        } else if self.is_indexable_pointer(ty) {
-            Place::Memory(self.read(place)?.at(object.span))
-        } else {
-            return self.fail(format!("{} cannot be indexed", self.show(ty)));
-        };
+        let place =
+            if intent == Intent::Read && self.is_private_vector(place) && matches!(index.kind, NodeKind::Integer(_)) {
+                // A private vector lives in a register, so reading it whole is less work than addressing a lane.
+                Place::Value(self.read(place)?)
+            } else if self.has_items(ty) {
+                self.settle(place, intent)?
+            } else if self.is_indexable_pointer(ty) {
+                Place::Memory(self.read(place)?.at(object.span))
+            } else {
+                return self.fail(format!("{} cannot be indexed", self.show(ty)));
+            };
         let index = self.evaluate_as(index, Type::USIZE)?;
         self.item(place, index)
+    }
+
+    fn is_private_vector(&self, place: Place) -> bool {
+        let Place::Memory(operand) = place else { return false };
+        let pointer = self.pointer_of(operand);
+        pointer.space == AddressSpace::Generic && self.pool.lanes(pointer.child).is_some_and(|lanes| lanes <= 4)
     }
 
     /// An item of a value, or of what an indexable pointer points to.
