@@ -10,9 +10,8 @@ use crate::diagnostic::{self, Error};
 use crate::options::Options;
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
-use crate::{codegen, ir, passes, sema, spirv};
+use crate::{codegen, ir, passes, sema, spirv, stack};
 
-/// The stages recurse over source text. Stack that is never touched costs only address space.
 const STACK_SIZE: usize = 512 << 20;
 
 /// What came of compiling or checking a program.
@@ -131,7 +130,7 @@ fn default_jobs(module: &ir::Module) -> usize {
 /// Runs `work` on a deep stack, and turns a panic into an error about the declaration that was being compiled.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
     diagnostic::set_current_declaration(Span::default());
-    panic::catch_unwind(AssertUnwindSafe(|| stacker::grow(STACK_SIZE, work))).map_err(|payload| {
+    panic::catch_unwind(AssertUnwindSafe(|| stack::on_new(STACK_SIZE, work))).map_err(|payload| {
         let error =
             Error::new(diagnostic::current_declaration(), format!("internal error: {}", panic_message(&*payload)));
         error.help("this is a bug in the compiler, not in your code; please report it with this source")

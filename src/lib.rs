@@ -21,6 +21,7 @@ mod resolve;
 mod sema;
 mod source;
 pub mod spirv;
+mod stack;
 mod syntax;
 mod target;
 mod testing;

@@ -12,7 +12,6 @@ mod settings;
 mod test;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use self::arguments::{Arguments, Request};
 use self::commands::Command;
@@ -37,14 +36,14 @@ impl Failure {
 /// Notes to show after success, or the failure.
 type Outcome = Result<Vec<Diagnostic>, Failure>;
 
-/// Runs `zspv` with these arguments, which do not include the program's name.
-pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
+/// Runs `zspv` with these arguments, which do not include the program's name, and returns its exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let words: Vec<OsString> = words.into_iter().collect();
     if let [first, api, selector @ ..] = &words[..]
         && first == worker::ARGUMENT
     {
         let served = worker::serve(&api.to_string_lossy(), selector.first().and_then(|selector| selector.to_str()));
-        return ExitCode::from(u8::from(served.is_err()));
+        return u8::from(served.is_err());
     }
     // The driver reports a panic as a diagnostic. The usual report is for those who ask for a backtrace.
     let usual = std::panic::take_hook();
@@ -68,7 +67,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         Err(Failure::Usage(message)) => (vec![Diagnostic::general(message)], 2),
     };
     reporter.report(&diagnostics);
-    ExitCode::from(status)
+    status
 }
 
 fn dispatch(words: impl IntoIterator<Item = OsString>, reporter: &mut Reporter) -> Outcome {

@@ -148,8 +148,9 @@ impl Fragment<'_> {
 
     fn sources(&mut self, files: &[u32]) {
         let language = [SourceLanguage::Zig as u32, 0];
-        if files.is_empty() {
-            self.push(Section::Sources, Op::Source, &language);
+        // The translator to LLVM that most OpenCL drivers use crashes on an `OpSource` that has a file.
+        if files.is_empty() || self.context.options.target.os == crate::Os::OpenCl {
+            return self.push(Section::Sources, Op::Source, &language);
         }
         let (sources, mut seen) = (self.context.sources, FxHashSet::default());
         for file in files.iter().filter(|&&file| seen.insert(file)).filter_map(|&file| sources?.file(file)) {

@@ -85,7 +85,7 @@ impl Sema<'_> {
 
     /// Runs a step of a recursion that the nesting of the source does not bound.
     pub(super) fn with_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        stacker::maybe_grow(STACK_MARGIN, STACK_SEGMENT, || work(self))
+        crate::stack::with_margin(STACK_MARGIN, STACK_SEGMENT, || work(self))
     }
 
     /// Checks the size of a comptime integer before it is computed.
