@@ -52,32 +52,16 @@ pub const imageWrite = image.write;
 
 pub const Scope = stages.Scope;
 pub const MemorySemantics = stages.MemorySemantics;
-
-/// Waits for every invocation of `execution`, and orders memory as `memoryBarrier` does.
-pub inline fn controlBarrier(comptime execution: Scope, comptime memory: Scope, comptime semantics: MemorySemantics) void {
-    barrier(@backingInt(execution), @backingInt(memory), @backingInt(semantics));
-}
-
-pub inline fn memoryBarrier(comptime memory: Scope, comptime semantics: MemorySemantics) void {
-    asm volatile ("OpMemoryBarrier %scope %order"
-        :
-        : [scope] "" (@backingInt(memory)),
-          [order] "" (@backingInt(semantics)),
-    );
-}
+pub const controlBarrier = stages.controlBarrier;
+pub const memoryBarrier = stages.memoryBarrier;
 
 /// Waits for the workgroup, and makes what it wrote to `.shared` memory visible.
 pub inline fn workgroupBarrier() void {
-    const workgroup = 2;
-    const acquire_release_workgroup_memory = 0x108;
-    barrier(workgroup, workgroup, acquire_release_workgroup_memory);
-}
-
-inline fn barrier(comptime execution: u32, comptime memory: u32, comptime semantics: u32) void {
-    asm volatile ("OpControlBarrier %waiters %scope %order"
+    const workgroup: u32 = 2;
+    const acquire_release_workgroup_memory: u32 = 0x108;
+    asm volatile ("OpControlBarrier %scope %scope %order"
         :
-        : [waiters] "" (execution),
-          [scope] "" (memory),
-          [order] "" (semantics),
+        : [scope] "" (workgroup),
+          [order] "" (acquire_release_workgroup_memory),
     );
 }

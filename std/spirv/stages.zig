@@ -24,6 +24,24 @@ pub const MemorySemantics = packed struct(u32) {
     pub const none: MemorySemantics = .{};
 };
 
+/// Waits for every invocation of `execution`, and orders memory as `memoryBarrier` does.
+pub inline fn controlBarrier(comptime execution: Scope, comptime memory: Scope, comptime semantics: MemorySemantics) void {
+    asm volatile ("OpControlBarrier %waiters %scope %order"
+        :
+        : [waiters] "" (@backingInt(execution)),
+          [scope] "" (@backingInt(memory)),
+          [order] "" (@backingInt(semantics)),
+    );
+}
+
+pub inline fn memoryBarrier(comptime memory: Scope, comptime semantics: MemorySemantics) void {
+    asm volatile ("OpMemoryBarrier %scope %order"
+        :
+        : [scope] "" (@backingInt(memory)),
+          [order] "" (@backingInt(semantics)),
+    );
+}
+
 inline fn output(comptime T: type, comptime name: []const u8) *addrspace(.output) T {
     return @extern(*addrspace(.output) T, .{ .name = name });
 }
