@@ -43,6 +43,13 @@ impl<I: Id, T> Table<I, T> {
     }
 
     /// The id that the next [`push`](Self::push) returns.
+    pub fn grow(&mut self, length: usize, filler: T)
+    where
+        T: Clone,
+    {
+        self.items.resize(length, filler);
+    }
+
     pub fn next_id(&self) -> I {
         I::from_index(self.items.len())
     }

@@ -28,9 +28,7 @@ impl<'a> Resolver<'a> {
         }
         self.captures.push(Vec::new());
         self.scoped(|this| {
-            for (index, declaration) in container.declarations.iter().enumerate() {
-                declaration.name().into_iter().for_each(|name| this.declare_member(name, index));
-            }
+            this.declare_members(container);
             this.in_frame(container.id, |this| {
                 this.check_names(container);
                 this.check_shape(container);
@@ -43,6 +41,13 @@ impl<'a> Resolver<'a> {
         });
         if let Some(captures) = self.captures.pop().filter(|captures| !captures.is_empty()) {
             self.resolution.captures.insert(container.id, captures);
+        }
+    }
+
+    pub fn declare_members(&mut self, container: &Container<'a>) {
+        self.scopes.reserve(container.declarations.len());
+        for (index, declaration) in container.declarations.iter().enumerate() {
+            declaration.name().into_iter().for_each(|name| self.declare_member(name, index));
         }
     }
 

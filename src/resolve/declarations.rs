@@ -21,6 +21,7 @@ impl<'a> Resolver<'a> {
             }
             DeclarationKind::Comptime(body) => this.at_comptime(|this| this.value(body)),
             DeclarationKind::Invalid(_) => this.mark_broken(),
+            DeclarationKind::Deferred(_) => {}
         });
     }
 

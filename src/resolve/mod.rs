@@ -11,4 +11,4 @@ mod scopes;
 mod statements;
 
 pub use resolution::{Binding, Captured, Primitive, Resolution, Slot};
-pub use resolver::resolve;
+pub use resolver::{FileScope, resolve};

@@ -9,19 +9,34 @@ use crate::syntax::ast::{Declaration, DeclarationKind, Name, NodeId, Tree};
 
 /// Binds every name in a file, and reports what Zig rejects without looking at types.
 pub fn resolve(tree: &Tree<'_>, errors: &mut Vec<Error>) -> Resolution {
-    let is_nameless_error = |declaration: &Declaration<'_>| matches!(declaration.kind, DeclarationKind::Invalid(None));
-    let mut resolver = Resolver {
-        resolution: Resolution { bindings: vec![Binding::None; tree.id_count].into(), ..Resolution::default() },
-        errors: Vec::new(),
-        scopes: Scopes::default(),
-        captures: Vec::new(),
-        frame: Frame::new(tree.root.id),
-        depth: 0,
-        has_lost_names: tree.root.declarations.iter().any(is_nameless_error),
-    };
+    let mut resolver = Resolver::new(tree);
+    resolver.resolution.bindings.grow(tree.id_count, Binding::None);
     resolver.file(tree.root);
     errors.append(&mut resolver.errors);
     resolver.resolution
+}
+
+/// Resolves the declarations of a skimmed file one at a time.
+pub struct FileScope<'a>(Resolver<'a>);
+
+impl<'a> FileScope<'a> {
+    pub fn new(tree: &Tree<'a>) -> Self {
+        let mut resolver = Resolver::new(tree);
+        resolver.captures.push(Vec::new());
+        resolver.declare_members(tree.root);
+        Self(resolver)
+    }
+
+    /// `tree` has the count of ids after parsing `declaration`.
+    pub fn resolve(&mut self, tree: &Tree<'a>, declaration: &Declaration<'a>, errors: &mut Vec<Error>) {
+        self.0.resolution.bindings.grow(tree.id_count, Binding::None);
+        self.0.declaration(declaration);
+        errors.append(&mut self.0.errors);
+    }
+
+    pub fn resolution(&self) -> &Resolution {
+        &self.0.resolution
+    }
 }
 
 pub struct Resolver<'a> {
@@ -66,6 +81,20 @@ impl Frame<'_> {
 }
 
 impl Resolver<'_> {
+    fn new(tree: &Tree<'_>) -> Self {
+        let is_nameless_error =
+            |declaration: &Declaration<'_>| matches!(declaration.kind, DeclarationKind::Invalid(None));
+        Self {
+            resolution: Resolution::default(),
+            errors: Vec::new(),
+            scopes: Scopes::default(),
+            captures: Vec::new(),
+            frame: Frame::new(tree.root.id),
+            depth: 0,
+            has_lost_names: tree.root.declarations.iter().any(is_nameless_error),
+        }
+    }
+
     pub fn bind(&mut self, node: NodeId, binding: Binding) {
         self.resolution.bindings[node] = binding;
     }

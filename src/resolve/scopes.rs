@@ -19,6 +19,13 @@ pub struct Scopes<'a> {
     entries: Vec<Entry<'a>>,
 }
 
+impl Scopes<'_> {
+    pub fn reserve(&mut self, names: usize) {
+        self.innermost.reserve(names);
+        self.entries.reserve(names);
+    }
+}
+
 struct Entry<'a> {
     name: Name<'a>,
     /// The entry that this one hides.

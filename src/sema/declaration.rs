@@ -127,6 +127,7 @@ impl<'a> Sema<'a> {
             DeclarationKind::Function { prototype, .. } => self.function_declaration_type(id, prototype)?,
             DeclarationKind::Test { .. } => self.test_type(),
             DeclarationKind::Comptime(_) | DeclarationKind::Invalid(_) => return Err(Exit::Failed),
+            DeclarationKind::Deferred(_) => unreachable!("finding a declaration parses it"),
         };
         Ok(self.pool.value(ty, ValueKind::Function(id)))
     }

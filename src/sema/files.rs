@@ -8,8 +8,8 @@ use super::{Exit, Goal, Hint, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::index::{Table, define_id};
 use crate::pool::Type;
-use crate::resolve::{self, Resolution};
-use crate::syntax::ast::{Expr, NodeKind};
+use crate::resolve::{self, FileScope, Resolution};
+use crate::syntax::ast::{Container, Declaration, Expr, NodeKind, Tree};
 use crate::target::Optimize;
 use crate::{embedded, source, syntax};
 
@@ -19,7 +19,7 @@ define_id! {
 
 #[derive(Default)]
 pub struct Files<'a> {
-    table: Table<FileId, File>,
+    table: Table<FileId, File<'a>>,
     /// The root struct of each file that has been asked for, unless it could not be loaded.
     roots: FxHashMap<Origin, Option<Type>>,
     /// The expression of each ZON file.
@@ -27,12 +27,22 @@ pub struct Files<'a> {
     pub paths_read: Vec<PathBuf>,
 }
 
-struct File {
+struct File<'a> {
     /// As messages show it. For an embedded file, relative to std.
     path: PathBuf,
     /// `None` for an embedded file.
     module: Option<usize>,
-    resolution: Resolution,
+    names: Names<'a>,
+}
+
+enum Names<'a> {
+    Whole(Resolution),
+    /// A file of std, whose declarations are parsed and resolved on first use.
+    Skimmed {
+        text: &'a str,
+        tree: Tree<'a>,
+        scope: Box<FileScope<'a>>,
+    },
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -47,7 +57,10 @@ const BUILTIN_PATH: &str = "(builtin).zig";
 
 impl Files<'_> {
     pub fn resolution(&self, file: FileId) -> &Resolution {
-        &self.table[file].resolution
+        match &self.table[file].names {
+            Names::Whole(resolution) => resolution,
+            Names::Skimmed { scope, .. } => scope.resolution(),
+        }
     }
 
     pub fn is_embedded(&self, file: FileId) -> bool {
@@ -173,7 +186,8 @@ impl<'a> Sema<'a> {
                 (sema.focus.file, sema.focus.cursor) =
                     (Some(sema.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
             }
-            Ok(sema.add_file(path, Some(module), text, base))
+            let (root, names) = sema.parse_whole(text, base);
+            Ok(sema.add_file(File { path, module: Some(module), names }, root))
         })
     }
 
@@ -185,7 +199,12 @@ impl<'a> Sema<'a> {
                 None => return sema.fail(format!("the standard library has no file '{}'", path.display())),
             };
             let base = sema.sources.add(Path::new("std").join(path), text, true);
-            Ok(sema.add_file(path.into(), None, text, base))
+            let skimmed = (path != Path::new(BUILTIN_PATH)).then(|| syntax::skim(sema.arena, text, base)).flatten();
+            let (root, names) = match skimmed {
+                Some(tree) => (tree.root, Names::Skimmed { text, scope: Box::new(FileScope::new(&tree)), tree }),
+                None => sema.parse_whole(text, base),
+            };
+            Ok(sema.add_file(File { path: path.into(), module: None, names }, root))
         })
     }
 
@@ -198,13 +217,25 @@ impl<'a> Sema<'a> {
         root
     }
 
-    fn add_file(&mut self, path: PathBuf, module: Option<usize>, text: &'a str, base: u32) -> Type {
+    fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
         let tree = syntax::parse(self.arena, text, base, &mut self.reports.errors);
-        let resolution = resolve::resolve(&tree, &mut self.reports.errors);
-        let stem = normalize(&path).with_extension("");
-        let name = joined(self.path_from_root(&stem, module).unwrap_or(&stem), ".");
-        let file = self.files.table.push(File { path, module, resolution });
-        self.declare_container(tree.root, file, None, &[], &name)
+        (tree.root, Names::Whole(resolve::resolve(&tree, &mut self.reports.errors)))
+    }
+
+    pub(super) fn parse_deferred(&mut self, file: FileId, deferred: &Declaration) -> &'a Declaration<'a> {
+        let Names::Skimmed { text, tree, scope } = &mut self.files.table[file].names else {
+            unreachable!("only skimming defers a declaration")
+        };
+        let declaration = syntax::parse_deferred(self.arena, text, tree, deferred);
+        scope.resolve(tree, declaration, &mut self.reports.errors);
+        declaration
+    }
+
+    fn add_file(&mut self, file: File<'a>, root: &'a Container<'a>) -> Type {
+        let stem = normalize(&file.path).with_extension("");
+        let name = joined(self.path_from_root(&stem, file.module).unwrap_or(&stem), ".");
+        let file = self.files.table.push(file);
+        self.declare_container(root, file, None, &[], &name)
     }
 
     fn import_zon(&mut self, name: &str) -> Outcome<Expr<'a>> {

@@ -7,7 +7,7 @@ use crate::index::Id;
 use crate::ir::Decoration;
 use crate::pool::{Base, ContainerId, DeclarationId, Type, ValueKind};
 use crate::source::Span;
-use crate::syntax::ast::{DeclarationKind, Name};
+use crate::syntax::ast::{Declaration, DeclarationKind, Name};
 
 /// A longer value is cut short.
 const MAX_VALUE_LETTERS: usize = 300;
@@ -261,7 +261,14 @@ impl<'a> Sema<'a> {
             );
         }
         let is_own = self.pool.container_id(ty).map(|container| self.namespaces[container].file) == self.focus.file;
-        for declaration in self.declarations_of(ty).iter().filter(|declaration| declaration.is_public || is_own) {
+        let names = self
+            .declarations_of(ty)
+            .iter()
+            .filter(|declaration| declaration.is_public || is_own)
+            .filter_map(Declaration::name);
+        for name in names {
+            let Some(id) = self.find_declaration(ty, name.text) else { continue };
+            let declaration = self.declarations[id].syntax;
             let kind = match (declaration.kind, scope) {
                 (DeclarationKind::Function { prototype, .. }, Scope::Value(_)) if !prototype.parameters.is_empty() => {
                     MemberKind::Function
@@ -271,7 +278,7 @@ impl<'a> Sema<'a> {
                 (DeclarationKind::Variable(_), Scope::Members(_)) => MemberKind::Variable,
                 _ => continue,
             };
-            found.extend(declaration.name().map(|name| candidate(name.text, kind, name.span)));
+            found.push(candidate(name.text, kind, name.span));
         }
         found
     }

@@ -202,8 +202,14 @@ impl<'a> Sema<'a> {
         texts.collect()
     }
 
-    pub(super) fn nth_declaration(&self, container: ContainerId, index: u32) -> DeclarationId {
-        DeclarationId::from_index(self.namespaces[container].first_declaration.index() + index as usize)
+    /// Parses the declaration if that was deferred.
+    pub(super) fn nth_declaration(&mut self, container: ContainerId, index: u32) -> DeclarationId {
+        let namespace = &self.namespaces[container];
+        let id = DeclarationId::from_index(namespace.first_declaration.index() + index as usize);
+        if let syntax @ ast::Declaration { kind: DeclarationKind::Deferred(_), .. } = self.declarations[id].syntax {
+            self.declarations[id].syntax = self.parse_deferred(namespace.file, syntax);
+        }
+        id
     }
 
     pub(super) fn declarations_of(&self, ty: Type) -> &'a [ast::Declaration<'a>] {

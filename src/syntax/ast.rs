@@ -473,6 +473,8 @@ pub enum DeclarationKind<'a> {
     Comptime(Expr<'a>),
     /// Text with a syntax error. Its name, if it could be read, keeps its uses from being errors too.
     Invalid(Option<Name<'a>>),
+    /// Text that [`skim`](super::skim) has left for [`parse_deferred`](super::parse_deferred).
+    Deferred(Name<'a>),
 }
 
 impl<'a> Declaration<'a> {
@@ -482,6 +484,7 @@ impl<'a> Declaration<'a> {
             DeclarationKind::Variable(variable) => Some(variable.binder.name),
             DeclarationKind::Function { prototype, .. } => prototype.name.map(|binder| binder.name),
             DeclarationKind::Invalid(name) => name,
+            DeclarationKind::Deferred(name) => Some(name),
             DeclarationKind::Test { .. } | DeclarationKind::Comptime(_) => None,
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bumpalo::Bump;
 use lalrpop_util::ParseError;
 
-use super::ast::{Expr, NodeKind, Tree};
+use super::ast::{Declaration, Expr, NodeKind, Tree};
 use super::build::{Builder, Member, Parsed};
 use super::expected::Rejection;
 use super::grammar::FileParser;
@@ -25,6 +25,23 @@ pub fn parse<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Err
     let tree = builder.tree(&members);
     errors.append(&mut builder.errors);
     tree
+}
+
+/// Parses a declaration of a skimmed tree, whose ids it continues.
+pub fn parse_deferred<'a>(
+    arena: &'a Bump,
+    text: &'a str,
+    tree: &mut Tree<'a>,
+    deferred: &Declaration,
+) -> &'a Declaration<'a> {
+    let base = tree.root.span.start;
+    let mut builder = Builder::new(arena, text, base);
+    builder.id_count = tree.id_count;
+    let range = (deferred.span.start - base) as usize..(deferred.span.end - base) as usize;
+    let members = run(&mut builder, range, None).map(Parsed::members);
+    tree.id_count = builder.id_count;
+    let Ok(&[Member::Declaration(declaration)]) = members.as_deref() else { unreachable!("a skimmed file is correct") };
+    declaration
 }
 
 /// Parses a ZON file, which is one expression.

@@ -132,6 +132,13 @@ impl<'a> Builder<'a> {
         Member::Declaration(declaration)
     }
 
+    pub fn deferred_declaration(&mut self, span: Span, name: Token, is_public: bool) -> Member<'a> {
+        let kind = DeclarationKind::Deferred(self.name(name));
+        let declaration = self.declaration(span, None, kind);
+        declaration.is_public = is_public;
+        Member::Declaration(declaration)
+    }
+
     pub fn parameter(&mut self, name: Option<Token>, last: Span, ty: Option<Expr<'a>>) -> &'a mut Parameter<'a> {
         let span = name.map_or(last, |name| name.to(last.end));
         let binder = name.map(|name| self.binder(name));

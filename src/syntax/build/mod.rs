@@ -65,7 +65,7 @@ pub struct Builder<'a> {
     pub text: &'a str,
     pub base: u32,
     pub errors: Vec<Error>,
-    id_count: usize,
+    pub id_count: usize,
 }
 
 impl<'a> Builder<'a> {
