@@ -31,7 +31,8 @@ impl Emitter<'_, '_> {
             Negate if ty.is_float() => return self.apply(Op::FNegate, ty, &[operand], &[]),
             Not if ty.lane() == Some(Scalar::Bool) => return self.apply(Op::LogicalNot, ty, &[operand], &[]),
             Negate | Not => {
-                let result = self.apply(if operator == Not { Op::Not } else { Op::SNegate }, ty, &[operand], &[]);
+                let result =
+                    if operator == Not { self.apply(Op::Not, ty, &[operand], &[]) } else { self.negate(operand, ty) };
                 return self.normalise(result, ty);
             }
             Abs if !ty.is_float() => return self.magnitude(operand, ty),
@@ -64,9 +65,23 @@ impl Emitter<'_, '_> {
         self.compute(Op::ISub, ty, &[top, result])
     }
 
+    /// Wraps. OpenCL drivers assume that `OpSNegate` does not.
+    fn negate(&mut self, operand: ValueId, ty: Type) -> u32 {
+        if !self.fragment.is_opencl() {
+            return self.apply(Op::SNegate, ty, &[operand], &[]);
+        }
+        let operands = [self.fragment.bits(ty, 0), self.id(operand)];
+        self.compute(Op::ISub, ty, &operands)
+    }
+
     fn magnitude(&mut self, operand: ValueId, ty: Type) -> u32 {
         let from = self.function.type_of(operand);
-        let result = if from.is_signed() {
+        let result = if from.is_signed() && self.fragment.is_opencl() {
+            // PoCL takes `s_abs` of the least integer to be undefined.
+            let (value, negated) = (self.id(operand), self.negate(operand, from));
+            let set = self.fragment.intern_string(Op::ExtInstImport, "OpenCL.std");
+            self.compute(Op::ExtInst, from, &[set, OpenCl::s_max as u32, value, negated])
+        } else if from.is_signed() {
             self.extended((Glsl::SAbs, OpenCl::s_abs), from, &[operand])
         } else {
             self.id(operand)

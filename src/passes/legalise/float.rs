@@ -6,7 +6,7 @@ use rustc_apfloat::{Float, FloatConvert};
 use super::Legaliser;
 use crate::ir::BinaryOperator::*;
 use crate::ir::Comparison::{GreaterEqual, Less, NotEqual};
-use crate::ir::{Scalar, Type, UnaryOperator, ValueId};
+use crate::ir::{Op, Scalar, Type, UnaryOperator, ValueId};
 use crate::passes::builder::{Rewrite, mask};
 
 const F32: Type = Type::Scalar(Scalar::Float { bits: 32 });
@@ -26,6 +26,13 @@ impl Legaliser<'_> {
             _ => number.to_bits(),
         };
         self.rewriter.builder.integer(self.type_of(like), bits)
+    }
+
+    pub(super) fn in_single_precision(&mut self, mut op: Op, ty: Type) -> ValueId {
+        let single = ty.with_lane(Scalar::Float { bits: 32 });
+        op.map_operands(|operand| self.convert(operand, single));
+        let result = self.emit(op, single);
+        self.convert(result, ty)
     }
 
     pub(super) fn float_unary(&mut self, operator: UnaryOperator, operand: ValueId) -> ValueId {

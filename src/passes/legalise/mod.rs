@@ -39,6 +39,7 @@ fn is_legal(function: &Function, op: &Op, ty: Type, is_opencl: bool) -> bool {
     use {BinaryOperator::*, UnaryOperator::*};
     let type_of = |value| function.type_of(value);
     match *op {
+        _ if is_opencl && is_half_function(op, ty) => false,
         Op::Unary(operator, operand) => {
             let is_word = [ty, type_of(operand)].iter().all(|ty| ty.lane() == Type::U32.lane());
             type_of(operand).is_native()
@@ -76,6 +77,17 @@ fn is_legal(function: &Function, op: &Op, ty: Type, is_opencl: bool) -> bool {
     }
 }
 
+/// Whether OpenCL would call a library function on `f16`. Drivers that have the type may still lack those.
+fn is_half_function(op: &Op, ty: Type) -> bool {
+    use BinaryOperator::{Maximum, Minimum, Remainder};
+    let is_call = match *op {
+        Op::Unary(operator, _) => operator != UnaryOperator::Negate,
+        Op::Binary(operator, ..) => matches!(operator, Minimum | Maximum | Remainder),
+        _ => matches!(op, Op::MultiplyAdd(..)),
+    };
+    is_call && ty.lane() == Some(Scalar::Float { bits: 16 })
+}
+
 struct Legaliser<'m> {
     rewriter: Rewriter<'m>,
     is_opencl: bool,
@@ -104,6 +116,7 @@ impl Legaliser<'_> {
             return self.builder().add(op, ty);
         }
         match op {
+            _ if self.is_opencl && is_half_function(&op, ty) => self.in_single_precision(op, ty),
             Op::Select { condition, if_true, if_false } if self.type_of(condition) == Type::BOOL => {
                 self.select_aggregate(condition, if_true, if_false)
             }
@@ -140,6 +153,7 @@ impl Legaliser<'_> {
         if let Op::Binary(BinaryOperator::Multiply, left, right) = *self.builder().op(vector)
             && operator == BinaryOperator::Add
             && ty.is_float()
+            && !(self.is_opencl && self.width(left) == 16)
         {
             return self.builder().add(Op::Dot(left, right), ty);
         }
