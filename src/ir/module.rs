@@ -71,6 +71,8 @@ pub struct Global {
     pub ty: Type,
     pub space: Space,
     pub is_constant: bool,
+    /// Whether its address was cast at compile time, where no [`Op::Cast`](super::Op::Cast) could mark it.
+    pub is_cast: bool,
     /// `None` for what the host or an earlier stage provides.
     pub initializer: Option<ConstantId>,
     pub decoration: Option<Decoration>,

@@ -18,6 +18,7 @@ pub fn define_global(module: &mut Module, name: &str, ty: Type, initial: Option<
         ty,
         space,
         is_constant: false,
+        is_cast: false,
         initializer,
         decoration: None,
         alignment: 4,

@@ -57,11 +57,6 @@ impl Sema<'_> {
                 operand.span,
                 format!("'@truncate' cannot change the sign, from {} to {}", self.show(operand.ty), self.show(ty)),
             ),
-            Some((from, to)) if from.bits < to.bits => self.fail(format!(
-                "{} is wider than {}, so there is nothing to truncate",
-                self.show(ty),
-                self.show(operand.ty)
-            )),
             _ => self.convert(operand, ty),
         }
     }

@@ -63,11 +63,12 @@ impl Sema<'_> {
                 self.pool.as_maybe_optional_pointer(from.child).is_none()
             }
             (One, Slice | Many | C, Some(array)) if keeps_sentinel && holds(self, array.element)? => true,
-            (One, One, None) => {
-                match self.pool.as_array(to.child).filter(|array| array.length == 1 && array.sentinel.is_none()) {
-                    Some(single) => self.is_compatible(from.child, single.element, !to.is_const)?,
-                    None => false,
-                }
+            (One, One, _)
+                if let Some(single) = self.pool.as_array(to.child)
+                    && (single.length, single.sentinel) == (1, None)
+                    && self.is_compatible(from.child, single.element, !to.is_const)? =>
+            {
+                true
             }
             (One | Many, C, _) | (C, One | Many, _) => holds(self, from.child)?,
             (Slice, Many | C, _) => from.sentinel.is_some() && keeps_sentinel && holds(self, from.child)?,

@@ -87,7 +87,10 @@ impl<'a> Sema<'a> {
         if let Some(Address { base: Base::Absolute, offset }) = self.known_address(operand) {
             self.at(operand.span, |sema| sema.check_address(offset, ty))?;
         }
-        let reinterprets = permissions.has(Builtin::PtrCast) && (from.child != to.child || from.size != to.size);
+        let reinterprets = permissions.has(Builtin::PtrCast)
+            && (from.child != to.child || from.size != to.size)
+            // Nothing follows a runtime array, so its items lead nowhere else.
+            && self.pool.as_runtime_array(from.child) != Some(to.child);
         if !from.is_slice() && !to.is_slice() && self.pool.is_address(operand.ty) && self.pool.is_address(ty) {
             let operand = self.mark_cast(operand, reinterprets)?;
             return self.relabel(operand, ty);
@@ -145,6 +148,9 @@ impl<'a> Sema<'a> {
 
     /// Tells the passes that the program may step from this address across members and rows.
     fn mark_cast(&mut self, address: Operand, reinterprets: bool) -> Outcome {
+        if reinterprets && let Some(known) = self.known_address(address) {
+            self.mark_base_as_cast(known.base);
+        }
         if !reinterprets || address.value().is_some() {
             return Ok(address);
         }

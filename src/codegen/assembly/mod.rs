@@ -2,6 +2,9 @@
 
 mod declarations;
 mod layout;
+mod roles;
+mod signatures;
+mod typing;
 
 use rspirv::spirv::{Capability, Dim, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +14,7 @@ use super::fragment::Words;
 use super::function::Emitter;
 use super::types::Form;
 use crate::diagnostic::Error;
-use crate::ir::{Assembly, AssemblyInput, Type};
+use crate::ir::{Assembly, AssemblyInput, Type, ValueId};
 use crate::passes::assembly;
 use crate::source::Span;
 use crate::spirv::assemble::{AssemblyError, NumberType, Piece, Statement, Token};
@@ -113,6 +116,7 @@ impl<'t> Template<'t, '_, '_> {
             self.reopen();
         }
         let mut operands = self.operands(statement)?;
+        self.check_types(statement)?;
         if let Some(result) = statement.result {
             let ty = statement.result_type.map(|_| operands[0]);
             let id = self.names[result.text].id;
@@ -201,6 +205,7 @@ impl<'t> Template<'t, '_, '_> {
                 }
             }
         }
+        self.check_roles(statement)?;
         Ok(words)
     }
 
@@ -216,7 +221,7 @@ impl<'t> Template<'t, '_, '_> {
                 let id = if form == Form::Register { id } else { self.emitter.pack(id, ty) };
                 Binding { id, ty: Some(self.emitter.fragment.type_id(ty, form)) }
             }
-            AssemblyInput::Pointer(place, _) => Binding { id: self.emitter.place(place).id, ty: None },
+            AssemblyInput::Pointer(place, _) => self.pointer_input(place),
             AssemblyInput::Type(ty) => Binding { id: self.type_input(ty, name)?, ty: None },
             AssemblyInput::Function(function) if self.emitter.fragment.context.entry_point(function).is_some() => {
                 Binding { id: self.emitter.fragment.context.function_id(function), ty: None }
@@ -230,6 +235,13 @@ impl<'t> Template<'t, '_, '_> {
         };
         self.names.insert(name.text, binding);
         Ok(binding.id)
+    }
+
+    /// An aggregate's type is left unknown, as its variable may have given it decorations of its own.
+    fn pointer_input(&mut self, pointer: ValueId) -> Binding {
+        let (place, fragment) = (self.emitter.place(pointer), &mut *self.emitter.fragment);
+        let pointee = place.ty.lane().map(|_| fragment.type_id(place.ty, place.form));
+        Binding { id: place.id, ty: pointee.map(|pointee| fragment.pointer_type(place.class, pointee)) }
     }
 
     fn type_input(&mut self, ty: Type, name: Token) -> Result<u32> {

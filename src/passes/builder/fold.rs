@@ -62,7 +62,9 @@ impl Builder<'_> {
                 }
             }
             ConstantKind::Address { global, offset } => {
-                let base = self.add(Op::Global(global), Type::Pointer(module.globals[global].space, None));
+                let pointer = Type::Pointer(module.globals[global].space, None);
+                let base = self.add(Op::Global(global), pointer);
+                let base = if module.globals[global].is_cast { self.add(Op::Cast(base), pointer) } else { base };
                 self.add(Op::Offset(base, offset as i64), ty)
             }
             ConstantKind::Union { payload, .. } => {

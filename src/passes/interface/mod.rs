@@ -2,6 +2,7 @@
 
 mod adapt;
 pub mod assembly;
+mod bindings;
 mod blocks;
 mod built_ins;
 mod entry;
@@ -20,6 +21,7 @@ use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space};
 use crate::source::Span;
+use crate::target::Os;
 
 #[derive(Default)]
 pub struct Interface {
@@ -43,6 +45,10 @@ pub fn check(module: &mut Module, calls: &CallGraph, options: &Options) -> Resul
     let originals = merge_duplicates(module, &mut interface);
     for entry in &module.entry_points {
         errors.extend(check_entry_point(module, entry, calls, (&uses, &originals), &mut interface, options));
+    }
+    // In OpenGL each kind of resource has binding numbers of its own.
+    if options.target.os == Os::Vulkan {
+        errors.extend(interface.globals.iter().flat_map(|globals| bindings::clashes(module, globals)));
     }
     for &id in interface.globals.iter().flatten() {
         errors.extend(check_declaration(module, &module.globals[id], options).err());
@@ -74,6 +80,7 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
     }
     for (id, &original) in originals.iter() {
         module.globals[original].is_constant &= module.globals[id].is_constant;
+        module.globals[original].is_cast |= module.globals[id].is_cast;
     }
     for constant in module.constants.as_mut_slice() {
         if let ConstantKind::Address { global, .. } = &mut constant.kind {

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::trace::trace;
 use crate::diagnostic::Error;
-use crate::ir::{ConstantId, Function, FunctionId, GlobalId, Module, Op, Space, ValueId};
+use crate::ir::{ConstantId, Function, FunctionId, Global, GlobalId, Module, Op, Space, ValueId};
 use crate::source::Span;
 
 /// A variable that pointers can point into.
@@ -137,8 +137,9 @@ impl Classes {
 
     fn expose_addresses(&mut self, module: &Module, constant: ConstantId, span: Span) {
         module.for_each_address(constant, &mut |global| {
-            let choice = (module.globals[global].space != Space::Private).then_some(span);
-            self.join([Node::Root(Root::Global(global)), Node::Exposed], span, Traits { is_cast: false, choice });
+            let Global { space, is_cast, .. } = module.globals[global];
+            let choice = (space != Space::Private).then_some(span);
+            self.join([Node::Root(Root::Global(global)), Node::Exposed], span, Traits { is_cast, choice });
         });
     }
 }

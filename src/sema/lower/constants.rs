@@ -158,6 +158,14 @@ impl Sema<'_> {
         self.global_for(base)?.map_or(bits(DANGLING), |global| Ok(ConstantKind::Address { global, offset }))
     }
 
+    /// Records a cast of a comptime-known pointer, whether or not what it points into has become a global yet.
+    pub(in crate::sema) fn mark_base_as_cast(&mut self, base: Base) {
+        self.lowered.cast_bases.insert(base);
+        if let Some(&global) = self.lowered.globals.get(&base) {
+            self.module.globals[global].is_cast = true;
+        }
+    }
+
     /// `None` for what needs no storage.
     fn global_for(&mut self, base: Base) -> Outcome<Option<ir::GlobalId>> {
         if let Some(&global) = self.lowered.globals.get(&base) {
@@ -180,7 +188,7 @@ impl Sema<'_> {
         if global.ty == ir::Type::Void {
             return Ok(None);
         }
-        let id = self.module.globals.push(global);
+        let id = self.module.globals.push(ir::Global { is_cast: self.lowered.cast_bases.contains(&base), ..global });
         self.lowered.globals.insert(base, id);
         let initial = match base {
             Base::Constant(value) => value,
@@ -199,6 +207,7 @@ impl Sema<'_> {
             ty: self.lower_type(ty)?,
             space: Space::Private,
             is_constant: true,
+            is_cast: false,
             initializer: None,
             decoration: None,
             alignment: self.layout(ty)?.alignment.into(),

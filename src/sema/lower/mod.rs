@@ -3,7 +3,7 @@
 mod constants;
 mod types;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir;
 use crate::pool::{Base, Type, Value};
@@ -19,6 +19,7 @@ pub struct Lowered<'a> {
     values: FxHashMap<Value, ir::ConstantId>,
     constants: FxHashMap<ir::Constant, ir::ConstantId>,
     globals: FxHashMap<Base, ir::GlobalId>,
+    cast_bases: FxHashSet<Base>,
     /// The table behind `@errorName`, which is filled once every error is known.
     error_names: Option<ir::GlobalId>,
 }
