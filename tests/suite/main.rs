@@ -3,8 +3,11 @@
 //! `scripts/test.sh` installs the tools and drivers that some need. Without them those tests say that they are
 //! skipped, unless `ZSPV_REQUIRE_TOOLS` is set. `ZSPV_BLESS=1` rewrites the expected diagnostics.
 
+mod assembly;
 mod command_line;
 mod devices;
+mod differential;
+mod fuzzing;
 mod language;
 mod language_server;
 mod linking;
@@ -12,6 +15,7 @@ mod lowering;
 mod lsp_client;
 mod modules;
 mod programs;
+mod random;
 mod reflection;
 mod snapshots;
 mod sources;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use zspv::spirv::{ByteOrder, LinkOptions, Module, Op, link};
 use zspv::{FileSystem, Optimize, Options};
 
+use crate::fuzzing::properties;
 use crate::support::{
     Random, Scratch, assemble, build, glslang, is_installed, path, succeed, to_bytes, to_words, tool, validate,
 };
@@ -176,10 +177,6 @@ fn corrupt_modules_cause_no_panic() {
                 _ => other,
             };
         }
-        let bytes = to_bytes(&words);
-        let Ok(module) = Module::decode(&bytes) else { continue };
-        assert!(module.encode() == bytes);
-        let _ = (module.disassemble(), module.reflect());
-        let _ = link(&[module], LinkOptions { library: round % 2 == 0 });
+        properties::decode(&to_bytes(&words));
     }
 }

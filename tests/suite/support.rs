@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -10,6 +11,8 @@ use std::{env, fs};
 use zspv::device::{Api, Device, DeviceError};
 use zspv::spirv::Module;
 use zspv::{FileSystem, Options, Os, SourceProvider, Target};
+
+pub use crate::random::Random;
 
 /// A path in the repository.
 pub fn path(relative: &str) -> PathBuf {
@@ -30,6 +33,15 @@ pub fn for_each(files: Vec<PathBuf>, check: impl Fn(&Path)) {
     let fails = |file: &PathBuf| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(file))).is_err();
     let failed: Vec<PathBuf> = files.into_iter().filter(fails).collect();
     assert!(failed.is_empty(), "these failed: {failed:#?}");
+}
+
+/// The range in `ZSPV_SEEDS`, for a long run.
+pub fn seeds(default: Range<u64>) -> Range<u64> {
+    let parse = |text: String| {
+        let (start, end) = text.split_once("..").expect("ZSPV_SEEDS is a range, such as 0..5000");
+        start.parse().unwrap()..end.parse().unwrap()
+    };
+    env::var("ZSPV_SEEDS").map_or(default, parse)
 }
 
 pub fn skip(reason: &str) {
@@ -186,19 +198,4 @@ pub fn to_bytes(words: &[u32]) -> Vec<u8> {
 
 pub fn to_words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
-}
-
-/// SplitMix64, for input that is the same on every run.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn word(&mut self) -> u32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        ((mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32) as u32
-    }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.word() as usize % limit
-    }
 }

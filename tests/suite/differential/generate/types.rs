@@ -1,0 +1,198 @@
+//! The types of generated programs, and their constants.
+
+use std::fmt;
+
+use super::Generator;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Integer {
+    pub signed: bool,
+    pub bits: usize,
+}
+
+pub const WORD: Integer = Integer { signed: false, bits: 32 };
+
+/// What a pointer or a slice refers to holds no pointers itself.
+#[derive(Clone, PartialEq)]
+pub enum Type {
+    Bool,
+    Integer(Integer),
+    Vector(usize, Integer),
+    Array(usize, Box<Type>),
+    /// Its fields are named `f0`, `f1` and so on.
+    Container(Container, String, Vec<Type>),
+    Optional(Box<Type>),
+    Fallible(Box<Type>),
+    Pointer(Box<Type>),
+    Slice(Box<Type>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Container {
+    Struct,
+    Packed,
+    Union,
+}
+
+impl fmt::Display for Integer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}{}", if self.signed { 'i' } else { 'u' }, self.bits)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool => write!(formatter, "bool"),
+            Self::Integer(integer) => write!(formatter, "{integer}"),
+            Self::Vector(length, lane) => write!(formatter, "@Vector({length}, {lane})"),
+            Self::Array(length, item) => write!(formatter, "[{length}]{item}"),
+            Self::Container(_, name, _) => write!(formatter, "{name}"),
+            Self::Optional(payload) => write!(formatter, "?{payload}"),
+            Self::Fallible(payload) => write!(formatter, "Failure!{payload}"),
+            Self::Pointer(pointee) => write!(formatter, "*{pointee}"),
+            Self::Slice(item) => write!(formatter, "[]{item}"),
+        }
+    }
+}
+
+impl Type {
+    pub fn has_pointers(&self) -> bool {
+        match self {
+            Self::Bool | Self::Integer(_) | Self::Vector(..) => false,
+            Self::Array(_, inner) | Self::Optional(inner) | Self::Fallible(inner) => inner.has_pointers(),
+            Self::Container(_, _, fields) => fields.iter().any(Self::has_pointers),
+            Self::Pointer(_) | Self::Slice(_) => true,
+        }
+    }
+
+    /// The width of a packed struct, or of one of its fields.
+    pub fn packed_bits(&self) -> usize {
+        match self {
+            Self::Integer(integer) => integer.bits,
+            Self::Container(_, _, fields) => fields.iter().map(Self::packed_bits).sum(),
+            _ => 1,
+        }
+    }
+}
+
+/// Each program draws on a few types only, so that its values meet.
+impl Generator {
+    pub fn invent_integer(&mut self) -> Integer {
+        let bits = match self.random.below(16) {
+            0..=5 => self.pick(&[8, 16, 32, 32]),
+            6..=10 => 1 + self.random.below(31),
+            11 | 12 => 64,
+            13 | 14 => 33 + self.random.below(31),
+            _ => self.pick(&[65, 72, 96, 100, 127, 128, 128, 129, 200, 256]),
+        };
+        Integer { signed: bits > 1 && self.one_in(2), bits }
+    }
+
+    pub fn invent_type(&mut self) -> Type {
+        let inner = Box::new(self.any_type());
+        let is_fallible = matches!(*inner, Type::Fallible(_));
+        match self.random.below(13) {
+            0 | 1 => Type::Vector(self.pick(&[2, 3, 4, 4, 5]), self.any_integer()),
+            2 | 3 => self.invent_container(Container::Struct),
+            4 => self.invent_container(Container::Packed),
+            5 => self.invent_container(Container::Union),
+            6 if !is_fallible => Type::Optional(inner),
+            7 if !is_fallible => Type::Fallible(inner),
+            8 | 9 if !inner.has_pointers() => {
+                self.declare_global(&inner);
+                Type::Pointer(inner)
+            }
+            10 | 11 if !inner.has_pointers() => {
+                let row = Type::Array(2 + self.random.below(2), inner.clone());
+                let storage = if self.one_in(3) { Type::Array(2, Box::new(row.clone())) } else { row.clone() };
+                self.declare_global(&storage);
+                self.types.push(row);
+                Type::Slice(inner)
+            }
+            _ => Type::Array(1 + self.random.below(4), inner),
+        }
+    }
+
+    fn invent_container(&mut self, kind: Container) -> Type {
+        let field = |this: &mut Self| match this.any_type() {
+            ty @ (Type::Bool | Type::Integer(_) | Type::Container(Container::Packed, ..)) => ty,
+            _ if kind == Container::Packed => Type::Integer(Integer { signed: false, bits: 1 + this.random.below(9) }),
+            ty => ty,
+        };
+        let fields: Vec<Type> = (0..2 + self.random.below(2)).map(|_| field(self)).collect();
+        let keyword = match kind {
+            Container::Struct => "struct",
+            Container::Packed => "packed struct",
+            Container::Union => "union(enum)",
+        };
+        let name = self.name("T");
+        let list: Vec<String> = fields.iter().enumerate().map(|(index, ty)| format!("f{index}: {ty}")).collect();
+        self.declare(&format!("const {name} = {keyword} {{ {} }};\n", list.join(", ")));
+        Type::Container(kind, name, fields)
+    }
+
+    pub fn any_type(&mut self) -> Type {
+        self.pick(&self.types.clone())
+    }
+
+    pub fn any_integer(&mut self) -> Integer {
+        self.pick(&self.integers.clone())
+    }
+
+    /// A value that names only globals. It is the same each time unless `varied`.
+    pub fn constant(&mut self, ty: &Type, varied: bool) -> String {
+        let text = match ty {
+            Type::Bool => (varied && self.one_in(2)).to_string(),
+            Type::Integer(integer) if varied => return self.number(*integer),
+            Type::Integer(_) => "1".into(),
+            Type::Pointer(pointee) => format!("&{}", self.global_holding(pointee)),
+            Type::Slice(item) => format!("@as(*[1]{item}, &{})", self.global_holding(item)),
+            Type::Optional(_) if !varied => "null".into(),
+            Type::Fallible(_) if !varied => "error.A".into(),
+            _ => self.construct(ty, varied, |this, member| this.constant(member, varied)),
+        };
+        format!("@as({ty}, {text})")
+    }
+
+    /// An initialiser of an aggregate, from the values that `member` gives.
+    pub fn construct(&mut self, ty: &Type, varied: bool, member: impl Fn(&mut Self, &Type) -> String) -> String {
+        let members: Vec<String> = match ty {
+            Type::Vector(length, lane) => (0..*length).map(|_| member(self, &Type::Integer(*lane))).collect(),
+            Type::Array(length, item) => (0..*length).map(|_| member(self, item)).collect(),
+            Type::Container(Container::Union, _, fields) => {
+                let index = if varied { self.random.below(fields.len()) } else { 0 };
+                vec![format!(".f{index} = {}", member(self, &fields[index]))]
+            }
+            Type::Container(_, _, fields) => {
+                fields.iter().enumerate().map(|(index, field)| format!(".f{index} = {}", member(self, field))).collect()
+            }
+            Type::Optional(_) if self.one_in(4) => return "null".into(),
+            Type::Fallible(_) if self.one_in(4) => return self.failure(),
+            Type::Optional(payload) | Type::Fallible(payload) => return member(self, payload),
+            _ => unreachable!("{ty} is not an aggregate"),
+        };
+        format!(".{{ {} }}", members.join(", "))
+    }
+
+    pub fn failure(&mut self) -> String {
+        format!("error.{}", self.pick(&['A', 'B', 'C']))
+    }
+
+    /// Favours the ends of the range, where carries and signs go wrong.
+    fn number(&mut self, integer: Integer) -> String {
+        let magnitude = integer.bits - usize::from(integer.signed);
+        let text = match self.random.below(6) {
+            0 => format!("(1 << {magnitude}) - 1"),
+            1 => format!("1 << {}", self.random.below(magnitude)),
+            2 => "0".into(),
+            3 => self.random.below(1 << magnitude.min(3)).to_string(),
+            _ => {
+                let first = self.random.below(1 << (magnitude % 4));
+                let rest: String = (0..magnitude / 4).map(|_| format!("{:x}", self.random.below(16))).collect();
+                format!("0x{first}{rest}")
+            }
+        };
+        format!("{}@as({integer}, {text})", if integer.signed && self.one_in(2) { "~" } else { "" })
+    }
+}
