@@ -26,15 +26,16 @@ if command -v micromamba >/dev/null; then
     conda_install opencl lib/libOpenCL.so 'pocl-cpu>=7' ocl-icd >&2
     conda_install loader lib/libvulkan.so.1 libvulkan-loader >&2
     conda_install editor bin/nvim nvim >&2
-    if command -v apt-get >/dev/null; then apt_install spirv-cross >&2; fi
+    if command -v apt-get >/dev/null; then apt_install spirv-cross make >&2; fi
     printf 'export %s=%q\n' \
         VK_DRIVER_FILES "$tools/vulkan/share/vulkan/icd.d/lvp_icd.$(uname -m).json" \
         ZSPV_VULKAN_LIBRARY "$tools/loader/lib/libvulkan.so.1" \
         OCL_ICD_VENDORS "$tools/opencl/etc/OpenCL/vendors" \
         OPENCL_LIBRARY "$tools/opencl/lib/libOpenCL.so"
 else
-    apt_install spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers python3-pip >&2
+    apt_install make spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers python3-pip >&2
 fi
 [[ -x $tools/ziglang/zig ]] || python3 -m pip install -q --target "$tools" ziglang==0.17.1 >&2
-printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$tools/vulkan/bin"
+[[ -x $tools/naga/bin/naga ]] || cargo install -q --debug --locked naga-cli@30.0.1 --root "$tools/naga" >&2
+printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$tools/naga/bin:$tools/vulkan/bin"
 printf 'export PATH="$PATH":%q\n' "$tools/editor/bin"

@@ -1,4 +1,18 @@
 //! A compiler from Zig to SPIR-V.
+//!
+//! [`compile`] and [`check`] take [`Options`] and a [`SourceProvider`]. [`spirv`] reads, links and reflects modules
+//! from any compiler, and [`device`] runs them.
+//!
+//! ```
+//! let compilation = zspv::compile(&zspv::Options::new("examples/triangle.zig"), &zspv::FileSystem);
+//! for diagnostic in &compilation.diagnostics {
+//!     eprint!("{}", diagnostic.render(false));
+//! }
+//! let bytes = compilation.module.expect("no errors").encode();
+//! assert_eq!(bytes[..4], 0x0723_0203_u32.to_le_bytes());
+//! ```
+
+#![warn(missing_docs)]
 
 #[doc(hidden)]
 pub mod cli;

@@ -23,14 +23,17 @@ pub struct Project {
 }
 
 impl Project {
-    /// The project of the closest directory above `source` that has one; without any, the defaults.
-    pub fn find(source: &Path) -> Result<Self, String> {
+    /// The project file of the closest directory above `source` that has one.
+    pub fn locate(source: &Path) -> Option<PathBuf> {
         let source = std::path::absolute(source).unwrap_or_else(|_| source.into());
-        let Some(directory) = source.ancestors().skip(1).find(|directory| directory.join(FILE_NAME).is_file()) else {
-            return Ok(Self::default());
-        };
-        let path = directory.join(FILE_NAME);
-        Self::read(&path, directory).map_err(|cause| format!("cannot use '{}': {cause}", path.display()))
+        source.ancestors().skip(1).map(|directory| directory.join(FILE_NAME)).find(|path| path.is_file())
+    }
+
+    /// The project that `source` is in; without any, the defaults.
+    pub fn find(source: &Path) -> Result<Self, String> {
+        let Some(path) = Self::locate(source) else { return Ok(Self::default()) };
+        Self::read(&path, path.parent().unwrap_or(&path))
+            .map_err(|cause| format!("cannot use '{}': {cause}", path.display()))
     }
 
     fn read(path: &Path, directory: &Path) -> Result<Self, String> {

@@ -111,6 +111,11 @@ impl Arguments {
         self.last(flag).map(Item::text).transpose()
     }
 
+    /// Every value of a flag that may be repeated.
+    pub fn texts(&self, flag: Flag) -> Result<Vec<&str>, Failure> {
+        self.items.iter().filter(|item| item.flag == Some(flag)).map(Item::text).collect()
+    }
+
     /// What the flag's value means, if it is given.
     pub fn choice<T>(&self, flag: Flag, meaning: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>, Failure> {
         let (Some(text), Some(syntax)) = (self.text(flag)?, self.syntax.all_flags().find(|syntax| syntax.flag == flag))

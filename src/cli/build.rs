@@ -7,7 +7,7 @@ use super::commands::Flag;
 use super::{Failure, Outcome, output, settings};
 use crate::driver::{self, Compilation};
 use crate::options::Options;
-use crate::source::FileSystem;
+use crate::source::SourceProvider;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Emit {
@@ -16,13 +16,13 @@ enum Emit {
     Ir,
 }
 
-pub fn check(arguments: &Arguments) -> Outcome {
-    succeeded(driver::check(&settings::options(arguments)?, &FileSystem)).map(|compilation| compilation.diagnostics)
+pub fn check(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
+    succeeded(driver::check(&settings::options(arguments)?, files)).map(|compilation| compilation.diagnostics)
 }
 
-pub fn build(arguments: &Arguments) -> Outcome {
+pub fn build(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
     if arguments.has(Flag::NoOutput) {
-        return check(arguments);
+        return check(arguments, files);
     }
     let emit = arguments.choice(Flag::Emit, emit)?.unwrap_or(Emit::Binary);
     let options = Options { keep_ir: emit == Emit::Ir, ..settings::options(arguments)? };
@@ -31,14 +31,15 @@ pub fn build(arguments: &Arguments) -> Outcome {
         None if emit == Emit::Binary => default_output(&options.root.path),
         None => PathBuf::from("-"),
     };
-    let compilation = succeeded(driver::compile(&options, &FileSystem))?;
+    let compilation = succeeded(driver::compile(&options, files))?;
     let bytes = match (emit, &compilation.module) {
         (Emit::Binary, Some(module)) => module.encode(),
         (Emit::Assembly, Some(module)) => module.disassemble().into_bytes(),
         _ => compilation.ir.unwrap_or_default().into_bytes(),
     };
     if let Some(depfile) = arguments.path(Flag::Depfile) {
-        output::write(depfile, &make_rule(&destination, &compilation.files)?, &compilation.files)?;
+        let files: Vec<PathBuf> = compilation.files.iter().cloned().chain(settings::project_file(arguments)).collect();
+        output::write(depfile, &make_rule(&destination, &files)?, &files)?;
     }
     output::write(&destination, &bytes, &compilation.files)?;
     Ok(compilation.diagnostics)
@@ -58,7 +59,7 @@ fn emit(name: &str) -> Option<Emit> {
 }
 
 /// `shaders/sky.frag.zig` gives `sky.frag.spv`.
-fn default_output(root: &Path) -> PathBuf {
+pub fn default_output(root: &Path) -> PathBuf {
     Path::new(root.file_name().unwrap_or_default()).with_extension("spv")
 }
 

@@ -4,6 +4,7 @@
 pub enum Command {
     Build,
     Check,
+    Run,
     Test,
     Disassemble,
     Link,
@@ -39,6 +40,13 @@ pub enum Flag {
     Module,
     Dependency,
     Json,
+    Watch,
+    Entry,
+    Set,
+    Save,
+    Size,
+    Groups,
+    Vertices,
     TestFilter,
     Device,
     Timeout,
@@ -96,6 +104,20 @@ const DEVICE: &[FlagSyntax] = &[
     flag(Flag::Timeout, &["--timeout"], "SECONDS", "How long to wait for the device (default: 30)"),
 ];
 
+#[rustfmt::skip]
+const RUN: &[FlagSyntax] = &[
+    flag(Flag::Set, &["--set"], "NAME[.FIELD]=VALUE", "Give a variable JSON, a list such as 1,2,3, zeros:COUNT or @FILE; may be repeated"),
+    flag(Flag::Save, &["--save"], "NAME=PATH", "Write a result as .json, .png or raw bytes, and do not print it; may be repeated"),
+    flag(Flag::Output, &["-o"], "OUT", "Where to write the picture (default: FILE's name with .png), or the only result"),
+    flag(Flag::Size, &["--size"], "WIDTHxHEIGHT", "The picture's size (default: the first image's, or 640x360)"),
+    flag(Flag::Groups, &["--groups"], "X[xY[xZ]]", "How many workgroups (default: enough to cover an image that is written, or 1)"),
+    flag(Flag::Vertices, &["--vertices"], "N", "How many vertices to draw (default: as many as are given, or 3)"),
+    flag(Flag::Entry, &["--entry"], "NAME", "Run this entry point; may be repeated (default: all)"),
+];
+
+const WATCH: &[FlagSyntax] =
+    &[flag(Flag::Watch, &["--watch"], "", "Do it again whenever a file that was read changes")];
+
 const TEXT_OUTPUT: FlagSyntax = flag(Flag::Output, &["-o"], "OUT", "Where to write (default: standard output)");
 
 pub const COMMANDS: &[CommandSyntax] = &[
@@ -104,14 +126,21 @@ pub const COMMANDS: &[CommandSyntax] = &[
         names: &["build", "build-obj", "build-exe"],
         operands: "FILE",
         summary: "Compile a Zig file to a SPIR-V module",
-        flags: &[BUILD, PROGRAM, MESSAGES],
+        flags: &[BUILD, WATCH, PROGRAM, MESSAGES],
     },
     CommandSyntax {
         command: Command::Check,
         names: &["check"],
         operands: "FILE",
         summary: "Report a file's errors, and write nothing",
-        flags: &[PROGRAM, MESSAGES],
+        flags: &[WATCH, PROGRAM, MESSAGES],
+    },
+    CommandSyntax {
+        command: Command::Run,
+        names: &["run"],
+        operands: "FILE",
+        summary: "Run a kernel and show its results, or draw a picture",
+        flags: &[RUN, WATCH, DEVICE, PROGRAM, MESSAGES],
     },
     CommandSyntax {
         command: Command::Test,

@@ -7,6 +7,7 @@ Examples:
   zspv build shader.zig                           shader.spv, for Vulkan 1.2
   zspv build kernel.zig -target spirv64-opencl    kernel.spv, for OpenCL
   zspv build shader.zig --emit asm                the module as text
+  zspv run fragment.zig --size 640x360            fragment.png, drawn on a Vulkan device
 
 'zspv COMMAND --help' lists a command's options. The exit status is 0 on success, 1 for errors in the
 input, 2 for a wrong command line and 3 for a bug in zspv.

@@ -8,8 +8,12 @@ mod help;
 mod modules;
 mod output;
 mod reflection;
+mod run;
 mod settings;
+#[cfg(unix)]
+mod signals;
 mod test;
+mod watch;
 
 use std::ffi::OsString;
 
@@ -80,8 +84,9 @@ fn dispatch(words: impl IntoIterator<Item = OsString>, reporter: &mut Reporter) 
     };
     *reporter = Reporter::new(&arguments)?;
     match arguments.command {
-        Command::Build => build::build(&arguments),
-        Command::Check => build::check(&arguments),
+        Command::Build => watch::repeat(&arguments, reporter, build::build),
+        Command::Check => watch::repeat(&arguments, reporter, build::check),
+        Command::Run => watch::repeat(&arguments, reporter, run::run),
         Command::Test => test::run(&arguments, reporter),
         Command::Disassemble => modules::disassemble(&arguments),
         Command::Link => modules::link(&arguments),

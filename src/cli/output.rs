@@ -46,6 +46,11 @@ impl Reporter {
         matches!(self.format, Format::Json)
     }
 
+    /// Shows a line of progress on standard error, as `zig` does, unless that is taken by JSON.
+    pub fn say(&self, line: &str) {
+        let _ = if self.is_json() { writeln!(io::stdout(), "{line}") } else { writeln!(io::stderr(), "{line}") };
+    }
+
     pub fn report(&self, diagnostics: &[Diagnostic]) {
         let text: String = match self.format {
             Format::Json => report::to_json(diagnostics) + "\n",
@@ -100,6 +105,8 @@ fn is_among(path: &Path, metadata: &fs::Metadata, sources: &[PathBuf]) -> bool {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    let _until_the_temporary_file_is_gone = super::signals::Postponed::start();
     let temporary = path.with_file_name(format!(".zspv-{}.tmp", std::process::id()));
     // A file of this name can only be left over from a process that was killed.
     let mut file = File::create_new(&temporary)

@@ -1,11 +1,17 @@
 //! Turns flags, and the project file, into the compiler's options.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use super::Failure;
 use super::arguments::Arguments;
 use super::commands::Flag;
+use crate::device::Api;
 use crate::options::{NamedModule, Options};
 use crate::project::Project;
-use crate::target::{BlockLayout, Optimize};
+use crate::target::{BlockLayout, Optimize, Os};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     let (root, modules) = modules(arguments)?;
@@ -25,6 +31,25 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     };
     project.add_modules(&mut options);
     Ok(options)
+}
+
+/// The project file that [`options`] reads, on which a build depends as it does on its sources.
+pub fn project_file(arguments: &Arguments) -> Option<PathBuf> {
+    Project::locate(&modules(arguments).ok()?.0.path)
+}
+
+/// The way to a device that can run the target's modules.
+pub fn api(options: &Options) -> Result<Api, Failure> {
+    match options.target.os {
+        Os::Vulkan => Ok(Api::Vulkan),
+        Os::OpenCl => Ok(Api::OpenCl),
+        Os::OpenGl => Err(Failure::Usage("programs run on Vulkan or OpenCL; choose such a '-target'".into())),
+    }
+}
+
+pub fn timeout(arguments: &Arguments) -> Result<Duration, Failure> {
+    let given = arguments.choice(Flag::Timeout, |seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok())?;
+    Ok(given.unwrap_or(DEFAULT_TIMEOUT))
 }
 
 fn optimize(name: &str) -> Option<Optimize> {

@@ -3,18 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use super::arguments::{Arguments, Item};
+use super::arguments::Arguments;
 use super::commands::Flag;
 use super::output::Reporter;
 use super::{Failure, Outcome, settings};
 use crate::device::Api;
 use crate::report::{Diagnostic, escape_controls};
 use crate::source::FileSystem;
-use crate::target::Os;
 use crate::testing::worker::Worker;
 use crate::testing::{Suite, Verdict};
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 struct Runner<'a> {
     api: Api,
@@ -28,22 +25,11 @@ struct Runner<'a> {
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Outcome {
     let options = settings::options(arguments)?;
-    let api = match options.target.os {
-        Os::Vulkan => Api::Vulkan,
-        Os::OpenCl => Api::OpenCl,
-        Os::OpenGl => return Err(Failure::Usage("tests run on Vulkan or OpenCL; choose such a '-target'".into())),
-    };
-    let filters = arguments
-        .items
-        .iter()
-        .filter(|item| item.flag == Some(Flag::TestFilter))
-        .map(|item| Item::text(item).map(String::from));
-    let timeout = arguments.choice(Flag::Timeout, |seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok())?;
+    let (api, timeout) = (settings::api(&options)?, settings::timeout(arguments)?);
+    let filters = arguments.texts(Flag::TestFilter)?.into_iter().map(String::from).collect();
     let selector = arguments.text(Flag::Device)?;
-    let mut runner =
-        Runner { api, selector, timeout: timeout.unwrap_or(DEFAULT_TIMEOUT), worker: None, reporter, held: Vec::new() };
-    Suite::with(&options, &FileSystem, filters.collect::<Result<_, _>>()?, |suite| runner.run_all(suite))
-        .map_err(Failure::Input)?
+    let mut runner = Runner { api, selector, timeout, worker: None, reporter, held: Vec::new() };
+    Suite::with(&options, &FileSystem, filters, |suite| runner.run_all(suite)).map_err(Failure::Input)?
 }
 
 impl Runner<'_> {
@@ -61,16 +47,16 @@ impl Runner<'_> {
             match verdict {
                 Some(Verdict::Passed) => passed += 1,
                 Some(Verdict::Skipped) => skipped += 1,
-                Some(_) => self.say(&format!("{heading}FAIL")),
-                None => self.say(&format!("{heading}FAIL (does not compile)")),
+                Some(_) => self.reporter.say(&format!("{heading}FAIL")),
+                None => self.reporter.say(&format!("{heading}FAIL (does not compile)")),
             }
             self.show(diagnostics);
         }
         let failed = total - passed - skipped;
         match (skipped, failed) {
             _ if total == 0 && has_errors => {}
-            (0, 0) => self.say(&format!("All {passed} tests passed.")),
-            _ => self.say(&format!("{passed} passed; {skipped} skipped; {failed} failed.")),
+            (0, 0) => self.reporter.say(&format!("All {passed} tests passed.")),
+            _ => self.reporter.say(&format!("{passed} passed; {skipped} skipped; {failed} failed.")),
         }
         if failed > 0 || has_errors { Err(Failure::Input(std::mem::take(&mut self.held))) } else { Ok(Vec::new()) }
     }
@@ -97,12 +83,6 @@ impl Runner<'_> {
 
     fn show(&mut self, diagnostics: Vec<Diagnostic>) {
         if self.reporter.is_json() { self.held.extend(diagnostics) } else { self.reporter.report(&diagnostics) }
-    }
-
-    /// Results go to standard error, as those of `zig test` do, unless that is taken by JSON.
-    fn say(&self, line: &str) {
-        let _ =
-            if self.reporter.is_json() { writeln!(io::stdout(), "{line}") } else { writeln!(io::stderr(), "{line}") };
     }
 
     /// Replaces the terminal's last line.

@@ -50,14 +50,20 @@ pub enum Resource {
 
 /// How a sampler reads between texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Filter {
     /// The closest texel.
     Nearest,
     /// A blend of the closest four.
     Linear,
+    /// 1 if the shader's reference is at most the closest depth, and otherwise 0. Vulkan only.
+    Compare,
 }
 
 /// A two-dimensional image.
+///
+/// For a Vulkan shader that declares layers, slices or the faces of cubes, it holds them one below another, as
+/// squares or, in one dimension, as rows. A multisampled image has four samples, all zero, and is not read back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
     /// In texels.
@@ -73,13 +79,21 @@ pub struct Image {
 /// The channels of a texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the names are those of Vulkan's formats")]
 pub enum TexelFormat {
+    /// Four bytes, which a shader sees as floats from 0 to 1.
     Rgba8Unorm,
+    /// Four `f32`.
     Rgba32Float,
+    /// Four `u32`.
     Rgba32Uint,
+    /// One `f32`.
     R32Float,
+    /// One `u32`.
     R32Uint,
+    /// One `i32`.
+    R32Sint,
+    /// One `f32` from 0 to 1, for [`Filter::Compare`].
+    Depth32Float,
 }
 
 /// Where to store the 64-bit device address of a byte of a buffer.
@@ -208,7 +222,7 @@ impl TexelFormat {
     /// The bytes in a texel.
     pub fn size(self) -> usize {
         match self {
-            Self::Rgba8Unorm | Self::R32Float | Self::R32Uint => 4,
+            Self::Rgba8Unorm | Self::R32Float | Self::R32Uint | Self::R32Sint | Self::Depth32Float => 4,
             Self::Rgba32Float | Self::Rgba32Uint => 16,
         }
     }

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, ExecutionModel, Op};
 
-use super::{Instruction, Instructions, Module, Section};
+use super::{Instruction, InstructionBuffer, Instructions, Module, Section};
 
 /// An `OpEntryPoint`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,6 +62,18 @@ impl Module {
                 interface: &operands[end..],
             }
         })
+    }
+
+    /// Drops the other entry points and their execution modes. Linking then drops what only they used.
+    pub(crate) fn retain_entry_points(&mut self, keeps: impl Fn(&str) -> bool) {
+        let (mut entry_points, mut modes) = (InstructionBuffer::default(), InstructionBuffer::default());
+        let kept = self.section(Section::EntryPoints).filter(|entry| keeps(&entry.string(2).0));
+        kept.for_each(|entry| entry_points.push_instruction(entry));
+        let is_kept =
+            |mode: &Instruction<'_>| entry_points.iter().any(|entry| entry.operands()[1] == mode.operands()[0]);
+        self.section(Section::ExecutionModes).filter(is_kept).for_each(|mode| modes.push_instruction(mode));
+        *self.buffer(Section::EntryPoints) = entry_points;
+        *self.buffer(Section::ExecutionModes) = modes;
     }
 
     /// The functions, in order.

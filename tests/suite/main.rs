@@ -4,20 +4,28 @@
 //! skipped, unless `ZSPV_REQUIRE_TOOLS` is set. `ZSPV_BLESS=1` rewrites the expected diagnostics.
 
 mod assembly;
+mod builds;
 mod command_line;
 mod devices;
 mod differential;
+mod examples;
 mod fuzzing;
 mod language;
 mod language_server;
+mod layers;
 mod linking;
 mod lowering;
 mod lsp_client;
+mod manual;
 mod modules;
 mod programs;
 mod random;
 mod reflection;
+mod running;
+mod saved_files;
+mod shader_library;
 mod snapshots;
 mod sources;
 mod support;
 mod targets;
+mod translation;

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 use zspv::{FileSystem, Options};
 
+use crate::examples;
 use crate::support::{Scratch, build, files, for_each, glslang, path, succeed, text, tool, zspv};
 
 fn items(value: &Value) -> impl Iterator<Item = &Value> {
@@ -102,6 +103,7 @@ fn reflection_of_glsl_agrees_with_spirv_cross() {
 fn reflection_of_zig_agrees_with_spirv_cross() {
     let sources = [
         files("benches/kernels", "zig"),
+        examples::shaders(),
         vec![path("tests/shaders/storage_image.zig"), path("tests/accepted/opaque_types.zig")],
     ];
     for_each(sources.concat(), |source| compare(&build(&Options::new(source), &FileSystem).encode()));

@@ -1,22 +1,16 @@
 //! The parser and the embedded library, against Zig's own.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use zspv::{Options, Severity};
 
-use crate::support::{InMemory, Scratch, build, path, succeed, text, tool};
+use crate::support::{InMemory, Scratch, files_below, path, succeed, text, tool};
 
 fn check(source: &str) -> Vec<String> {
     let diagnostics = zspv::check(&Options::new("main.zig"), &InMemory(source.as_bytes())).diagnostics;
     assert!(diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Bug), "{diagnostics:?}\n{source}");
     diagnostics.iter().map(ToString::to_string).collect()
-}
-
-fn zig_files(directory: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
-    let below = |entry: PathBuf| if entry.is_dir() { zig_files(&entry) } else { vec![entry] };
-    entries.flat_map(below).filter(|file| file.extension().is_some_and(|extension| extension == "zig")).collect()
 }
 
 /// Inside a declaration that nothing uses, a file is parsed and resolved but not analysed.
@@ -32,14 +26,14 @@ fn every_file_of_zigs_library_parses_and_resolves() {
     let Some(mut zig) = tool("zig") else { return };
     let environment = text(&succeed(zig.arg("env").current_dir(std::env::temp_dir())));
     let directory = environment.lines().find_map(|line| line.trim().strip_prefix(".std_dir = ")).unwrap();
-    let files = zig_files(&std::env::temp_dir().join(directory.trim_matches(['"', ','])));
+    let files = files_below(&std::env::temp_dir().join(directory.trim_matches(['"', ','])), "zig");
     assert!(files.len() > 500);
     check_without_analysis(files);
 }
 
 #[test]
 fn every_embedded_file_parses_and_resolves() {
-    let mut files = zig_files(&path("std"));
+    let mut files = files_below(&path("std"), "zig");
     // The compiler completes this one for each target.
     files.retain(|file| !file.ends_with("builtin_module.zig"));
     check_without_analysis(files);
@@ -71,18 +65,6 @@ fn operators_bind_as_in_zig() {
     for fact in facts {
         assert_eq!(check(&format!("comptime {{ if (!({fact})) unreachable; }}")), [""; 0], "{fact}");
     }
-}
-
-#[test]
-fn files_as_editors_save_them_give_the_same_module() {
-    let source = fs::read_to_string(path("tests/accepted/discard.zig")).unwrap().replace("\r\n", "\n");
-    let compile = |source: &str| build(&Options::new("main.zig"), &InMemory(source.as_bytes())).encode();
-    let saved = format!("\u{feff}{}", source.trim_end().replace("\n    ", "\n\t").replace('\n', "\r\n"));
-    assert!(compile(&saved) == compile(&source));
-    assert_eq!(
-        check("\u{feff}const a = b;\r\nconst c =\td;"),
-        ["main.zig:1:11: error: 'b' is not declared", "main.zig:2:11: error: 'd' is not declared"]
-    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{env, fs};
 
+use serde_json::Value;
 use zspv::device::{Api, Device, DeviceError};
 use zspv::spirv::Module;
 use zspv::{FileSystem, Options, Os, SourceProvider, Target};
@@ -26,6 +27,13 @@ pub fn files(directory: &str, extension: &str) -> Vec<PathBuf> {
     files.sort();
     assert!(!files.is_empty(), "{directory} has no .{extension} files");
     files
+}
+
+/// The files with an extension at any depth below a directory.
+pub fn files_below(directory: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
+    let below = |entry: PathBuf| if entry.is_dir() { files_below(&entry, extension) } else { vec![entry] };
+    entries.flat_map(below).filter(|file| file.extension().is_some_and(|found| found == extension)).collect()
 }
 
 /// Checks every file, and fails at the end with all that went wrong.
@@ -110,6 +118,25 @@ impl Scratch {
 
 pub fn zspv() -> Command {
     Command::new(env!("CARGO_BIN_EXE_zspv"))
+}
+
+/// What `zspv run` prints. `None` after a skip, if the machine has no device for it.
+#[track_caller]
+pub fn run(scratch: &Scratch, arguments: &str) -> Option<String> {
+    let output = scratch.zspv(&["run"].into_iter().chain(arguments.split_whitespace()).collect::<Vec<_>>());
+    let errors = text(&output.stderr);
+    if errors.contains("install") || errors.contains("the device lacks") {
+        skip(&errors);
+        return None;
+    }
+    assert!(output.status.success(), "{arguments}: {errors}");
+    Some(text(&output.stdout))
+}
+
+/// The lines `NAME = VALUE` that `zspv run` printed, as an object.
+pub fn results(printed: &str) -> Value {
+    let pairs = printed.lines().map(|line| line.split_once(" = ").unwrap());
+    pairs.map(|(name, value)| (name, value.parse::<Value>().unwrap())).collect()
 }
 
 /// One file in memory, named `main.zig`, in front of the file system.

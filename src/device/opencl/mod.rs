@@ -302,5 +302,7 @@ fn channels(format: TexelFormat) -> [u32; 2] {
         TexelFormat::Rgba32Uint => [api::CHANNELS_RGBA, api::UNSIGNED_INT32],
         TexelFormat::R32Float => [api::CHANNELS_R, api::FLOAT],
         TexelFormat::R32Uint => [api::CHANNELS_R, api::UNSIGNED_INT32],
+        TexelFormat::R32Sint => [api::CHANNELS_R, api::SIGNED_INT32],
+        TexelFormat::Depth32Float => [api::CHANNELS_DEPTH, api::FLOAT],
     }
 }

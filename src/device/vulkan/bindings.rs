@@ -6,6 +6,7 @@ use ash::vk;
 
 use super::memory::{Buffer, Texture};
 use super::session::{Session, Stage};
+use super::shape::Shape;
 use crate::device::{DeviceError, Inputs, Resource, Result};
 use crate::spirv::reflect::{self, DescriptorType, Reflection, TypeKind};
 
@@ -26,6 +27,13 @@ struct Object {
 /// For each set and binding: the type, and the positions of its resources.
 type Slots = BTreeMap<(u32, u32), (vk::DescriptorType, Vec<usize>)>;
 
+/// How the shaders use a resource, if it is an image.
+#[derive(Clone, Copy, Default)]
+struct ImageUse {
+    shape: Option<Shape>,
+    usage: vk::ImageUsageFlags,
+}
+
 impl Bindings {
     /// Uploads the inputs, and records the commands that bind them.
     pub fn new(
@@ -34,9 +42,10 @@ impl Bindings {
         point: vk::PipelineBindPoint,
         inputs: &Inputs,
     ) -> Result<Self> {
-        let slots = slots(stages, inputs)?;
+        let (slots, uses) = slots(stages, inputs)?;
+        let resources = inputs.resources.iter().zip(uses);
         let objects: Vec<Object> =
-            inputs.resources.iter().map(|(_, resource)| upload(session, resource)).collect::<Result<_>>()?;
+            resources.map(|((_, resource), used)| upload(session, resource, used)).collect::<Result<_>>()?;
         let push_constants = push_constants(session, stages, inputs, &objects)?;
         let set_layouts = set_layouts(session, &slots)?;
         let range =
@@ -83,68 +92,68 @@ impl Bindings {
     }
 }
 
-fn slots(stages: &[Stage], inputs: &Inputs) -> Result<Slots> {
-    let mut slots = Slots::new();
+/// The slots, and the use of each resource.
+fn slots(stages: &[Stage], inputs: &Inputs) -> Result<(Slots, Vec<ImageUse>)> {
+    let (mut slots, mut uses) = (Slots::new(), vec![ImageUse::default(); inputs.resources.len()]);
     for Stage { reflection, .. } in stages {
         for wanted in &reflection.resources {
-            let place = (wanted.set, wanted.binding);
-            let given: Vec<usize> =
-                (0..inputs.resources.len()).filter(|&position| inputs.resources[position].0 == Some(place)).collect();
-            let mismatch = |problem| {
-                DeviceError::Mismatch(format!(
-                    "'{}' at set {}, binding {} {problem}",
-                    wanted.variable.name, place.0, place.1
-                ))
-            };
-            let count = wanted.count.unwrap_or(1) as usize;
+            let (name, set, binding) = (&wanted.variable.name, wanted.set, wanted.binding);
+            let mismatch =
+                |problem| DeviceError::Mismatch(format!("'{name}' at set {set}, binding {binding} {problem}"));
+            let is_here = |&position: &usize| inputs.resources[position].0 == Some((set, binding));
+            let given: Vec<usize> = (0..inputs.resources.len()).filter(is_here).collect();
+            let (count, kind) = (wanted.count.unwrap_or(1) as usize, wanted.descriptor_type.name());
             if given.len() < count {
-                return Err(mismatch(format!(
-                    "needs {count} of type {}, and has {}",
-                    wanted.descriptor_type.name(),
-                    given.len()
-                )));
+                return Err(mismatch(format!("needs {count} of type {kind}, and has {}", given.len())));
             }
-            let mut kinds =
-                given.iter().map(|&position| descriptor_type(wanted, reflection, &inputs.resources[position].1));
-            let kind = kinds.try_fold(vk::DescriptorType::default(), |_, kind| kind).map_err(mismatch)?;
-            slots.insert(place, (kind, given));
+            let mut kind = vk::DescriptorType::default();
+            for &position in &given {
+                let resource = &inputs.resources[position].1;
+                kind = descriptor_type(wanted, reflection, resource, &mut uses[position]).map_err(mismatch)?;
+            }
+            slots.insert((set, binding), (kind, given));
         }
     }
-    Ok(slots)
+    Ok((slots, uses))
 }
 
+/// Checks that a resource suits a variable, and adds to its use.
 fn descriptor_type(
     wanted: &reflect::Resource,
     reflection: &Reflection,
     given: &Resource,
+    used: &mut ImageUse,
 ) -> std::result::Result<vk::DescriptorType, String> {
     let mut ty = &reflection[wanted.variable.ty];
     if let TypeKind::SampledImage { image } = ty.kind {
         ty = &reflection[image];
     }
-    let is_flat =
-        matches!(&ty.kind, TypeKind::Image { dimension, arrayed: false, multisampled: false, .. } if dimension == "2D");
-    Ok(match (wanted.descriptor_type, given) {
+    let kind = match (wanted.descriptor_type, given) {
         (_, Resource::Buffer(bytes)) if (bytes.len() as u64) < ty.size => {
             return Err(format!("needs {} bytes, and has {}", ty.size, bytes.len()));
         }
         (DescriptorType::UniformBuffer, Resource::Buffer(_)) => vk::DescriptorType::UNIFORM_BUFFER,
         (DescriptorType::StorageBuffer, Resource::Buffer(_)) => vk::DescriptorType::STORAGE_BUFFER,
         (DescriptorType::Sampler, Resource::Sampler(_)) => vk::DescriptorType::SAMPLER,
-        (DescriptorType::SampledImage, Resource::Image(..)) if is_flat => vk::DescriptorType::SAMPLED_IMAGE,
-        (DescriptorType::StorageImage, Resource::Image(..)) if is_flat => vk::DescriptorType::STORAGE_IMAGE,
-        (DescriptorType::CombinedImageSampler, Resource::Image(..)) if is_flat => {
-            vk::DescriptorType::COMBINED_IMAGE_SAMPLER
-        }
+        (DescriptorType::SampledImage, Resource::Image(..)) => vk::DescriptorType::SAMPLED_IMAGE,
+        (DescriptorType::StorageImage, Resource::Image(..)) => vk::DescriptorType::STORAGE_IMAGE,
+        (DescriptorType::CombinedImageSampler, Resource::Image(..)) => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
         (kind, _) => return Err(format!("is a {} of type '{}', which is not what it is given", kind.name(), ty.name)),
-    })
+    };
+    if let Resource::Image(image, _) = given {
+        let is_storage = kind == vk::DescriptorType::STORAGE_IMAGE;
+        used.usage |= if is_storage { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::SAMPLED };
+        used.shape = Some(Shape::of(&ty.kind, image)?);
+    }
+    Ok(kind)
 }
 
-fn upload(session: &mut Session<'_>, resource: &Resource) -> Result<Object> {
+fn upload(session: &mut Session<'_>, resource: &Resource, used: ImageUse) -> Result<Object> {
     Ok(match resource {
         Resource::Buffer(bytes) => Object { buffer: Some(session.buffer(bytes)?), ..Object::default() },
         Resource::Image(image, filter) => {
-            let texture = session.texture(image, vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE)?;
+            let Some(shape) = used.shape else { return Ok(Object::default()) };
+            let texture = session.texture(image, shape, used.usage)?;
             Object { buffer: None, texture: Some(texture), sampler: session.sampler(*filter)? }
         }
         Resource::Sampler(filter) => Object { sampler: session.sampler(*filter)?, ..Object::default() },

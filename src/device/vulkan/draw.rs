@@ -4,6 +4,7 @@ use ash::vk;
 
 use super::bindings::Bindings;
 use super::session::{self, Session, Stage};
+use super::shape::Shape;
 use super::{Device, memory};
 use crate::device::{DeviceError, Draw, Geometry, Image, Inputs, Result, VertexAttribute};
 
@@ -17,9 +18,10 @@ impl Device {
         let stages: Vec<Stage> = draw.shaders.iter().map(|&shader| session.stage(shader)).collect::<Result<_>>()?;
         check_stages(draw, &stages)?;
         let area = vk::Rect2D::from(vk::Extent2D { width: target.width, height: target.height });
-        let colour = session.texture(target, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
+        let shape = Shape::flat(target.width, target.height);
+        let colour = session.texture(target, shape, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
         let (_, depth) = session.image(
-            area.extent,
+            shape,
             DEPTH_FORMAT,
             vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
             vk::ImageAspectFlags::DEPTH,

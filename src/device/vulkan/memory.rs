@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::session::Session;
+use super::shape::Shape;
 use crate::device::{DeviceError, Filter, Image, Result, TexelFormat};
 
 /// A buffer that the host can see.
@@ -19,7 +20,8 @@ pub struct Texture {
     pub view: vk::ImageView,
     pub staging: Buffer,
     handle: vk::Image,
-    region: vk::BufferImageCopy,
+    /// `None` if it cannot be copied.
+    region: Option<vk::BufferImageCopy>,
 }
 
 impl Buffer {
@@ -36,6 +38,8 @@ pub fn format(format: TexelFormat) -> vk::Format {
         TexelFormat::Rgba32Uint => vk::Format::R32G32B32A32_UINT,
         TexelFormat::R32Float => vk::Format::R32_SFLOAT,
         TexelFormat::R32Uint => vk::Format::R32_UINT,
+        TexelFormat::R32Sint => vk::Format::R32_SINT,
+        TexelFormat::Depth32Float => vk::Format::D32_SFLOAT,
     }
 }
 
@@ -63,27 +67,33 @@ impl Session<'_> {
         Ok(buffer)
     }
 
-    pub fn texture(&mut self, image: &Image, usage: vk::ImageUsageFlags) -> Result<Texture> {
+    /// Records the upload. Nothing can be copied to a multisampled image, so that is cleared to zero.
+    pub fn texture(&mut self, image: &Image, shape: Shape, usage: vk::ImageUsageFlags) -> Result<Texture> {
         let usage = usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
-        let extent = vk::Extent2D { width: image.width, height: image.height };
-        let (handle, view) = self.image(extent, format(image.format), usage, vk::ImageAspectFlags::COLOR)?;
-        let layers = vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).layer_count(1);
-        let region = vk::BufferImageCopy::default().image_subresource(layers).image_extent(extent.into());
+        let is_depth = image.format == TexelFormat::Depth32Float;
+        let aspect = if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
+        let (handle, view) = self.image(shape, format(image.format), usage, aspect)?;
+        let layers = vk::ImageSubresourceLayers::default().aspect_mask(aspect).layer_count(shape.layers);
+        let region = vk::BufferImageCopy::default().image_subresource(layers).image_extent(shape.extent);
         let staging = self.buffer(&image.bytes)?;
-        unsafe {
-            self.device().cmd_copy_buffer_to_image(
-                self.commands,
-                staging.handle,
-                handle,
-                vk::ImageLayout::GENERAL,
-                &[region],
-            )
-        };
-        Ok(Texture { view, staging, handle, region })
+        let (device, layout, all) = (self.device(), vk::ImageLayout::GENERAL, [shape.range(aspect)]);
+        match (shape.is_multisampled(), is_depth) {
+            (false, _) => unsafe {
+                device.cmd_copy_buffer_to_image(self.commands, staging.handle, handle, layout, &[region])
+            },
+            (true, false) => unsafe {
+                device.cmd_clear_color_image(self.commands, handle, layout, &Default::default(), &all)
+            },
+            (true, true) => unsafe {
+                device.cmd_clear_depth_stencil_image(self.commands, handle, layout, &Default::default(), &all)
+            },
+        }
+        Ok(Texture { view, staging, handle, region: Some(region).filter(|_| !shape.is_multisampled()) })
     }
 
     /// Records a copy to the staging buffer.
     pub fn download(&self, texture: &Texture) {
+        let Some(region) = texture.region else { return };
         self.barrier(&[]);
         let layout = vk::ImageLayout::GENERAL;
         unsafe {
@@ -92,32 +102,29 @@ impl Session<'_> {
                 texture.handle,
                 layout,
                 texture.staging.handle,
-                &[texture.region],
+                &[region],
             )
         };
     }
 
     pub fn image(
         &mut self,
-        extent: vk::Extent2D,
+        shape: Shape,
         format: vk::Format,
         usage: vk::ImageUsageFlags,
         aspect: vk::ImageAspectFlags,
     ) -> Result<(vk::Image, vk::ImageView)> {
-        let limit = self.gpu.properties.limits.max_image_dimension2_d;
-        if extent.width.max(extent.height) > limit {
-            return Err(DeviceError::Unsupported(format!("the device's images are at most {limit} texels across")));
+        if !shape.fits(&self.gpu.properties.limits) {
+            return Err(DeviceError::Unsupported("an image is larger than the device allows".into()));
         }
-        let info =
-            vk::ImageCreateInfo::default().image_type(vk::ImageType::TYPE_2D).format(format).extent(extent.into());
-        let info = info.mip_levels(1).array_layers(1).samples(vk::SampleCountFlags::TYPE_1).usage(usage);
+        let info = shape.create_info().format(format).usage(usage);
         let image = self.own(unsafe { self.device().create_image(&info, None) }, ash::Device::destroy_image)?;
         let memory = self.allocate(
             unsafe { self.device().get_image_memory_requirements(image) },
             vk::MemoryPropertyFlags::empty(),
         )?;
         unsafe { self.device().bind_image_memory(image, memory, 0) }?;
-        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
+        let range = shape.range(aspect);
         let transition = vk::ImageMemoryBarrier::default()
             .image(image)
             .subresource_range(range)
@@ -125,20 +132,24 @@ impl Session<'_> {
         self.barrier(&[transition.dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE)]);
         let info = vk::ImageViewCreateInfo::default()
             .image(image)
-            .view_type(vk::ImageViewType::TYPE_2D)
+            .view_type(shape.view)
             .format(format)
             .subresource_range(range);
         Ok((image, self.own(unsafe { self.device().create_image_view(&info, None) }, ash::Device::destroy_image_view)?))
     }
 
     pub fn sampler(&mut self, filter: Filter) -> Result<vk::Sampler> {
+        let compares = filter == Filter::Compare;
         let filter = if filter == Filter::Linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
         let edge = vk::SamplerAddressMode::CLAMP_TO_EDGE;
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(filter)
             .min_filter(filter)
             .address_mode_u(edge)
-            .address_mode_v(edge);
+            .address_mode_v(edge)
+            .address_mode_w(edge)
+            .compare_enable(compares)
+            .compare_op(vk::CompareOp::LESS_OR_EQUAL);
         self.own(unsafe { self.device().create_sampler(&info, None) }, ash::Device::destroy_sampler)
     }
 

@@ -8,6 +8,7 @@ mod compute;
 mod draw;
 mod memory;
 mod session;
+mod shape;
 
 use std::ffi::CStr;
 
@@ -205,6 +206,7 @@ impl Features {
             ("shaderFloat64", core.shader_float64),
             ("shaderInt64", core.shader_int64),
             ("shaderInt16", core.shader_int16),
+            ("imageCubeArray", core.image_cube_array),
             ("geometryShader", core.geometry_shader),
             ("shaderClipDistance", core.shader_clip_distance),
             ("shaderCullDistance", core.shader_cull_distance),

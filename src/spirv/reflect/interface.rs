@@ -73,17 +73,26 @@ pub struct Resource {
 /// A `VkDescriptorType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the names are Vulkan's")]
 pub enum DescriptorType {
+    /// A sampler alone.
     Sampler,
+    /// An image with its sampler.
     CombinedImageSampler,
+    /// An image that is read through a separate sampler, or fetched from.
     SampledImage,
+    /// An image whose texels are loaded and stored.
     StorageImage,
+    /// A buffer that is read as texels.
     UniformTexelBuffer,
+    /// A buffer that is read and written as texels.
     StorageTexelBuffer,
+    /// A block that is only read.
     UniformBuffer,
+    /// A block that may be written.
     StorageBuffer,
+    /// What an earlier subpass drew.
     InputAttachment,
+    /// A scene that rays are traced through.
     AccelerationStructure,
 }
 

@@ -29,46 +29,70 @@ pub struct Type {
 /// The structure of a [`Type`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the fields are named after the operands and decorations that they come from")]
 pub enum TypeKind {
+    /// A bool or a number.
     Scalar {
+        /// What its bits mean.
         kind: ScalarKind,
+        /// Its width.
         bits: u32,
     },
+    /// Lanes of one scalar type.
     Vector {
+        /// The type of a lane.
         element: TypeIndex,
+        /// How many lanes.
         length: u32,
     },
+    /// Columns of one vector type.
     Matrix {
+        /// The type of a column.
         column: TypeIndex,
+        /// How many columns.
         columns: u32,
     },
-    /// `length` is `None` for a runtime array.
+    /// Items of one type.
     Array {
+        /// The type of an item.
         element: TypeIndex,
+        /// `None` for a runtime array.
         length: Option<u32>,
+        /// The bytes from one item to the next, if it has a layout.
         stride: Option<u32>,
     },
+    /// Members of any types.
     Struct {
+        /// In the order of their declaration.
         members: Vec<Member>,
     },
-    /// `pointee` is `None` where a type refers to itself.
+    /// An address.
     Pointer {
+        /// Where it points, if that is a known class.
         class: Option<StorageClass>,
+        /// `None` where a type refers to itself.
         pointee: Option<TypeIndex>,
     },
-    /// `dimension` and `format` are the specification's names. `sampled` is 1 for a sampled image and 2 for storage.
+    /// Texels, without a sampler.
     Image {
+        /// The specification's name, such as `2D`.
         dimension: String,
+        /// The specification's name, such as `Rgba8`.
         format: String,
+        /// Whether it has layers.
         arrayed: bool,
+        /// Whether a texel has several samples.
         multisampled: bool,
+        /// 1 for a sampled image, and 2 for a storage image.
         sampled: u32,
     },
+    /// An image with its sampler.
     SampledImage {
+        /// The image's type.
         image: TypeIndex,
     },
+    /// A way to read between texels.
     Sampler,
+    /// A scene that rays are traced through.
     AccelerationStructure,
     /// Any other type.
     Other,
@@ -76,11 +100,14 @@ pub enum TypeKind {
 
 /// What the bits of a scalar mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
 pub enum ScalarKind {
+    /// True or false.
     Bool,
+    /// An integer without a sign, as all of OpenCL's are.
     Unsigned,
+    /// An integer in two's complement.
     Signed,
+    /// An IEEE 754 number.
     Float,
 }
 

@@ -1,0 +1,79 @@
+//! Reads a flat [`Image`] as the kind of image that a shader declares.
+
+use ash::vk;
+
+use crate::device::Image;
+use crate::spirv::reflect::TypeKind;
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub view: vk::ImageViewType,
+    pub extent: vk::Extent3D,
+    pub layers: u32,
+    pub samples: vk::SampleCountFlags,
+}
+
+impl Shape {
+    pub fn flat(width: u32, height: u32) -> Self {
+        let extent = vk::Extent3D { width, height, depth: 1 };
+        Self { view: vk::ImageViewType::TYPE_2D, extent, layers: 1, samples: vk::SampleCountFlags::TYPE_1 }
+    }
+
+    /// An error continues a sentence about the variable.
+    pub fn of(ty: &TypeKind, &Image { width, height, .. }: &Image) -> Result<Self, String> {
+        use vk::ImageViewType as View;
+        let &TypeKind::Image { ref dimension, arrayed, multisampled, .. } = ty else {
+            return Err("is not an image".into());
+        };
+        let squares = height.is_multiple_of(width).then_some(height / width);
+        let (view, rows, count, rule) = match (dimension.as_str(), arrayed) {
+            ("1D", false) => (View::TYPE_1D, 1, (height == 1).then_some(1), "one row"),
+            ("1D", true) => (View::TYPE_1D_ARRAY, 1, Some(height), ""),
+            ("2D", false) => (View::TYPE_2D, height, Some(1), ""),
+            ("2D", true) => (View::TYPE_2D_ARRAY, width, squares, "a column of squares"),
+            ("3D", false) => (View::TYPE_3D, width, squares, "a column of squares"),
+            ("Cube", false) => (View::CUBE, width, squares.filter(|&faces| faces == 6), "a column of 6 squares"),
+            ("Cube", true) => {
+                (View::CUBE_ARRAY, width, squares.filter(|faces| faces % 6 == 0), "a column of 6 squares for each cube")
+            }
+            _ => return Err(format!("has the dimension {dimension}, which cannot be bound")),
+        };
+        let count = count.ok_or_else(|| format!("needs {rule}, and has {width} by {height} texels"))?;
+        let (depth, layers) = if view == View::TYPE_3D { (count, 1) } else { (1, count) };
+        // Every device has this many.
+        let samples = if multisampled { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };
+        Ok(Self { view, extent: vk::Extent3D { width, height: rows, depth }, layers, samples })
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        self.samples != vk::SampleCountFlags::TYPE_1
+    }
+
+    pub fn fits(self, limits: &vk::PhysicalDeviceLimits) -> bool {
+        let longest = match self.view {
+            vk::ImageViewType::TYPE_3D => limits.max_image_dimension3_d,
+            vk::ImageViewType::CUBE | vk::ImageViewType::CUBE_ARRAY => limits.max_image_dimension_cube,
+            vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_1D_ARRAY => limits.max_image_dimension1_d,
+            _ => limits.max_image_dimension2_d,
+        };
+        let vk::Extent3D { width, height, depth } = self.extent;
+        width.max(height).max(depth) <= longest && self.layers <= limits.max_image_array_layers
+    }
+
+    pub fn create_info(self) -> vk::ImageCreateInfo<'static> {
+        let info = vk::ImageCreateInfo::default().extent(self.extent).mip_levels(1).array_layers(self.layers);
+        let info = info.samples(self.samples).image_type(vk::ImageType::TYPE_2D);
+        match self.view {
+            vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_1D_ARRAY => info.image_type(vk::ImageType::TYPE_1D),
+            vk::ImageViewType::TYPE_3D => info.image_type(vk::ImageType::TYPE_3D),
+            vk::ImageViewType::CUBE | vk::ImageViewType::CUBE_ARRAY => {
+                info.flags(vk::ImageCreateFlags::CUBE_COMPATIBLE)
+            }
+            _ => info,
+        }
+    }
+
+    pub fn range(self, aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(self.layers)
+    }
+}

@@ -1,0 +1,140 @@
+//! Runs every example by the command in its own header, and checks the pixels or the results.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use zspv::FileSystem;
+use zspv::device::Api;
+use zspv::spirv::Module;
+
+use crate::support::{Random, Scratch, build, files, for_each, options, path, results, run};
+
+/// The examples with results, which have a test each. Every other one must have a picture.
+const KERNELS: [&str; 4] = ["matrix_multiply", "opencl_kernel", "particles", "prefix_sum"];
+
+fn name(source: &Path) -> &str {
+    source.file_stem().unwrap().to_str().unwrap()
+}
+
+/// The examples for Vulkan.
+pub fn shaders() -> Vec<PathBuf> {
+    files("examples", "zig").into_iter().filter(|source| name(source) != "opencl_kernel").collect()
+}
+
+fn compile(source: &Path) -> Module {
+    build(&options(source, if name(source) == "opencl_kernel" { Api::OpenCl } else { Api::Vulkan }), &FileSystem)
+}
+
+/// A copy of what an example's command reads, and that command's arguments.
+fn prepare(name: &str) -> (Scratch, String) {
+    let (scratch, file) = (Scratch::new(), format!("examples/{name}.zig"));
+    for file in [&*file, "docs/images/sunset.png"] {
+        scratch.write(file, fs::read(path(file)).unwrap());
+    }
+    let source = fs::read_to_string(path(&file)).unwrap();
+    (scratch, source.lines().find_map(|line| line.strip_prefix("//! zspv run ")).unwrap().into())
+}
+
+/// The results of the example's command, with more arguments that override its own.
+fn run_example(name: &str, more: &str) -> Option<Value> {
+    let (scratch, arguments) = prepare(name);
+    run(&scratch, &format!("{arguments} {more}")).map(|printed| results(&printed))
+}
+
+/// The width, the height and the RGBA bytes.
+pub fn decode_png(file: &[u8]) -> ((u32, u32), Vec<u8>) {
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    (reader.info().size(), pixels)
+}
+
+#[test]
+fn every_example_is_valid_and_has_no_assembly() {
+    for_each(files("examples", "zig"), |source| {
+        assert!(compile(source).entry_points().next().is_some());
+        assert!(!fs::read_to_string(source).unwrap().contains("asm"));
+    });
+}
+
+#[test]
+fn every_picture_is_the_one_in_the_manual() {
+    let mut sources = files("examples", "zig");
+    sources.retain(|source| !KERNELS.contains(&name(source)));
+    for_each(sources, |source| {
+        let ((scratch, arguments), picture) = (prepare(name(source)), format!("{}.png", name(source)));
+        let Some(_) = run(&scratch, &arguments) else { return };
+        let (size, actual) = decode_png(&scratch.read(&picture));
+        let (expected_size, expected) = decode_png(&fs::read(path("docs/images").join(picture)).unwrap());
+        assert_eq!(size, expected_size);
+        // Devices round differently, and disagree about a few pixels on edges.
+        let wrong = actual.iter().zip(&expected).filter(|(actual, expected)| actual.abs_diff(**expected) > 3).count();
+        assert!(wrong < expected.len() / 1000, "{wrong} of {} channels differ", expected.len());
+    });
+}
+
+fn random_numbers(count: usize, limit: usize) -> Vec<usize> {
+    let mut random = Random(count as u64);
+    (0..count).map(|_| random.below(limit)).collect()
+}
+
+#[test]
+fn matrices_are_multiplied_across_tiles() {
+    let Some(small) = run_example("matrix_multiply", "") else { return };
+    assert_eq!(small, json!({ "product": [58.0, 64.0, 139.0, 154.0] }));
+
+    let (rows, inner, columns) = (19, 37, 33);
+    let (left, right) = (random_numbers(rows * inner, 10), random_numbers(inner * columns, 10));
+    let term = |at: usize, step: usize| left[at / columns * inner + step] * right[step * columns + at % columns];
+    let product: Vec<f64> = (0..rows * columns).map(|at| (0..inner).map(|step| term(at, step) as f64).sum()).collect();
+    let more = format!(
+        "--groups 3x2 --set size={rows},{inner},{columns} --set left={} --set right={} --set product=zeros:{}",
+        json!(left),
+        json!(right),
+        product.len()
+    );
+    assert_eq!(run_example("matrix_multiply", &more).unwrap()["product"], json!(product));
+}
+
+#[test]
+fn prefix_sums_carry_across_subgroups_and_rounds() {
+    let Some(small) = run_example("prefix_sum", "") else { return };
+    assert_eq!(small, json!({ "numbers": [3, 4, 8, 9, 14, 23, 25, 31] }));
+
+    let numbers = random_numbers(300, 1000);
+    let sums: Vec<usize> = (0..numbers.len()).map(|last| numbers[..=last].iter().sum()).collect();
+    assert_eq!(
+        run_example("prefix_sum", &format!("--set numbers={}", json!(numbers))).unwrap()["numbers"],
+        json!(sums)
+    );
+}
+
+#[test]
+fn particles_launch_fall_and_bounce() {
+    let Some(launched) = run_example("particles", "") else { return };
+    let number = |value: &Value| value.as_f64().unwrap();
+    for (seed, particle) in (1_u32..=3).zip(launched["particles"].as_array().unwrap()) {
+        let bytes = seed.wrapping_mul(0x9e37_79b1).to_le_bytes();
+        let [_, life, speed, angle] = bytes.map(|byte| f64::from(byte) / 255.0);
+        let (sine, cosine) = (60.0 + 60.0 * angle).to_radians().sin_cos();
+        let velocity = [cosine * (4.0 + 2.0 * speed), sine * (4.0 + 2.0 * speed) - 0.981];
+        for (axis, velocity) in velocity.into_iter().enumerate() {
+            assert!((number(&particle["velocity"][axis]) - velocity).abs() < 0.01, "{particle}");
+            assert!((number(&particle["position"][axis]) - 0.1 * velocity).abs() < 0.001, "{particle}");
+        }
+        assert!((number(&particle["life"]) - 1.9 - life).abs() < 1e-5, "{particle}");
+        assert_eq!(particle["colour"], u32::from_le_bytes([255, bytes[0], 0, 255]));
+    }
+
+    let falling = r#"--set step.seconds=1 --set particles={"position":[1,1],"velocity":[2,-0.19],"life":3,"colour":7}"#;
+    let bounced = json!([{ "position": [3.0, 0.0], "velocity": [1.0, 5.0], "life": 2.0, "colour": 7 }]);
+    assert_eq!(run_example("particles", falling).unwrap()["particles"], bounced);
+}
+
+#[test]
+fn the_opencl_kernel_measures_distances() {
+    let Some(results) = run_example("opencl_kernel", "") else { return };
+    assert_eq!(results["distances"], json!([5.0, 13.0]));
+}

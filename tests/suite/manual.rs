@@ -1,0 +1,85 @@
+//! The README and `docs/` stay true: their Zig compiles, their links lead somewhere, and they list every option.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use zspv::Options;
+
+use crate::support::{InMemory, build, files, for_each, path, succeed, text, zspv};
+
+fn pages() -> Vec<PathBuf> {
+    [vec![path("README.md")], files("docs", "md")].concat()
+}
+
+fn read(file: &Path) -> String {
+    fs::read_to_string(file).unwrap().replace("\r\n", "\n")
+}
+
+fn zig_blocks(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```zig\n").skip(1).map(|rest| rest.split_once("```").unwrap().0)
+}
+
+/// Adds a use of each top-level declaration, since Zig checks only what is used.
+fn with_uses(block: &str) -> String {
+    let declarations = block.lines().filter_map(|line| {
+        ["const ", "var ", "fn "].iter().find_map(|keyword| line.trim_start_matches("pub ").strip_prefix(keyword))
+    });
+    let names = declarations.filter_map(|rest| rest.split([' ', ':', '(']).next());
+    names.fold(block.to_owned(), |source, name| source + &format!("comptime {{ _ = &{name}; }}\n"))
+}
+
+#[test]
+fn the_zig_compiles_to_valid_modules() {
+    let build_script = read(&path("examples/zig_project/build.zig")).replace("\n    ", "\n");
+    for_each(pages(), |page| {
+        // An excerpt of the build script is host code, which `builds` runs.
+        for block in zig_blocks(&read(page)).filter(|block| !build_script.contains(block)) {
+            let mut options = Options::new("main.zig");
+            options.library = !block.contains("callconv");
+            build(&options, &InMemory(with_uses(block).as_bytes()));
+        }
+    });
+}
+
+#[test]
+fn the_readme_shows_the_source_of_its_picture() {
+    let readme = read(&path("README.md"));
+    assert!(read(&path("examples/sunset.zig")).ends_with(zig_blocks(&readme).next().unwrap()));
+}
+
+#[test]
+fn links_lead_to_files_and_headings() {
+    let anchor =
+        |heading: &str| heading.trim_start_matches(['#', ' ']).to_lowercase().replace('`', "").replace(' ', "-");
+    for_each(pages(), |page| {
+        let source = read(page);
+        let prose: String = source.split("```").step_by(2).flat_map(|text| text.split('`').step_by(2)).collect();
+        let links = prose.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.to_owned() } else { page.with_file_name(file) };
+            assert!(
+                target.exists() && (heading.is_empty() || read(&target).lines().any(|line| anchor(line) == heading)),
+                "{link}"
+            );
+        }
+    });
+}
+
+#[test]
+fn every_command_and_option_is_in_the_manual() {
+    let manual =
+        read(&path("docs/command-line.md")) + &read(&path("docs/modules.md")) + &read(&path("docs/editors.md"));
+    let rows = |arguments: &[&str]| {
+        let help = text(&succeed(zspv().args(arguments)));
+        let table = help.split("\n\n").nth(2).unwrap();
+        table
+            .lines()
+            .map(|row| row.split_whitespace().next().unwrap().trim_end_matches(',').to_owned())
+            .collect::<Vec<_>>()
+    };
+    let commands = rows(&["--help"]);
+    let options = commands.iter().filter(|name| !name.starts_with('-')).flat_map(|command| rows(&[command, "--help"]));
+    let missing: Vec<String> = options.chain(commands.clone()).filter(|name| !manual.contains(name)).collect();
+    assert!(commands.len() > 8 && missing.is_empty(), "{missing:?}");
+}

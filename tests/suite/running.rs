@@ -1,0 +1,111 @@
+//! `zspv run`: how values reach a shader, and how its results come back.
+
+use serde_json::{Value, json};
+
+use crate::examples::decode_png;
+use crate::support::{Scratch, results, run, text, to_bytes};
+
+const KERNEL: &str = r#"const gpu = @import("shader");
+const Mixed = extern struct { half: f16, small: i8, wide: u64, direction: gpu.Vec3, pair: [2]f64 };
+const mixed = gpu.storage(Mixed, "mixed", .{ .set = 1, .binding = 0 });
+const numbers = gpu.buffer(i32, "numbers", .{ .binding = 0 });
+const pushed = gpu.pushConstants(extern struct { factor: i32, offset: i32 }, "pushed");
+const negate = gpu.specConstant(bool, "negate", .{ .id = 0, .default = false });
+
+export fn scale() callconv(.kernel) void {
+    const number = &numbers[gpu.global_invocation_id[0]];
+    number.* = number.* * pushed.factor + pushed.offset;
+    if (negate.get()) number.* = -number.*;
+}
+
+export fn double() callconv(.kernel) void {
+    mixed.half *= 2;
+    mixed.small *= 2;
+    mixed.wide *= 2;
+    mixed.direction += mixed.direction;
+    mixed.pair[1] /= mixed.pair[0];
+}
+"#;
+
+const PICTURE: &str = r#"const gpu = @import("shader");
+const frame = gpu.uniform(extern struct { resolution: gpu.Vec2 }, "frame", .{ .binding = 0 });
+const corner = gpu.input(gpu.Vec2, "corner", .{ .location = 0 });
+const colour = gpu.output(gpu.Vec4, "colour", .{ .location = 0 });
+
+export fn place() callconv(gpu.vertex) void {
+    gpu.position.* = gpu.join(corner.*, gpu.vec2(0, 1));
+}
+
+export fn paint() callconv(gpu.fragment) void {
+    colour.* = gpu.join(gpu.scale(frame.resolution, 1.0 / 255.0), gpu.vec2(@floor(gpu.frag_coord[0]) / 255, 1));
+}
+"#;
+
+fn scratch() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("kernel.zig", KERNEL);
+    scratch.write("picture.zig", PICTURE);
+    scratch
+}
+
+#[test]
+fn results_are_printed_by_their_types() {
+    let values = "--set mixed=[1.5,-3,4611686018427387905,[1,2,0.1],[0,1]] --set mixed.small=-4";
+    let Some(printed) = run(&scratch(), &format!("kernel.zig --entry double {values}")) else { return };
+    let mixed = r#"{"half":3,"small":-8,"wide":9223372036854775810,"direction":[2.0,4.0,0.2],"pair":[0.0,"inf"]}"#;
+    assert_eq!(printed, format!("mixed = {mixed}\n"));
+}
+
+#[test]
+fn a_saved_result_is_the_next_runs_input() {
+    let scratch = scratch();
+    let scale = |more| run(&scratch, &format!("kernel.zig --entry scale --groups 3 --set pushed=2,1 {more}"));
+    scratch.write("saved.json", "\u{feff}[1,\r\n2, -3]\r\n");
+    let Some(printed) = scale("--set numbers=@saved.json --save numbers=first.json") else { return };
+    assert_eq!(printed, "");
+    let saved: Value = serde_json::from_slice(&scratch.read("first.json")).unwrap();
+    assert_eq!(saved, json!({ "version": 1, "value": [3, 5, -5] }));
+    scale("--set numbers=@first.json --set negate=true -o second.bin");
+    assert_eq!(scratch.read("second.bin"), to_bytes(&[-7, -11, 9].map(i32::cast_unsigned)));
+    assert_eq!(results(&scale("--set numbers=@second.bin").unwrap()), json!({ "numbers": [-13, -21, 19] }));
+}
+
+#[test]
+fn a_picture_is_drawn_with_or_without_a_vertex_shader() {
+    let scratch = scratch();
+    let Some(_) = run(&scratch, "picture.zig --entry paint --size 2x1") else { return };
+    assert_eq!(decode_png(&scratch.read("picture.png")), ((2, 1), vec![2, 1, 0, 255, 2, 1, 1, 255]));
+    run(&scratch, "picture.zig --size 2x1 --set corner=[0,-9],[9,0],[0,9] -o right.png");
+    assert_eq!(decode_png(&scratch.read("right.png")).1, [0, 0, 0, 255, 2, 1, 1, 255]);
+}
+
+#[test]
+fn wrong_values_are_named_before_a_device_is_opened() {
+    let scratch = scratch();
+    scratch.write("numbers.csv", "1,2\n");
+    scratch.write("odd.bin", [0; 7]);
+    scratch.write("later.json", r#"{ "version": 2, "value": [1] }"#);
+    for (arguments, status, message) in [
+        ("kernel.zig", 1, "with '--entry NAME'"),
+        ("kernel.zig --entry triple", 1, "there is no entry point 'triple'"),
+        ("kernel.zig --entry scale", 1, "'numbers' needs a value"),
+        ("kernel.zig --entry scale --set number=1", 1, "no variable 'number'; it has 'numbers'"),
+        ("kernel.zig --entry scale --set numbers=1.5", 1, "expected an integer of 32 bits, and found 1.5"),
+        ("kernel.zig --entry scale --set numbers=zeros:9999999999", 1, "more than 2 GiB"),
+        ("kernel.zig --entry scale --set numbers=@absent.json", 1, "cannot read 'absent.json'"),
+        ("kernel.zig --entry scale --set numbers=@numbers.csv", 1, "JSON or raw bytes"),
+        ("kernel.zig --entry scale --set numbers=@odd.bin", 1, "7 bytes are not a whole number of items"),
+        ("kernel.zig --entry scale --set numbers=@later.json", 1, "version 2"),
+        ("kernel.zig --entry double --set mixed.small=128", 1, "in 'small', expected an integer of 8 bits"),
+        ("kernel.zig --entry double --set mixed.direction=1,2", 1, "expected a list of 3"),
+        ("kernel.zig --entry double --set mixed.large=1", 1, "there is no field 'large'"),
+        ("kernel.zig --entry scale --set numbers", 2, "lacks a name and '='"),
+        ("picture.zig", 1, "'corner' needs a value"),
+        ("picture.zig --size 0x4", 2, "'--size' takes WIDTHxHEIGHT"),
+        ("picture.zig -target spirv32-opengl", 2, "run on Vulkan or OpenCL"),
+    ] {
+        let output = scratch.zspv(&format!("run {arguments}").split(' ').collect::<Vec<_>>());
+        let printed = text(&output.stderr);
+        assert!(output.status.code() == Some(status) && printed.contains(message), "{arguments}: {printed}");
+    }
+}
