@@ -36,6 +36,10 @@ else
     apt_install make spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers python3-pip >&2
 fi
 [[ -x $tools/ziglang/zig ]] || python3 -m pip install -q --target "$tools" ziglang==0.17.1 >&2
-[[ -x $tools/naga/bin/naga ]] || cargo install -q --debug --locked naga-cli@30.0.1 --root "$tools/naga" >&2
-printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$tools/naga/bin:$tools/vulkan/bin"
+# The tests make do with a naga that is quick to build. A benchmark must race the optimised one.
+naga=$tools/naga
+profile=release
+[[ -x $naga/bin/naga || ${1-} == --optimised ]] || { naga=$tools/naga-debug; profile=dev; }
+[[ -x $naga/bin/naga ]] || cargo install -q --profile "$profile" --locked naga-cli@30.0.1 --root "$naga" >&2
+printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$naga/bin:$tools/vulkan/bin"
 printf 'export PATH="$PATH":%q\n' "$tools/editor/bin"
