@@ -4,13 +4,11 @@ use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
-use bumpalo::Bump;
-
 use crate::diagnostic::{self, Error};
-use crate::options::Options;
+use crate::options::{NamedModule, Options};
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
-use crate::{codegen, ir, passes, sema, spirv, stack};
+use crate::{codegen, ir, parallel, passes, sema, spirv, stack};
 
 const STACK_SIZE: usize = 512 << 20;
 
@@ -53,11 +51,10 @@ fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> 
         }
     };
     let request = request(options, &modules, provider, sema::Goal::Exports);
-    let arena = Bump::new();
     let mut sources = SourceMap::default();
     let mut compilation = Compilation::default();
     let outcome = guarded(|| {
-        let analysis = sema::analyze(&arena, &mut sources, &request);
+        let analysis = sema::analyze(&mut sources, &request);
         compilation.files = analysis.files;
         if !analysis.errors.is_empty() {
             return Err(analysis.errors);
@@ -84,6 +81,7 @@ pub(crate) fn request<'a>(
         target: &options.target,
         optimize: options.optimize,
         strip: options.strip,
+        jobs: options.jobs,
         goal,
         cancel: None,
     }
@@ -91,7 +89,7 @@ pub(crate) fn request<'a>(
 
 pub(crate) fn back_end(
     mut module: ir::Module,
-    sources: &SourceMap<'_>,
+    sources: &SourceMap,
     options: &Options,
     needs_output: bool,
     compilation: &mut Compilation,
@@ -105,7 +103,7 @@ pub(crate) fn back_end(
         layout: options.layout,
         strip: options.strip,
         library: options.library,
-        jobs: options.jobs.map_or_else(|| default_jobs(&module), usize::from),
+        jobs: if is_small(&module) { 1 } else { parallel::threads(options.jobs) },
     };
     let program = passes::run(&mut module, &settings)?;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
@@ -118,13 +116,9 @@ pub(crate) fn back_end(
     Ok(())
 }
 
-/// Counting processors reads several files, which a small program should not pay for.
-fn default_jobs(module: &ir::Module) -> usize {
+fn is_small(module: &ir::Module) -> bool {
     const FEW_INSTRUCTIONS: usize = 2000;
-    if module.functions.iter().map(|(_, function)| function.instructions.len()).sum::<usize>() < FEW_INSTRUCTIONS {
-        return 1;
-    }
-    std::thread::available_parallelism().map_or(1, usize::from)
+    module.functions.iter().map(|(_, function)| function.instructions.len()).sum::<usize>() < FEW_INSTRUCTIONS
 }
 
 /// Runs `work` on a deep stack, and turns a panic into an error about the declaration that was being compiled.
@@ -148,7 +142,7 @@ fn panic_message(payload: &(dyn Any + Send)) -> &str {
 pub(crate) fn module_specs(options: &Options) -> Result<Vec<sema::ModuleSpec>, String> {
     let modules = || std::iter::once(&options.root).chain(&options.modules);
     let position = |name: &str| modules().position(|module| module.name == name);
-    let spec = |(index, module): (usize, &crate::NamedModule)| {
+    let spec = |(index, module): (usize, &NamedModule)| {
         if position(&module.name) != Some(index) {
             return Err(format!("two modules are named '{}'", module.name));
         }

@@ -99,7 +99,7 @@ impl View<'_> {
                 Some(Definition {
                     path: file.path.clone(),
                     is_embedded: sources.is_embedded(span),
-                    text: file.text.into(),
+                    text: file.text.to_string(),
                     range: local_range(sources, span)?,
                 })
             });
@@ -124,9 +124,9 @@ impl View<'_> {
             cancel: Some(self.cancel),
             ..driver::request(self.options, &modules, self.provider, sema::Goal::Edit { file, cursor })
         };
-        let (arena, mut sources) = (Bump::new(), SourceMap::default());
+        let mut sources = SourceMap::default();
         let result = driver::guarded(|| {
-            let analysis = sema::analyze(&arena, &mut sources, &request);
+            let analysis = sema::analyze(&mut sources, &request);
             finish(analysis, &sources)
         });
         result.map_err(|bug| vec![Diagnostic::new(Severity::Bug, bug, &sources)])

@@ -42,7 +42,6 @@ impl<I: Id, T> Table<I, T> {
         I::from_index(self.items.len() - 1)
     }
 
-    /// The id that the next [`push`](Self::push) returns.
     pub fn grow(&mut self, length: usize, filler: T)
     where
         T: Clone,
@@ -50,6 +49,7 @@ impl<I: Id, T> Table<I, T> {
         self.items.resize(length, filler);
     }
 
+    /// The id that the next [`push`](Self::push) returns.
     pub fn next_id(&self) -> I {
         I::from_index(self.items.len())
     }

@@ -1,10 +1,17 @@
 //! Runs independent jobs on several threads, with results that do not depend on how many.
 
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::{iter, panic, thread};
 
 /// Passes recurse over nested regions. Untouched stack costs only address space.
 const STACK_SIZE: usize = 256 << 20;
+
+/// The threads that were asked for, or else one for each processor. Counting those reads several files, which a small
+/// program should not pay for.
+pub fn threads(requested: Option<NonZeroUsize>) -> usize {
+    requested.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from)
+}
 
 /// Applies `work` to every item on up to `jobs` threads, the caller's included, and keeps the order.
 pub fn map<Item: Send, Output: Send>(

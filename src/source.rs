@@ -1,5 +1,6 @@
 //! Source files, and positions in them.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -83,14 +84,14 @@ impl Span {
 
 /// The files of one compilation, each at its own range of offsets.
 #[derive(Debug, Default)]
-pub struct SourceMap<'a> {
-    files: Vec<SourceFile<'a>>,
+pub struct SourceMap {
+    files: Vec<SourceFile>,
 }
 
 #[derive(Debug)]
-pub struct SourceFile<'a> {
+pub struct SourceFile {
     pub path: PathBuf,
-    pub text: &'a str,
+    pub text: Cow<'static, str>,
     /// The offset of the first byte.
     pub base: u32,
     pub is_embedded: bool,
@@ -98,9 +99,9 @@ pub struct SourceFile<'a> {
     line_starts: OnceLock<Vec<u32>>,
 }
 
-impl<'a> SourceMap<'a> {
+impl SourceMap {
     /// Adds a file, and returns the offset of its first byte.
-    pub fn add(&mut self, path: PathBuf, text: &'a str, is_embedded: bool) -> u32 {
+    pub fn add(&mut self, path: PathBuf, text: Cow<'static, str>, is_embedded: bool) -> u32 {
         // One offset is left between files, for the position at the end of each.
         let base = self.files.last().map_or(1, |last| last.base + last.text.len() as u32 + 1);
         self.files.push(SourceFile { path, text, base, is_embedded, line_starts: OnceLock::new() });
@@ -108,7 +109,7 @@ impl<'a> SourceMap<'a> {
     }
 
     /// The file that holds `offset`. `None` for the offset that means "nowhere".
-    pub fn file(&self, offset: u32) -> Option<&SourceFile<'a>> {
+    pub fn file(&self, offset: u32) -> Option<&SourceFile> {
         self.files[..self.files.partition_point(|file| file.base <= offset)].last()
     }
 
@@ -116,11 +117,11 @@ impl<'a> SourceMap<'a> {
         self.file(span.caret).is_some_and(|file| file.is_embedded)
     }
 
-    pub fn text(&self, span: Span) -> &'a str {
-        let slice = |file: &SourceFile<'a>| {
-            file.text.get((span.start - file.base) as usize..span.end.saturating_sub(file.base) as usize)
-        };
-        self.file(span.start).and_then(slice).unwrap_or_default()
+    pub fn text(&self, span: Span) -> &str {
+        let Some(file) = self.file(span.start) else { return "" };
+        file.text
+            .get((span.start - file.base) as usize..span.end.saturating_sub(file.base) as usize)
+            .unwrap_or_default()
     }
 
     /// Both count from 1, and the column counts bytes, as Zig does. `(0, 0)` for "nowhere".

@@ -34,6 +34,7 @@ pub const join = vector.join;
 pub const swizzle = vector.swizzle;
 pub const scale = vector.scale;
 
+pub const Shared = vector.Shared;
 pub const Mat = matrix.Mat;
 pub const Mat2 = Mat(2, 2);
 pub const Mat3 = Mat(3, 3);

@@ -13,7 +13,7 @@ pub struct Context<'a> {
     pub program: &'a Program,
     pub options: &'a Options<'a>,
     /// `None` unless the module gets line information.
-    pub sources: Option<&'a SourceMap<'a>>,
+    pub sources: Option<&'a SourceMap>,
     pub keeps_names: bool,
     /// OpenCL has no private globals. A kernel declares those that it reaches as locals, and every function
     /// takes pointers to those that it reaches as further parameters.
@@ -21,7 +21,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module: &'a Module, program: &'a Program, sources: &'a SourceMap<'a>, options: &'a Options<'a>) -> Self {
+    pub fn new(module: &'a Module, program: &'a Program, sources: &'a SourceMap, options: &'a Options<'a>) -> Self {
         let mut context = Self {
             module,
             program,

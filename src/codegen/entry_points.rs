@@ -149,7 +149,7 @@ impl Fragment<'_> {
     fn sources(&mut self, files: &[u32]) {
         let language = [SourceLanguage::Zig as u32, 0];
         // The translator to LLVM that most OpenCL drivers use crashes on an `OpSource` that has a file.
-        if files.is_empty() || self.context.options.target.os == crate::Os::OpenCl {
+        if files.is_empty() || self.context.options.target.os == Os::OpenCl {
             return self.push(Section::Sources, Op::Source, &language);
         }
         let (sources, mut seen) = (self.context.sources, FxHashSet::default());

@@ -25,6 +25,16 @@ define_id! {
 
 pub type Values = SmallVec<[ValueId; 4]>;
 
+/// An empty region, with room for what most hold.
+pub fn new_region() -> Vec<ValueId> {
+    Vec::with_capacity(16)
+}
+
+/// An empty table of regions, with room for what most functions have.
+pub fn new_regions() -> Table<RegionId, Vec<ValueId>> {
+    Vec::with_capacity(8).into()
+}
+
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,

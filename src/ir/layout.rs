@@ -84,10 +84,18 @@ impl Module {
         Type::unsigned(self.layouts.pointer_bits)
     }
 
+    #[inline]
     pub fn size_of(&self, ty: Type) -> u64 {
         self.layout(ty).size
     }
 
+    #[inline]
+    pub fn has_pointer(&self, ty: Type) -> bool {
+        self.layout(ty).has_pointer
+    }
+
+    /// Inlined so that each caller computes only the fact that it wants.
+    #[inline(always)]
     pub fn layout(&self, ty: Type) -> Layout {
         let plain = |size, leaves, grain| Layout {
             size,
@@ -97,14 +105,17 @@ impl Module {
             has_union: false,
             has_handle: false,
         };
+        let of_scalar = |scalar: Scalar| match scalar.bits() {
+            bits @ 65.. => plain(scalar.size(), bits.div_ceil(32).into(), 4),
+            _ => plain(scalar.size(), 1, scalar.size()),
+        };
         let pointer_size = u64::from(self.layouts.pointer_bits / 8);
         match ty {
             Type::Void => plain(0, 0, 1),
             Type::Pointer(..) => plain(pointer_size, 1, pointer_size),
-            Type::Scalar(scalar) if scalar.bits() > 64 => plain(scalar.size(), scalar.bits().div_ceil(32).into(), 4),
-            Type::Scalar(scalar) => plain(scalar.size(), 1, scalar.size()),
+            Type::Scalar(scalar) => of_scalar(scalar),
             Type::Vector(scalar, lanes) => {
-                let lane = self.layout(Type::Scalar(scalar));
+                let lane = of_scalar(scalar);
                 let leaves = if ty.is_native() { 1 } else { lane.leaves * u64::from(lanes) };
                 plain(lane.size * u64::from(lanes), leaves, lane.grain)
             }

@@ -1,17 +1,15 @@
 //! Ends an invocation from any depth of calls: a flag is set, and every caller returns when it sees it.
 
+use super::Summaries;
 use super::globals::define_global;
-use crate::index::Table;
 use crate::ir::{ConstantKind, Function, FunctionId, GlobalId, Module, Op, Space, Type, ValueId};
 use crate::source::Span;
 
 /// Removes every `Abort`. `order` has callees first.
-pub fn lower_aborts(module: &mut Module, order: &[FunctionId]) {
-    let mut aborts: Table<FunctionId, bool> = vec![false; module.functions.len()].into();
+pub fn lower_aborts(module: &mut Module, order: &[FunctionId], summaries: &mut Summaries) {
     let mut flag = None;
     for &id in order {
-        let may_abort = |op: &Op| matches!(*op, Op::Abort) || matches!(*op, Op::Call(callee, _) if aborts[callee]);
-        if !module.functions[id].instructions.iter().any(|(_, instruction)| may_abort(&instruction.op)) {
+        if !summaries[id].has_abort && !summaries[id].calls.iter().any(|call| summaries[call.callee].has_abort) {
             continue;
         }
         let flag = *flag.get_or_insert_with(|| {
@@ -25,7 +23,7 @@ pub fn lower_aborts(module: &mut Module, order: &[FunctionId]) {
                 match *function.op(value) {
                     Op::Abort if is_entry_point => values.push(leave(function, value)),
                     Op::Abort => values.extend([set_flag(function, flag, value), leave(function, value)]),
-                    Op::Call(callee, _) if aborts[callee] => {
+                    Op::Call(callee, _) if summaries[callee].has_abort => {
                         values.push(value);
                         values.extend(leave_if_set(function, flag, value));
                     }
@@ -34,7 +32,7 @@ pub fn lower_aborts(module: &mut Module, order: &[FunctionId]) {
             }
             function.regions[region] = values;
         }
-        aborts[id] = true;
+        (summaries[id].has_abort, summaries[id].has_pointers) = (true, true);
     }
 }
 

@@ -36,6 +36,15 @@ enum Visit {
 impl CallGraph {
     /// Fails if a function can call itself.
     pub fn new(module: &Module, roots: impl IntoIterator<Item = FunctionId>) -> Result<Self, Error> {
+        Self::with_known(module, roots, |_| None)
+    }
+
+    /// The same, but reads only the functions whose calls are not `known`. [`Self::trace`] sees only those.
+    pub fn with_known(
+        module: &Module,
+        roots: impl IntoIterator<Item = FunctionId>,
+        known: impl Fn(FunctionId) -> Option<Vec<Call>>,
+    ) -> Result<Self, Error> {
         let count = module.functions.len();
         let (calls, reached_by) = (vec![Vec::new(); count].into(), vec![None; count].into());
         let visits = vec![Visit::Pending; count].into();
@@ -45,7 +54,10 @@ impl CallGraph {
         while let Some((function, next)) = stack.pop() {
             match graph.visits[function] {
                 Visit::Done => continue,
-                Visit::Pending => graph.scan(module, function),
+                Visit::Pending => match known(function) {
+                    Some(calls) => graph.calls[function] = calls,
+                    None => graph.scan(module, function),
+                },
                 Visit::Active => {}
             }
             let Some(&call) = graph.calls[function].get(next) else {

@@ -15,13 +15,15 @@ mod legalise;
 mod optimise;
 mod pointers;
 mod prepare;
+mod summary;
 
 pub use self::call_graph::CallGraph;
 pub use self::interface::{BuiltInVariable, Interface, assembly};
 use self::optimise::optimise;
 pub use self::pointers::Fallback;
+use self::summary::Summary;
 use crate::diagnostic::Error;
-use crate::index::Table;
+use crate::index::{Id, Table};
 use crate::ir::{self, Function, FunctionId, Module, Space};
 use crate::parallel;
 use crate::target::{BlockLayout, Optimize, Os, Target};
@@ -79,7 +81,7 @@ pub fn run(module: &mut Module, options: &Options) -> Result<Program, Vec<Error>
     let interface = interface::check(module, &source_calls, options)?;
     interface::separate_entry_points(module, &source_calls);
     let interface = interface::adapt_built_ins(module, interface, options);
-    match lower(module, options) {
+    match lower(module, &source_calls, options) {
         Ok((calls, fallbacks)) => Ok(Program { source_calls, calls, interface, fallbacks }),
         Err(errors) => Err(errors.into_iter().map(|error| source_calls.trace(module, error)).collect()),
     }
@@ -96,44 +98,56 @@ fn roots(module: &Module, with_exports: bool) -> Vec<FunctionId> {
         .collect()
 }
 
-fn lower(module: &mut Module, options: &Options) -> Result<(CallGraph, Vec<Fallback>), Vec<Error>> {
-    let reachable =
-        |module: &Module| CallGraph::new(module, roots(module, options.library)).map_err(|error| vec![error]);
-    let before = reachable(module)?;
-    simplify(module, &before, options);
-    let calls = reachable(module)?;
+type Summaries = Table<FunctionId, Summary>;
+
+fn lower(module: &mut Module, source: &CallGraph, options: &Options) -> Result<(CallGraph, Vec<Fallback>), Vec<Error>> {
+    let reachable = |module: &Module, known: &dyn Fn(FunctionId) -> Option<Vec<_>>| {
+        CallGraph::with_known(module, roots(module, options.library), known).map_err(|error| vec![error])
+    };
+    let before = reachable(module, &|id| source.calls.as_slice().get(id.index()).cloned())?;
+    let mut summaries = simplify(module, &before, options);
+    let calls = reachable(module, &|id| Some(summaries[id].calls.clone()))?;
     discard_inlined(module, &before, &calls);
-    abort::lower_aborts(module, &calls.order);
-    let localised = globals::localise(module, &calls.order);
+    abort::lower_aborts(module, &calls.order, &mut summaries);
+    let with_pointers: Vec<_> = calls.order.iter().copied().filter(|&id| summaries[id].has_pointers).collect();
+    let localised = globals::localise(module, &with_pointers);
     transform(module, &localised, options, |module, _, function| optimise(module, function));
-    pointers::place_spills(module, &calls.order);
-    let mut memory = pointers::place(module, &calls.order, options)?;
-    let errors =
+    pointers::place_spills(module, &with_pointers);
+    let memory = pointers::place(module, &with_pointers, options)?;
+    let outcomes =
         transform(module, &calls.order, options, |module, id, function| finish(module, &memory, id, function, options));
-    let errors: Vec<_> = errors.into_iter().filter_map(Result::err).collect();
-    if errors.is_empty() { Ok((reachable(module)?, std::mem::take(&mut memory.fallbacks))) } else { Err(errors) }
+    let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    Ok((reachable(module, &|id| summaries[id].calls.is_empty().then(Vec::new))?, memory.fallbacks))
 }
 
 /// Inlines and optimises, callees first.
-fn simplify(module: &mut Module, calls: &CallGraph, options: &Options) {
+fn simplify(module: &mut Module, calls: &CallGraph, options: &Options) -> Summaries {
     let mut call_counts: Table<FunctionId, u32> = vec![0; module.functions.len()].into();
     calls.order.iter().flat_map(|&id| &calls.calls[id]).for_each(|call| call_counts[call.callee] += 1);
     let is_debug = options.optimize == Optimize::Debug;
     let is_eager = !is_debug && instruction_count(module, &calls.order) <= SMALL_PROGRAM;
     let mut is_inlined: Table<FunctionId, bool> = vec![false; module.functions.len()].into();
+    let mut summaries: Summaries = vec![Summary::default(); module.functions.len()].into();
     for level in calls.levels() {
-        let sizes = transform(module, &level, options, |module, _, function| {
+        let results = transform(module, &level, options, |module, id, function| {
             check(module, function, "analysis");
             prepare::prepare(module, function);
-            inline::inline_calls(function, |callee| is_inlined[callee].then(|| &module.functions[callee]));
+            if !calls.calls[id].is_empty() {
+                inline::inline_calls(function, |callee| is_inlined[callee].then(|| &module.functions[callee]));
+            }
             exits::shorten(function);
-            optimise(module, function)
+            (optimise(module, function), Summary::of(module, id, function))
         });
-        for (id, size) in level.into_iter().zip(sizes) {
+        for (id, (size, summary)) in level.into_iter().zip(results) {
             let candidate = inline::Candidate { size, is_called_once: call_counts[id] == 1, is_eager, is_debug };
             is_inlined[id] = inline::is_worthwhile(module, &module.functions[id], &candidate);
+            summaries[id] = summary;
         }
     }
+    summaries
 }
 
 fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {

@@ -188,7 +188,10 @@ impl<'a> Pool<'a> {
     }
 
     pub fn as_u64(&self, value: Value) -> Option<u64> {
-        self.integer(value).and_then(|integer| u64::try_from(integer).ok())
+        match self.get(value) {
+            ValueKind::Int(small) => small.try_into().ok(),
+            _ => self.integer(value)?.try_into().ok(),
+        }
     }
 
     pub fn as_float(&self, value: Value) -> Option<Float> {

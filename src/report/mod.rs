@@ -92,7 +92,7 @@ impl Diagnostic {
     }
 
     /// An error inside the embedded library is shown at the user's code that led there.
-    pub(crate) fn new(severity: Severity, mut error: Error, sources: &SourceMap<'_>) -> Self {
+    pub(crate) fn new(severity: Severity, mut error: Error, sources: &SourceMap) -> Self {
         let is_users = |note: &Note| note.span != Span::default() && !sources.is_embedded(note.span);
         if sources.is_embedded(error.span)
             && let Some(first) = error.notes.iter().position(is_users)
@@ -117,7 +117,7 @@ impl Diagnostic {
     }
 
     /// Errors in source order and without repeats. Files come in the order in which they were loaded.
-    pub(crate) fn from_errors(mut errors: Vec<Error>, sources: &SourceMap<'_>) -> Vec<Self> {
+    pub(crate) fn from_errors(mut errors: Vec<Error>, sources: &SourceMap) -> Vec<Self> {
         let shown_at = |error: &Error| {
             let mut spans = std::iter::once(error.span)
                 .chain(error.notes.iter().map(|note| note.span).filter(|span| span.caret != 0));
@@ -146,7 +146,7 @@ impl fmt::Display for Diagnostic {
 }
 
 impl Location {
-    fn new(span: Span, sources: &SourceMap<'_>) -> Option<Self> {
+    fn new(span: Span, sources: &SourceMap) -> Option<Self> {
         let file = sources.file(span.caret)?;
         let position = |offset| {
             let (line, column) = sources.line_column(offset);
@@ -158,7 +158,7 @@ impl Location {
             position: position(span.caret),
             start: position(span.start),
             end: position(span.end),
-            excerpt: Excerpt::new(file.text, local(span.start), local(span.caret), local(span.end)),
+            excerpt: Excerpt::new(&file.text, local(span.start), local(span.caret), local(span.end)),
         })
     }
 }

@@ -17,8 +17,15 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// Has room for what a body with this span is likely to need, since growing a function copies it.
+    pub fn for_body(span: Span) -> Self {
+        const BYTES_PER_INSTRUCTION: u32 = 4;
+        let capacity = (span.end.saturating_sub(span.start) / BYTES_PER_INSTRUCTION).min(256);
+        Self { instructions: Vec::with_capacity(capacity as usize).into(), regions: ir::new_regions(), current: None }
+    }
+
     pub fn region(&mut self) -> RegionId {
-        *self.current.get_or_insert_with(|| self.regions.push(Vec::new()))
+        *self.current.get_or_insert_with(|| self.regions.push(ir::new_region()))
     }
 
     /// How many instructions the current region has.
@@ -111,7 +118,7 @@ impl Sema<'_> {
     pub(super) fn runtime_region(&mut self, fill: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<RegionId> {
         self.require_runtime()?;
         self.unit.builder.region();
-        let region = self.unit.builder.regions.push(Vec::new());
+        let region = self.unit.builder.regions.push(ir::new_region());
         self.unit.runtime_depth += 1;
         let result = self.in_region(region, fill);
         self.unit.runtime_depth -= 1;

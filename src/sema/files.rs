@@ -11,7 +11,7 @@ use crate::pool::Type;
 use crate::resolve::{self, FileScope, Resolution};
 use crate::syntax::ast::{Container, Declaration, Expr, NodeKind, Tree};
 use crate::target::Optimize;
-use crate::{embedded, source, syntax};
+use crate::{embedded, parallel, source, syntax};
 
 define_id! {
     pub struct FileId;
@@ -181,7 +181,7 @@ impl<'a> Sema<'a> {
         };
         self.import_once(origin, |sema| {
             let text = sema.read_text(&path)?;
-            let base = sema.sources.add(path.clone(), text, false);
+            let base = sema.sources.add(path.clone(), text.to_owned().into(), false);
             if let Some(cursor) = cursor {
                 (sema.focus.file, sema.focus.cursor) =
                     (Some(sema.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
@@ -193,12 +193,15 @@ impl<'a> Sema<'a> {
 
     pub(super) fn import_embedded(&mut self, path: &Path) -> Outcome<Type> {
         self.import_once(Origin::Embedded(path.into()), |sema| {
-            let text = match embedded::file(&joined(path, "/")) {
-                Some(text) => text,
-                None if path == Path::new(BUILTIN_PATH) => sema.builtin_source(),
+            let (text, kept) = match embedded::file(&joined(path, "/")) {
+                Some(text) => (text, text.into()),
+                None if path == Path::new(BUILTIN_PATH) => {
+                    let text = sema.builtin_source();
+                    (text, text.to_owned().into())
+                }
                 None => return sema.fail(format!("the standard library has no file '{}'", path.display())),
             };
-            let base = sema.sources.add(Path::new("std").join(path), text, true);
+            let base = sema.sources.add(Path::new("std").join(path), kept, true);
             let skimmed = (path != Path::new(BUILTIN_PATH)).then(|| syntax::skim(sema.arena, text, base)).flatten();
             let (root, names) = match skimmed {
                 Some(tree) => (tree.root, Names::Skimmed { text, scope: Box::new(FileScope::new(&tree)), tree }),
@@ -218,7 +221,10 @@ impl<'a> Sema<'a> {
     }
 
     fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
-        let tree = syntax::parse(self.arena, text, base, &mut self.reports.errors);
+        let shards = syntax::cut(text, || parallel::threads(self.request.jobs));
+        let errors = &mut self.reports.errors;
+        let tree = syntax::parse_shards(self.spare_arenas, text, base, shards, errors)
+            .unwrap_or_else(|| syntax::parse(self.arena, text, base, errors));
         (tree.root, Names::Whole(resolve::resolve(&tree, &mut self.reports.errors)))
     }
 
@@ -244,7 +250,7 @@ impl<'a> Sema<'a> {
             return Ok(expression);
         }
         let text = self.read_text(&path)?;
-        let base = self.sources.add(path.clone(), text, false);
+        let base = self.sources.add(path.clone(), text.to_owned().into(), false);
         let expression = syntax::parse_zon(self.arena, text, base, &mut self.reports.errors);
         self.files.zon.insert(path, expression);
         Ok(expression)

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::declaration::Lazy;
+use super::emit::Builder;
 use super::errors::SetOwner;
 use super::frame::Local;
 use super::layout::ExternPosition;
@@ -279,6 +280,7 @@ impl<'a> Sema<'a> {
         (self.unit.instance, self.unit.branch_quota) = (Some(id), branch_quota);
         (self.frame.is_comptime, self.frame.result) = (false, Some(result));
         let function = self.ir_function(id)?;
+        self.unit.builder = Builder::for_body(body.span);
         let region = self.unit.builder.region();
         let mut position = 0;
         for (written, specialization) in self.written_parameters(declaration).iter().zip(parameters) {

@@ -18,6 +18,7 @@ pub enum ExternPosition {
 
 impl<'a> Sema<'a> {
     /// Evaluates whatever is needed to lay `ty` out. The pool's own layout queries are safe afterwards.
+    #[inline]
     pub(super) fn layout(&mut self, ty: Type) -> Outcome<Layout<'a>> {
         match self.pool.known_layout(ty) {
             Some(layout) => Ok(layout),
@@ -25,6 +26,7 @@ impl<'a> Sema<'a> {
         }
     }
 
+    #[cold]
     fn resolve_layout(&mut self, ty: Type) -> Outcome<Layout<'a>> {
         match self.pool.container_id(ty) {
             Some(container) => self.lazily(

@@ -1,6 +1,7 @@
 //! `object.name`: fields of values, and the members of types.
 
 use super::focus::{Scope, Subject};
+use super::frame::Local;
 use super::place::{Intent, Place};
 use super::pointer::alignment_at;
 use super::report::suggest;
@@ -9,7 +10,8 @@ use crate::diagnostic::Error;
 use crate::pool::{
     Address, AddressSpace, Base, BitRange, DeclarationId, Packing, Pointer, PointerSize, Type, TypeKind,
 };
-use crate::syntax::ast::{Expr, Name};
+use crate::resolve::Binding;
+use crate::syntax::ast::{Expr, Name, NodeKind};
 
 impl<'a> Sema<'a> {
     /// `@field(object, name)`
@@ -56,6 +58,34 @@ impl<'a> Sema<'a> {
             (TypeKind::Array(_), _) => self.fail_no_field(ty, name),
             (TypeKind::Pointer(slice), _) if slice.is_slice() => self.fail_no_field(ty, name),
             (kind, _) => self.fail_no_fields(ty, kind),
+        }
+    }
+
+    /// The type alone gives `parameter.items.len` of an array, so comptime code need not follow the path to it.
+    pub(super) fn length_behind_runtime_path(&mut self, object: Expr<'a>, name: Name<'a>) -> Outcome<Option<Operand>> {
+        if !self.frame.is_comptime || name.text != "len" || !self.starts_at_runtime_local(object) {
+            return Ok(None);
+        }
+        let length = self.hypothetically(|sema| {
+            let object = sema.locate(object, Intent::Read)?;
+            sema.member(object, name, Intent::Read)
+        })?;
+        Ok(match length {
+            Place::Value(length) if length.value().is_some() => Some(length),
+            _ => None,
+        })
+    }
+
+    fn starts_at_runtime_local(&self, node: Expr<'a>) -> bool {
+        match (node.kind, self.binding(node.id)) {
+            (NodeKind::Field(inner, _) | NodeKind::Index(inner, _), _)
+            | (NodeKind::Dereference(inner) | NodeKind::Unwrap(inner) | NodeKind::Grouped(inner), _) => {
+                self.starts_at_runtime_local(inner)
+            }
+            (_, Binding::Local(slot)) => {
+                matches!(self.frame.local(slot), Local::Value(operand) | Local::Memory(operand) if operand.value().is_none())
+            }
+            _ => false,
         }
     }
 

@@ -70,6 +70,7 @@ use std::collections::VecDeque;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
+use typed_arena::Arena;
 
 pub use focus::{Insight, MemberKind};
 pub use request::{Analysis, Goal, ModuleSpec, Request};
@@ -83,8 +84,10 @@ use operand::{Exit, Hint, Operand, Outcome};
 
 struct Sema<'a> {
     arena: &'a Bump,
+    /// For the threads that parse.
+    spare_arenas: &'a Arena<Bump>,
     request: &'a Request<'a>,
-    sources: SourceMap<'a>,
+    sources: &'a mut SourceMap,
     pool: Pool<'a>,
     module: ir::Module,
 
@@ -122,8 +125,9 @@ enum Task {
 }
 
 /// Analyses what the request's goal reaches, and adds the files that it reads to `sources`.
-pub fn analyze<'a>(arena: &'a Bump, sources: &mut SourceMap<'a>, request: &'a Request<'a>) -> Analysis {
-    let mut sema = Sema::new(arena, std::mem::take(sources), request);
+pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
+    let (arena, spare_arenas) = (Bump::new(), Arena::with_capacity(1));
+    let mut sema = Sema::new(&arena, &spare_arenas, sources, request);
     if sema.import_module(0).is_ok() {
         sema.drain_queue();
     }
@@ -132,7 +136,6 @@ pub fn analyze<'a>(arena: &'a Bump, sources: &mut SourceMap<'a>, request: &'a Re
     let unused_errors = std::mem::take(&mut sema.reports.errors);
     let insight = sema.insight();
     let _ = sema.finish_error_names();
-    *sources = sema.sources;
     Analysis {
         tests: sema.tests.found,
         sites: sema.tests.sites,
@@ -145,9 +148,15 @@ pub fn analyze<'a>(arena: &'a Bump, sources: &mut SourceMap<'a>, request: &'a Re
 }
 
 impl<'a> Sema<'a> {
-    fn new(arena: &'a Bump, sources: SourceMap<'a>, request: &'a Request<'a>) -> Self {
+    fn new(
+        arena: &'a Bump,
+        spare_arenas: &'a Arena<Bump>,
+        sources: &'a mut SourceMap,
+        request: &'a Request<'a>,
+    ) -> Self {
         Self {
             arena,
+            spare_arenas,
             request,
             sources,
             pool: Pool::new(arena, request.target.pointer_bits),

@@ -1,5 +1,7 @@
 //! Peer type resolution: the one type to which several operands coerce.
 
+use smallvec::SmallVec;
+
 use super::{Operand, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::pool::{Pointer, PointerSize, Type, TypeKind};
@@ -26,7 +28,7 @@ impl Sema<'_> {
         if all.iter().all(|peer| peer.ty == all[0].ty) {
             return Ok(Some(all.first().map_or(Type::NORETURN, |peer| peer.ty)));
         }
-        let peers: Vec<_> =
+        let peers: SmallVec<[_; 4]> =
             all.iter().copied().filter(|peer| peer.ty != Type::NORETURN && peer.ty != Type::UNDEFINED).collect();
         if peers.len() < all.len() {
             return if peers.is_empty() { Ok(Some(Type::UNDEFINED)) } else { self.try_peer_type(&peers) };

@@ -42,6 +42,9 @@ impl<'a> Sema<'a> {
                 .inspect(|&place| sema.notice(Name { text: name, span: node.span }, Subject::Place(place))),
             NodeKind::Grouped(inner) => sema.locate(inner, intent),
             NodeKind::Field(object, name) => {
+                if let Some(length) = sema.length_behind_runtime_path(object, *name)? {
+                    return Ok(Place::Value(length));
+                }
                 let object = sema.locate(object, intent)?;
                 sema.member(object, *name, intent).inspect(|&place| sema.notice(*name, Subject::Place(place)))
             }

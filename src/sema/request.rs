@@ -1,5 +1,6 @@
 //! What semantic analysis is asked, and what it answers.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
@@ -16,6 +17,8 @@ pub struct Request<'a> {
     pub target: &'a Target,
     pub optimize: Optimize,
     pub strip: bool,
+    /// The most threads that parse a file.
+    pub jobs: Option<NonZeroUsize>,
     pub goal: Goal,
     /// Once it is set, analysis ends as soon as it can.
     pub cancel: Option<&'a AtomicBool>,

@@ -96,12 +96,17 @@ pub struct InstructionBuffer {
 }
 
 impl InstructionBuffer {
+    pub fn with_capacity(words: usize) -> Self {
+        Self { words: Vec::with_capacity(words), overflow: None }
+    }
+
     /// Appends an instruction. One that is too long to encode is left out, and reported by [`Self::overflow`].
     pub fn push(&mut self, op: Op, operands: &[u32]) {
         self.push_parts(op, &[operands]);
     }
 
     /// Appends an instruction whose operands are the concatenation of `parts`.
+    #[inline(always)]
     pub fn push_parts(&mut self, op: Op, parts: &[&[u32]]) {
         let Ok(length) = u16::try_from(parts.iter().map(|part| part.len()).sum::<usize>() + 1) else {
             self.overflow = Some(op);
@@ -110,7 +115,8 @@ impl InstructionBuffer {
         self.words.reserve(usize::from(length));
         self.words.push(u32::from(length) << 16 | op as u32);
         for part in parts {
-            self.words.extend_from_slice(part);
+            // Parts are too short for a call of `memcpy` to pay.
+            part.iter().for_each(|&word| self.words.push(word));
         }
     }
 

@@ -57,12 +57,33 @@ impl OperandReader {
     }
 
     /// Visits the position in [`Instruction::words`] of every id, the result included.
+    #[inline]
     pub fn walk_ids(&self, instruction: Instruction<'_>, mut visit: impl FnMut(usize)) -> Result<(), Malformed> {
+        if let Some(count) = leading_ids(instruction) {
+            (1..=count).for_each(visit);
+            return Ok(());
+        }
         self.walk(instruction, |operand| {
             if operand.kind.is_some_and(grammar::is_id) {
                 visit(operand.start);
             }
         })
+    }
+}
+
+/// How many ids start a well-formed instruction, if only plain numbers follow them. Most instructions are like that.
+#[inline]
+fn leading_ids(instruction: Instruction<'_>) -> Option<usize> {
+    use OperandKind::{IdRef, LiteralInteger, PairIdRefIdRef};
+    use OperandQuantifier::{One, ZeroOrMore};
+    let (operands, length) = (instruction.syntax()?.operands, instruction.operands().len());
+    let count = operands.iter().take_while(|operand| operand.quantifier == One && grammar::is_id(operand.kind)).count();
+    let rest = length.checked_sub(count)?;
+    match operands[count..] {
+        [] | [LogicalOperand { kind: LiteralInteger, quantifier: ZeroOrMore }] => Some(count),
+        [LogicalOperand { kind: IdRef, quantifier: ZeroOrMore }] => Some(length),
+        [LogicalOperand { kind: PairIdRefIdRef, quantifier: ZeroOrMore }] if rest % 2 == 0 => Some(length),
+        _ => None,
     }
 }
 

@@ -23,6 +23,9 @@ pub enum Number {
 /// Checks a token that starts with a digit.
 pub fn number(text: &str) -> Result<Number, Flaw> {
     let bytes = text.as_bytes();
+    if let ([b'1'..=b'9', ..] | [b'0'], Ok(value)) = (bytes, text.parse()) {
+        return Ok(Number::Small(value));
+    }
     let (radix, prefix) = match bytes {
         [b'0', b'x', ..] => (16, 2),
         [b'0', b'o', ..] => (8, 2),

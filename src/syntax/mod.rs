@@ -8,11 +8,13 @@ mod lexer;
 mod literals;
 mod parse;
 mod recovery;
+mod shards;
 mod skim;
 mod token;
 
 lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] #[rustfmt::skip] grammar, "/zig.rs");
 
 pub use builtin::Builtin;
-pub use parse::{parse, parse_deferred, parse_zon};
+pub use parse::{parse, parse_deferred, parse_shards, parse_zon};
+pub use shards::cut;
 pub use skim::skim;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 use lalrpop_util::ParseError;
+use typed_arena::Arena;
 
 use super::ast::{Declaration, Expr, NodeKind, Tree};
 use super::build::{Builder, Member, Parsed};
@@ -13,6 +14,7 @@ use super::lexer::Lexer;
 use super::recovery;
 use super::token::{Kind, Token};
 use crate::diagnostic::Error;
+use crate::parallel;
 use crate::source::Span;
 
 /// Parses a Zig file whose first byte has the offset `base`.
@@ -25,6 +27,39 @@ pub fn parse<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Err
     let tree = builder.tree(&members);
     errors.append(&mut builder.errors);
     tree
+}
+
+/// Does what [`parse`] does, on a thread for each of the ranges that [`cut`](super::cut) gives.
+///
+/// `None` if there is only one, if the cuts are not between members, or if the file has a syntax error.
+pub fn parse_shards<'a>(
+    arenas: &'a Arena<Bump>,
+    text: &'a str,
+    base: u32,
+    ranges: Vec<Range<usize>>,
+    errors: &mut Vec<Error>,
+) -> Option<Tree<'a>> {
+    let count = Some(ranges.len()).filter(|&count| count > 1)?;
+    let shards = ranges.into_iter().enumerate().map(|(index, range)| (index, range, arenas.alloc(Bump::new())));
+    let parsed = parallel::map(count, shards.collect(), |(index, range, arena)| {
+        let mut builder = Builder::new(arena, text, base);
+        (builder.id_count, builder.id_step) = (index, count);
+        let members = run(&mut builder, range, None).ok()?.members();
+        // Only the last field of the file may lack its comma.
+        let is_whole = index + 1 == count || matches!(members.last(), Some(Member::Declaration(_)));
+        is_whole.then_some((members, builder.id_count, builder.errors))
+    });
+    let mut builder = Builder::new(arenas.alloc(Bump::new()), text, base);
+    let mut members = Vec::new();
+    for shard in parsed {
+        let (more_members, id_count, more_errors) = shard?;
+        members.extend(more_members);
+        builder.id_count = builder.id_count.max(id_count);
+        builder.errors.extend(more_errors);
+    }
+    let tree = builder.tree(&members);
+    errors.append(&mut builder.errors);
+    Some(tree)
 }
 
 /// Parses a declaration of a skimmed tree, whose ids it continues.

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use bumpalo::Bump;
-
 use super::report::{self, Verdict};
 use crate::diagnostic::Error;
 use crate::driver::{self, Compilation};
@@ -16,7 +14,7 @@ use crate::spirv;
 
 pub struct Suite<'a> {
     options: &'a Options,
-    sources: SourceMap<'a>,
+    sources: SourceMap,
     analysis: Analysis,
 }
 
@@ -30,8 +28,8 @@ impl Suite<'_> {
     ) -> Result<T, Vec<Diagnostic>> {
         let modules = driver::module_specs(options).map_err(|message| vec![Diagnostic::general(message)])?;
         let request = driver::request(options, &modules, provider, sema::Goal::Tests { filters });
-        let (arena, mut sources) = (Bump::new(), SourceMap::default());
-        let analysis = driver::guarded(|| sema::analyze(&arena, &mut sources, &request));
+        let mut sources = SourceMap::default();
+        let analysis = driver::guarded(|| sema::analyze(&mut sources, &request));
         let mut analysis = analysis.map_err(|bug| vec![Diagnostic::new(Severity::Bug, bug, &sources)])?;
         analysis.tests.sort_by_key(|test| test.span.start);
         Ok(run(&Suite { options, sources, analysis }))

@@ -2,12 +2,13 @@
 
 const assembly = @import("assembly.zig");
 const portable = @import("portable_matrix.zig");
+const Shared = @import("vector.zig").Shared;
 
 /// GLSL's `matCxR`.
 pub fn Mat(comptime width: comptime_int, comptime height: comptime_int) type {
     if (@min(width, height) < 2 or @max(width, height) > 4) @compileError("a matrix has 2 to 4 columns and rows");
     return extern struct {
-        columns: [width]Column,
+        columns: [width]Shared(Column) align(if (height == 2) 8 else 16),
 
         const Self = @This();
         pub const Column = @Vector(height, f32);
@@ -34,14 +35,14 @@ pub fn Mat(comptime width: comptime_int, comptime height: comptime_int) type {
 
         pub inline fn add(self: Self, other: Self) Self {
             var sum = self;
-            inline for (&sum.columns, other.columns) |*column, term| column.* += term;
+            inline for (&sum.columns, other.columns) |*column, term| column.* = @as(Column, column.*) + term;
             return sum;
         }
 
         /// Multiplies element by element.
         pub inline fn compMult(self: Self, other: Self) Self {
             var product = self;
-            inline for (&product.columns, other.columns) |*column, factor| column.* *= factor;
+            inline for (&product.columns, other.columns) |*column, factor| column.* = @as(Column, column.*) * factor;
             return product;
         }
 

@@ -26,7 +26,7 @@ pub fn OpMatrixTimesMatrix(comptime Matrix: type, left: anytype, right: anytype)
 
 pub fn OpMatrixTimesScalar(comptime Matrix: type, matrix: Matrix, factor: f32) Matrix {
     var product = matrix;
-    for (&product.columns) |*column| column.* *= @splat(factor);
+    for (&product.columns) |*column| column.* = column.* * @as(Matrix.Column, @splat(factor));
     return product;
 }
 

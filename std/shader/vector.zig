@@ -2,6 +2,14 @@
 
 const Lane = @import("assembly.zig").Lane;
 
+/// The type for a vector in an `extern struct` that the host compiles too. Native Zig allows no vector there, so it
+/// gets an array of the same size, which coerces to and from `Vector`.
+pub fn Shared(comptime Vector: type) type {
+    const arch = @import("builtin").cpu.arch;
+    if (arch == .spirv32 or arch == .spirv64) return Vector;
+    return if (count(Vector) == 3) [3:0]Lane(Vector) else [count(Vector)]Lane(Vector);
+}
+
 pub inline fn vec2(x: f32, y: f32) @Vector(2, f32) {
     return .{ x, y };
 }

@@ -97,3 +97,19 @@ fn externUnionsOverlap() anyerror!void {
     word.bytes[1] = 0xff;
     try expectEqual(0x0403ff01, word.whole);
 }
+
+test "the length of an array in a run-time value is known at comptime" {
+    const Grid = struct { tag: u32, rows: [2][3]u8, spare: ?[5]u8 };
+    const local = struct {
+        fn firstRow(grid: anytype) [grid.rows[0].len]u8 {
+            return grid.rows[0];
+        }
+
+        fn total(grid: *const Grid) usize {
+            return comptime grid.rows.len + grid.spare.?.len;
+        }
+    };
+    const grid = runtime(Grid, .{ .tag = 1, .rows = .{ .{ 1, 2, 3 }, .{ 4, 5, 6 } }, .spare = @splat(0) });
+    try expectEqual([3]u8{ 1, 2, 3 }, local.firstRow(grid));
+    try expectEqual(7, local.total(&grid));
+}

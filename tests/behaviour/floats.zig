@@ -45,3 +45,12 @@ test "wide floats at comptime" {
     try expect(@sqrt(@as(f80, 2.25)) == 1.5);
     try expect(@sqrt(@as(f128, 2)) == 0x1.6a09e667f3bcc908b2fb1366ea95p0);
 }
+
+test "functions of f16" {
+    try expectEqual(1.5, @sqrt(runtime(f16, 2.25)));
+    try expectEqual(-3, @floor(runtime(f16, -2.5)));
+    try expectEqual(-3, @round(runtime(f16, -2.5)));
+    try expectEqual(2.5, @abs(runtime(f16, -2.5)));
+    try expectEqual(-2.5, @min(runtime(f16, -2.5), 1));
+    try expect(@abs(@exp2(runtime(f16, 3)) - 8) < 0.05);
+}

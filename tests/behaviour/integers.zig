@@ -80,3 +80,10 @@ fn castsBetweenWidths() anyerror!void {
 test "comptime integers are unbounded" {
     try expectEqual(1, (1 << 1000) / (1 << 999) - 1);
 }
+
+test "the least integer has a magnitude" {
+    try expectEqual(128, @abs(runtime(i8, -128)));
+    try expectEqual(1 << 31, @abs(runtime(i32, -(1 << 31))));
+    try expectEqual(1 << 63, @abs(runtime(i64, -(1 << 63))));
+    try expectEqual(-(1 << 31), -%runtime(i32, -(1 << 31)));
+}

@@ -1,4 +1,4 @@
-layout(local_size_x = 4, local_size_x_id = 0) in;
+layout(local_size_x = 4, local_size_x_id = 0, local_size_y_id = 1, local_size_z_id = 2) in;
 
 layout(binding = 1) uniform Uniforms { vec4 offset; mat3 turn; } uniforms;
 layout(set = 1, binding = 0) readonly buffer Stored { vec4 offset; mat3 turn; } stored;

@@ -8,4 +8,5 @@ export fn main() callconv(gpu.vertex) void {
     gpu.output(gpu.Vec2, "to_uv", .{ .location = 0 }).* = gpu.swizzle(corner, .xy);
     gpu.output(gpu.Vec2, "to_linear", .{ .location = 1 }).* = gpu.swizzle(corner, .xy);
     gpu.output(gpu.Vec2, "to_level", .{ .location = 2 }).* = gpu.swizzle(corner, .zy);
+    gpu.output(gpu.Vec2, "to_centred", .{ .location = 3 }).* = gpu.swizzle(corner, .yx);
 }

@@ -6,8 +6,9 @@ layout(binding = 5) uniform texture2D unbounded[];
 layout(binding = 6, rgba32f) uniform image2D canvas;
 
 layout(location = 0) in vec2 uv;
-layout(location = 1) noperspective centroid in vec2 linear;
+layout(location = 1) noperspective in vec2 linear;
 layout(location = 2) flat in vec2 level;
+layout(location = 3) centroid in vec2 centred;
 layout(location = 0) out vec4 colour;
 
 void main() {

@@ -11,8 +11,9 @@ const unbounded = gpu.textureArray("unbounded", null, .{ .binding = 5, .separate
 const canvas = gpu.image("canvas", .{ .binding = 6, .format = .rgba32f });
 
 const uv = gpu.input(gpu.Vec2, "uv", .{ .location = 0 });
-const linear = gpu.input(gpu.Vec2, "linear", .{ .location = 1, .interpolation = .no_perspective, .sampling = .centroid });
+const linear = gpu.input(gpu.Vec2, "linear", .{ .location = 1, .interpolation = .no_perspective });
 const level = gpu.input(gpu.Vec2, "level", .{ .location = 2, .interpolation = .flat });
+const centred = gpu.input(gpu.Vec2, "centred", .{ .location = 3, .sampling = .centroid });
 const colour = gpu.output(gpu.Vec4, "colour", .{ .location = 0 });
 
 export fn main() callconv(gpu.fragment) void {
@@ -22,6 +23,7 @@ export fn main() callconv(gpu.fragment) void {
     @import("record.zig").record(results, invocation, .{
         uv.*, // uv
         linear.*, // linear
+        centred.*, // centred
         level.*, // level
         gpu.front_facing, // gl_FrontFacing
         gpu.dFdx(curve), // dFdx(curve)

@@ -113,6 +113,7 @@ fn evaluate(results: anytype, invocation: u32) void {
         gpu.unpackSnorm2x16(word), // unpackSnorm2x16(word)
         gpu.unpackHalf2x16(word), // unpackHalf2x16(word)
         gpu.unpackDouble2x32(double)[1], // unpackDouble2x32(double(b.x)).y
+        gpu.vec2(@TypeOf(wide).column_count, @TypeOf(wide).row_count), // vec2(wide.length(), wide[0].length())
         gpu.Mat3.identity.mul(c3), // c3
         m4.mul(c), // m4 * c
         wide.mul(c3), // wide * c3

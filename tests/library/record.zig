@@ -14,6 +14,7 @@ pub fn record(results: anytype, invocation: u32, cases: anytype) void {
 fn flatten(value: anytype) gpu.Vec4 {
     const T = @TypeOf(value);
     if (T == u32) return @floatFromInt(gpu.UVec4{ value, value >> 8, value >> 16, value >> 24 } % @as(gpu.UVec4, @splat(256)));
+    if (@typeInfo(T) == .array) return flatten(@as(@Vector(value.len, f32), value));
     if (@typeInfo(T) != .vector) return .{ float(value), 0, 0, 0 };
     var lanes: gpu.Vec4 = @splat(0);
     inline for (0..@typeInfo(T).vector.len) |lane| lanes[lane] = float(value[lane]);

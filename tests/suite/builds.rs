@@ -93,7 +93,7 @@ fn watching_rebuilds_and_keeps_the_last_good_output() {
     save("rows.txt", "abcd");
     watcher.expect(&["Done"]);
     save("deep in/size.zig", "pub const width = @import(\"new.zig\").width;");
-    watcher.expect(&["deep in/size.zig:1:27: error: cannot read", "Failed"]);
+    watcher.expect(&["deep in/size.zig:1:27: error: cannot read", "shader.zig:2:66: note: needed here", "Failed"]);
     assert_eq!(workgroup_size(&scratch), [2, 4, 1]);
 
     save("deep in/new.zig", "pub const width = 16;");

@@ -106,7 +106,13 @@ fn reflection_of_zig_agrees_with_spirv_cross() {
         examples::shaders(),
         vec![path("tests/shaders/storage_image.zig"), path("tests/accepted/opaque_types.zig")],
     ];
-    for_each(sources.concat(), |source| compare(&build(&Options::new(source), &FileSystem).encode()));
+    for_each(sources.concat(), |source| {
+        let module = build(&Options::new(source), &FileSystem);
+        // spirv-cross reports only what the first entry point uses.
+        if module.reflect().entry_points.len() == 1 {
+            compare(&module.encode());
+        }
+    });
 }
 
 #[test]

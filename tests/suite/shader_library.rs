@@ -116,7 +116,9 @@ fn built_in_instructions(module: &Module) -> BTreeSet<String> {
     let words =
         |line: &str| line.split_whitespace().filter(|word| !word.starts_with(['%', '='])).collect::<Vec<_>>().join(" ");
     let text = module.disassemble();
-    text.lines().map(words).filter(|line| FAMILIES.split(' ').any(|family| line.starts_with(family))).collect()
+    let is_built_in = |line: &String| FAMILIES.split(' ').any(|family| line.starts_with(family));
+    // glslang imports its set whether it uses it or not.
+    text.lines().map(words).filter(|line| is_built_in(line) && !line.starts_with("OpExtInstImport")).collect()
 }
 
 #[test]

@@ -85,3 +85,28 @@ fn deep_nesting_is_refused_by_name() {
         assert!(errors.len() == 1 && errors[0].contains("deeper than the limit"), "{errors:?}");
     }
 }
+
+#[test]
+fn a_large_file_reads_the_same_on_any_number_of_threads() {
+    let filler =
+        |stem: &str| (0..1500).map(|n| format!("fn {stem}{n}(x: u32) u32 {{\n    return x +% {n};\n}}\n")).collect();
+    let [early, late]: [String; 2] = ["early", "late"].map(filler);
+    let uses = "comptime { @compileLog(early7(1), late1499(1)); }\n";
+    let sources = [
+        format!("{early}{late}{uses}"),
+        format!("const Unindented = struct {{\n{early}}};\nconst early7 = late7;\n{late}{uses}"),
+        format!("{early}a: struct {{}}\n{late}{uses}"),
+        format!("a: u8,\n{early}{late}b: u8,\n{uses}"),
+        format!("{early}const a = 1 +1;\n{late}const b = '\\q';\n{uses}"),
+        format!("{early}{late}fn broken( {{}}\n{uses}"),
+    ];
+    for source in sources {
+        let [serial, two, three] = [1, 2, 3].map(|jobs| {
+            let mut options = Options::new("main.zig");
+            options.jobs = std::num::NonZeroUsize::new(jobs);
+            let diagnostics = zspv::check(&options, &InMemory(source.as_bytes())).diagnostics;
+            diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>()
+        });
+        assert!(!serial.is_empty() && serial == two && serial == three, "{serial:?}\n{two:?}\n{three:?}");
+    }
+}

@@ -49,7 +49,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
         module,
         function,
         variables: InstructionBuffer::default(),
-        code: InstructionBuffer::default(),
+        code: InstructionBuffer::with_capacity(5 * function.instructions.len()),
         flow: Flow::new(entry_block),
         ids: vec![0; function.instructions.len()].into(),
         places: FxHashMap::default(),

@@ -15,7 +15,7 @@ pub use self::bytes::Piece;
 pub use self::evaluate::mask;
 pub use self::rewrite::{Rewrite, Rewriter};
 use crate::index::{Id, Table};
-use crate::ir::{Function, Instruction, Module, Op, RegionId, Space, Type, ValueId};
+use crate::ir::{self, Function, Instruction, Module, Op, RegionId, Space, Type, ValueId};
 use crate::source::Span;
 
 pub struct Builder<'m> {
@@ -40,7 +40,8 @@ impl<'m> Builder<'m> {
         let capacity = original.instructions.len();
         let mut function = original.declaration();
         function.instructions = Vec::with_capacity(capacity).into();
-        let region = function.regions.push(Vec::new());
+        function.regions = ir::new_regions();
+        let region = function.regions.push(ir::new_region());
         function.body = Some(region);
         Self {
             module,
@@ -162,7 +163,7 @@ impl<'m> Builder<'m> {
     /// Starts a nested region. Returns the current one, for [`Self::close`].
     pub fn open(&mut self) -> RegionId {
         self.is_open.push(true);
-        std::mem::replace(&mut self.region, self.function.regions.push(Vec::new()))
+        std::mem::replace(&mut self.region, self.function.regions.push(ir::new_region()))
     }
 
     /// Returns to `outer`, and yields the region that was being built.

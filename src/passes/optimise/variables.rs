@@ -85,8 +85,13 @@ impl<'m> Variables<'m> {
         let Place { variable, offset } = self.places[place].expect("the place is promoted");
         let all = self.variables[variable].slots.clone();
         let slots = &self.slots.as_slice()[all.clone()];
-        let first = slots.partition_point(|slot| slot.offset + self.module.size_of(slot.ty) as i64 <= offset);
-        let end = slots.partition_point(|slot| slot.offset < offset + self.module.size_of(ty) as i64);
+        let (first, end) = match slots {
+            [only] if only.offset == offset && only.ty == ty => (0, 1),
+            _ => (
+                slots.partition_point(|slot| slot.offset + self.module.size_of(slot.ty) as i64 <= offset),
+                slots.partition_point(|slot| slot.offset < offset + self.module.size_of(ty) as i64),
+            ),
+        };
         (offset, (all.start + first..all.start + end).map(SlotId::from_index))
     }
 

@@ -199,7 +199,7 @@ impl Scanner<'_> {
     }
 
     fn has_pointer(&self, value: ValueId) -> bool {
-        self.module.layout(self.function.type_of(value)).has_pointer
+        self.module.has_pointer(self.function.type_of(value))
     }
 
     fn is_shared_pointer(&self, value: ValueId) -> bool {

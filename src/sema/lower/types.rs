@@ -21,10 +21,16 @@ impl<'a> Sema<'a> {
         Ok(self.lower(ty)?.ty)
     }
 
+    #[inline]
     pub(in crate::sema) fn lower(&mut self, ty: Type) -> Outcome<Shape<'a>> {
-        if let Some(&Some(shape)) = self.lowered.types.get(ty.index()) {
-            return Ok(shape);
+        match self.lowered.types.get(ty.index()) {
+            Some(&Some(shape)) => Ok(shape),
+            _ => self.lower_anew(ty),
         }
+    }
+
+    #[cold]
+    fn lower_anew(&mut self, ty: Type) -> Outcome<Shape<'a>> {
         let shape = self.with_stack(|sema| sema.compute_shape(ty))?;
         let types = &mut self.lowered.types;
         types.resize(types.len().max(ty.index() + 1), None);

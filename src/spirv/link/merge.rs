@@ -1,19 +1,21 @@
 //! Copies the inputs into one program, and gives equal types and constants one id.
 
 use rspirv::spirv::{AddressingModel, BuiltIn, Decoration, LinkageType, Op};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 use super::program::{Keep, Program, Unit, Unresolved};
 use super::symbols::{self, Symbols, is_decoration};
-use super::type_graph::{Decorations, TypeGraph};
+use super::type_graph::{Decorations, Key, TypeGraph};
 use super::{LinkError, LinkOptions};
 use crate::spirv::operands::OperandReader;
-use crate::spirv::{Instruction, Module, Section, Version};
+use crate::spirv::{Instruction, Instructions, Module, Section, Version, grammar};
 
 type Result<T> = std::result::Result<T, LinkError>;
 
 pub fn merge(modules: &[Module], shared_bound: u32, options: LinkOptions) -> Result<Program> {
     let word_count = modules.iter().map(Module::word_count).sum();
+    let global_count = modules.iter().map(|module| module.section(Section::Globals).count()).sum();
     let forward_pointers = modules.iter().flat_map(|module| module.all(Section::Globals, Op::TypeForwardPointer));
     let mut merger = Merger {
         program: Program {
@@ -26,7 +28,7 @@ pub fn merge(modules: &[Module], shared_bound: u32, options: LinkOptions) -> Res
             roots: Vec::new(),
             unresolved: Vec::new(),
         },
-        interned: FxHashMap::default(),
+        interned: FxHashMap::with_capacity_and_hasher(global_count, FxBuildHasher),
         written: FxHashSet::default(),
         recursive_classes: forward_pointers.map(|forward| forward.operands()[1]).collect(),
     };
@@ -98,9 +100,9 @@ impl<'a> Input<'a> {
 struct Merger {
     program: Program,
     /// The id of each distinct type, constant, string and import.
-    interned: FxHashMap<Vec<u32>, u32>,
+    interned: FxHashMap<Key, u32>,
     /// What identifies each instruction without a result that has been copied.
-    written: FxHashSet<Vec<u32>>,
+    written: FxHashSet<Key>,
     /// The storage classes in which some input has a forward pointer.
     recursive_classes: FxHashSet<u32>,
 }
@@ -220,7 +222,7 @@ impl Merger {
     }
 
     fn intern(&mut self, input: &mut Input<'_>, instruction: Instruction<'_>, result: u32) -> Result<()> {
-        let mut key = instruction.words().to_vec();
+        let mut key = Key::from_slice(instruction.words());
         let Input { reader, ids, .. } = input;
         let walked = reader.walk_ids(instruction, |index| {
             key[index] = if key[index] == result { 0 } else { map_id(&mut self.program.owners, ids, key[index]) };
@@ -250,26 +252,21 @@ impl Merger {
 
     /// What stands between two functions, such as an `OpLine`, goes with the second.
     fn functions(&mut self, input: &mut Input<'_>) -> Result<()> {
-        let mut start = self.program.words.len();
-        let mut is_wanted = true;
-        for instruction in input.module.section(Section::Functions) {
-            if instruction.is(Op::Function) {
-                let operands = instruction.operands();
+        let mut instructions = input.module.section(Section::Functions);
+        while let before @ [_, ..] = instructions.rest() {
+            let mut is_wanted = true;
+            if let Some(function) = instructions.find(|instruction| instruction.is(Op::Function)) {
+                let operands = function.operands();
                 input.note_symbol_type(operands[1], operands[3]);
                 is_wanted = self.needs_definition(input, operands[1]);
             }
+            instructions.find(|instruction| instruction.is(Op::FunctionEnd));
             if is_wanted {
-                self.copy(input, instruction)?;
-            }
-            if instruction.is(Op::FunctionEnd) {
-                if is_wanted {
-                    self.finish_unit(Section::Functions, start, Keep::IfUsed);
-                    start = self.program.words.len();
-                }
-                is_wanted = true;
+                let start = self.program.words.len();
+                self.copy(input, &before[..before.len() - instructions.rest().len()])?;
+                self.finish_unit(Section::Functions, start, Keep::IfUsed);
             }
         }
-        self.finish_unit(Section::Functions, start, Keep::IfUsed);
         Ok(())
     }
 
@@ -303,12 +300,12 @@ impl Merger {
         keep: Keep,
     ) -> Result<()> {
         let start = self.program.words.len();
-        self.copy(input, instruction)?;
+        self.copy(input, instruction.words())?;
         let words = &self.program.words[start..];
         let key = match instruction.op() {
-            Some(Op::Name) => vec![Op::Name as u32, words[1]],
-            Some(Op::MemberName) => vec![Op::MemberName as u32, words[1], words[2]],
-            _ => words.to_vec(),
+            Some(Op::Name) => smallvec![Op::Name as u32, words[1]],
+            Some(Op::MemberName) => smallvec![Op::MemberName as u32, words[1], words[2]],
+            _ => Key::from_slice(words),
         };
         if self.written.insert(key) {
             self.finish_unit(section, start, keep);
@@ -327,27 +324,31 @@ impl Merger {
         keep: Keep,
     ) -> Result<()> {
         let start = self.program.words.len();
-        self.copy(input, instruction)?;
+        self.copy(input, instruction.words())?;
         self.finish_unit(section, start, keep);
         Ok(())
     }
 
-    /// Appends an instruction, with merged ids, to the unit that is being built.
-    fn copy(&mut self, input: &mut Input<'_>, instruction: Instruction<'_>) -> Result<()> {
-        let syntax = instruction.syntax().ok_or_else(|| input.malformed(instruction))?;
+    /// Appends whole instructions, with merged ids, to the unit that is being built.
+    fn copy(&mut self, input: &mut Input<'_>, run: &[u32]) -> Result<()> {
         let Program { words, is_id, owners, units, .. } = &mut self.program;
-        let start = words.len();
-        words.extend_from_slice(instruction.words());
+        let mut start = words.len();
+        words.extend_from_slice(run);
         is_id.resize(words.len(), false);
-        let (words, is_id) = (&mut words[start..], &mut is_id[start..]);
-        let Input { reader, ids, .. } = input;
-        let walked = reader.walk_ids(instruction, |index| {
-            words[index] = map_id(owners, ids, words[index]);
-            is_id[index] = true;
-        });
-        walked.map_err(|_| input.malformed(instruction))?;
-        if let (has_type, true) = crate::spirv::grammar::result_shape(syntax) {
-            owners[words[1 + usize::from(has_type)] as usize] = Some(units.next_id());
+        for instruction in Instructions::new(run) {
+            let syntax = instruction.syntax().ok_or_else(|| input.malformed(instruction))?;
+            let range = start..start + instruction.words().len();
+            start = range.end;
+            let (words, is_id) = (&mut words[range.clone()], &mut is_id[range]);
+            let Input { reader, ids, .. } = input;
+            let walked = reader.walk_ids(instruction, |index| {
+                words[index] = map_id(owners, ids, words[index]);
+                is_id[index] = true;
+            });
+            walked.map_err(|_| input.malformed(instruction))?;
+            if let (has_type, true) = grammar::result_shape(syntax) {
+                owners[words[1 + usize::from(has_type)] as usize] = Some(units.next_id());
+            }
         }
         Ok(())
     }

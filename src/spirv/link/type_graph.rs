@@ -2,9 +2,13 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::spirv::operands::OperandReader;
 use crate::spirv::{Instruction, Module, Section};
+
+/// Words that are equal exactly for definitions that can stand for one another.
+pub type Key = SmallVec<[u32; 6]>;
 
 /// The decorations of each id, sorted so that equal sets are equal lists.
 pub struct Decorations<'a>(FxHashMap<u32, Vec<Instruction<'a>>>);
@@ -27,7 +31,7 @@ impl<'a> Decorations<'a> {
     }
 
     /// Appends the decorations of `id` to a key, without the id.
-    pub fn describe(&self, id: u32, key: &mut Vec<u32>) {
+    pub fn describe(&self, id: u32, key: &mut Key) {
         for annotation in self.of(id) {
             key.push(annotation.words()[0]);
             key.extend_from_slice(&annotation.operands()[1..]);
@@ -45,9 +49,9 @@ impl<'a> TypeGraph<'a> {
 
     /// Everything that `root` reaches, with ids replaced by the order of discovery. Graphs of the same shape
     /// have the same key, wherever their forward pointers are.
-    pub fn key(&self, root: u32, reader: &OperandReader, decorations: &Decorations<'_>) -> Vec<u32> {
+    pub fn key(&self, root: u32, reader: &OperandReader, decorations: &Decorations<'_>) -> Key {
         // No instruction starts with this word, so the key differs from every bottom-up one.
-        let mut key = vec![0];
+        let mut key = Key::from_slice(&[0]);
         let mut discovered = IndexSet::from([root]);
         let mut next = 0;
         while let Some(&id) = discovered.get_index(next) {

@@ -65,12 +65,15 @@ pub struct Builder<'a> {
     pub text: &'a str,
     pub base: u32,
     pub errors: Vec<Error>,
+    /// The next id, which is above all that have been given out.
     pub id_count: usize,
+    /// Builders that share a file take ids in turn.
+    pub id_step: usize,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump, text: &'a str, base: u32) -> Self {
-        Self { arena, text, base, errors: Vec::new(), id_count: 0 }
+        Self { arena, text, base, errors: Vec::new(), id_count: 0, id_step: 1 }
     }
 
     #[inline]
@@ -109,8 +112,8 @@ impl<'a> Builder<'a> {
     }
 
     fn id(&mut self) -> NodeId {
-        self.id_count += 1;
-        NodeId::from_index(self.id_count - 1)
+        self.id_count += self.id_step;
+        NodeId::from_index(self.id_count - self.id_step)
     }
 
     #[inline]
