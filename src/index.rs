@@ -87,6 +87,12 @@ impl<I, T> From<Vec<T>> for Table<I, T> {
     }
 }
 
+impl<I, T> From<Table<I, T>> for Vec<T> {
+    fn from(table: Table<I, T>) -> Self {
+        table.items
+    }
+}
+
 impl<I: Id, T> Index<I> for Table<I, T> {
     type Output = T;
 

@@ -62,6 +62,12 @@ impl Pool<'_> {
             };
         }
         if let Some(array) = self.as_sequence(ty) {
+            if let (&Cell::Whole(whole), Type::U8) = (cell, array.element)
+                && let Some(bytes) = self.as_bytes(whole)
+                && let Some(part) = bytes.get(offset as usize..(offset + array.length) as usize)
+            {
+                return Ok(self.byte_array(ty, part));
+            }
             let stride = self.size_of(array.element);
             let items = (0..array.length).map(|index| self.read(cell, offset + index * stride, array.element));
             let items = items.collect::<Result<Vec<_>, _>>()?;

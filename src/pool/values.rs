@@ -241,15 +241,29 @@ impl<'a> Pool<'a> {
     pub fn string(&mut self, bytes: &'a [u8]) -> Value {
         let zero = self.int(Type::U8, 0);
         let ty = self.array_type(bytes.len() as u64, Type::U8, Some(zero));
-        let array = match bytes {
+        let array = self.byte_array(ty, bytes);
+        self.pointer_to(array)
+    }
+
+    /// An array of `u8`.
+    pub fn byte_array(&mut self, ty: Type, bytes: &'a [u8]) -> Value {
+        match bytes {
             [] => self.value(ty, ValueKind::Elements(&[])),
             [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|byte| byte == first) => {
                 let item = self.int(Type::U8, *first);
                 self.repeated(ty, item)
             }
             _ => self.value(ty, ValueKind::Bytes(bytes)),
-        };
-        self.pointer_to(array)
+        }
+    }
+
+    /// The items of an array of `u8`, unless some are undefined or they are all alike.
+    pub fn as_bytes(&self, value: Value) -> Option<&'a [u8]> {
+        match self.get(value) {
+            ValueKind::Bytes(bytes) => Some(bytes),
+            ValueKind::Elements([]) if self.as_array(self.type_of(value))?.element == Type::U8 => Some(&[]),
+            _ => None,
+        }
     }
 
     /// A struct, a tuple, an array or a vector, from items of the right types.

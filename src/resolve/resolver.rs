@@ -1,5 +1,7 @@
 //! The state of the walk over one file.
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::control::Target;
 use super::scopes::Scopes;
 use super::{Binding, Captured, Resolution};
@@ -144,8 +146,14 @@ impl Resolver<'_> {
 
 /// Each name that repeats an earlier one, as the earlier span and the name.
 pub fn repeats<'a>(names: impl IntoIterator<Item = Name<'a>>) -> Vec<(Span, Name<'a>)> {
-    let mut names: smallvec::SmallVec<[_; 8]> = names.into_iter().collect();
-    names.sort_unstable_by_key(|name| (name.text.len(), name.text, name.span.start));
-    let groups = names.chunk_by(|left, right| left.text == right.text);
-    groups.flat_map(|group| group[1..].iter().map(|&repeat| (group[0].span, repeat))).collect()
+    let names: smallvec::SmallVec<[_; 8]> = names.into_iter().collect();
+    let mut firsts = FxHashMap::with_capacity_and_hasher(names.len(), FxBuildHasher);
+    for name in &names {
+        let first = firsts.entry(name.text).or_insert(name.span);
+        *first = std::cmp::min_by_key(*first, name.span, |span| span.start);
+    }
+    if firsts.len() == names.len() {
+        return Vec::new();
+    }
+    names.into_iter().map(|name| (firsts[name.text], name)).filter(|(first, name)| *first != name.span).collect()
 }

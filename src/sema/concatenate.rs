@@ -14,6 +14,12 @@ pub struct Pieces {
 
 impl Sema<'_> {
     pub(super) fn pieces(&mut self, operand: Operand) -> Outcome<Pieces> {
+        let whole = self.concatenated(operand)?;
+        self.take_apart(whole, self.pool.as_pointer(operand.ty).is_some())
+    }
+
+    /// The array or the tuple that an operand is or points to.
+    fn concatenated(&mut self, operand: Operand) -> Outcome {
         let pointer = self.pool.as_pointer(operand.ty);
         let whole = self.at(operand.span, |sema| match pointer {
             Some(slice) if slice.is_slice() => {
@@ -27,25 +33,50 @@ impl Sema<'_> {
         if !self.has_items(whole.ty) {
             return self.fail_expected(operand.span, "an array, a tuple, a slice or a pointer to an array", operand.ty);
         }
+        Ok(whole.at(operand.span))
+    }
+
+    fn take_apart(&mut self, whole: Operand, is_pointer: bool) -> Outcome<Pieces> {
         let array = self.pool.as_sequence(whole.ty);
         let (element, sentinel) = (array.map(|array| array.element), array.and_then(|array| array.sentinel));
-        Ok(Pieces { items: self.unpack(whole.at(operand.span))?, element, sentinel, is_pointer: pointer.is_some() })
+        Ok(Pieces { items: self.unpack(whole)?, element, sentinel, is_pointer })
     }
 
     pub(super) fn concatenate(&mut self, left: Operand, right: Operand) -> Outcome {
-        let (mut first, second) = (self.pieces(left)?, self.pieces(right)?);
+        let wholes = [self.concatenated(left)?, self.concatenated(right)?];
+        let is_pointer = [left, right].iter().any(|operand| self.pool.as_pointer(operand.ty).is_some());
+        if let Some(string) = self.concatenate_bytes(wholes)? {
+            return if is_pointer { self.reference(string) } else { Ok(string) };
+        }
+        let (mut first, second) = (self.take_apart(wholes[0], is_pointer)?, self.take_apart(wholes[1], is_pointer)?);
         let element = match (first.element, second.element) {
             (Some(one), Some(other)) => {
                 Some(self.peer_type(&[Operand::placeholder(one, left.span), Operand::placeholder(other, right.span)])?)
             }
             (one, other) => one.or(other),
         };
-        let sentinel = match (first.sentinel, second.sentinel) {
-            (Some(_), Some(_)) => first.sentinel.filter(|_| self.is_same_sentinel(first.sentinel, second.sentinel)),
-            (one, other) => one.or(other),
-        };
+        let sentinel = self.joined_sentinel(first.sentinel, second.sentinel);
         first.items.extend(second.items);
-        self.join(Pieces { items: first.items, element, sentinel, is_pointer: first.is_pointer || second.is_pointer })
+        self.join(Pieces { items: first.items, element, sentinel, is_pointer })
+    }
+
+    /// Strings are what comptime code joins most, and they need not be taken apart.
+    fn concatenate_bytes(&mut self, wholes: [Operand; 2]) -> Outcome<Option<Operand>> {
+        let [Some(left), Some(right)] = wholes.map(|whole| self.pool.as_bytes(whole.value()?)) else { return Ok(None) };
+        let length = (left.len() + right.len()) as u64;
+        self.count_steps(length)?;
+        let [first, second] = wholes.map(|whole| self.pool.as_array(whole.ty)?.sentinel);
+        let sentinel = self.joined_sentinel(first, second);
+        let ty = self.pool.array_type(length, Type::U8, sentinel);
+        let value = self.pool.byte_array(ty, self.arena.alloc_slice_copy(&[left, right].concat()));
+        Ok(Some(self.known(value)))
+    }
+
+    fn joined_sentinel(&mut self, first: Option<Value>, second: Option<Value>) -> Option<Value> {
+        match (first, second) {
+            (Some(_), Some(_)) => first.filter(|_| self.is_same_sentinel(first, second)),
+            _ => first.or(second),
+        }
     }
 
     pub(super) fn join(&mut self, pieces: Pieces) -> Outcome {

@@ -17,11 +17,9 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// Has room for what a body with this span is likely to need, since growing a function copies it.
-    pub fn for_body(span: Span) -> Self {
-        const BYTES_PER_INSTRUCTION: u32 = 4;
-        let capacity = (span.end.saturating_sub(span.start) / BYTES_PER_INSTRUCTION).min(256);
-        Self { instructions: Vec::with_capacity(capacity as usize).into(), regions: ir::new_regions(), current: None }
+    /// Builds in `scratch`, which is empty but has grown to fit earlier functions.
+    pub fn reusing(scratch: Vec<Instruction>) -> Self {
+        Self { instructions: scratch.into(), regions: ir::new_regions(), current: None }
     }
 
     pub fn region(&mut self) -> RegionId {

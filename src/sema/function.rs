@@ -43,6 +43,8 @@ pub struct Instance<'a> {
 pub struct Instances<'a> {
     pub table: Table<InstanceId, Instance<'a>>,
     by_key: FxHashMap<(DeclarationId, Vec<Specialization>), InstanceId>,
+    /// The buffer in which the last body was built.
+    scratch: Vec<ir::Instruction>,
 }
 
 impl<'a> Sema<'a> {
@@ -280,7 +282,7 @@ impl<'a> Sema<'a> {
         (self.unit.instance, self.unit.branch_quota) = (Some(id), branch_quota);
         (self.frame.is_comptime, self.frame.result) = (false, Some(result));
         let function = self.ir_function(id)?;
-        self.unit.builder = Builder::for_body(body.span);
+        self.unit.builder = Builder::reusing(std::mem::take(&mut self.instances.scratch));
         let region = self.unit.builder.region();
         let mut position = 0;
         for (written, specialization) in self.written_parameters(declaration).iter().zip(parameters) {
@@ -305,9 +307,11 @@ impl<'a> Sema<'a> {
     /// Moves the unit's code into `function`.
     pub(super) fn finish_function(&mut self, function: ir::FunctionId, region: ir::RegionId) {
         let builder = std::mem::take(&mut self.unit.builder);
+        let (mut scratch, mut exact) = (Vec::from(builder.instructions), Vec::new());
+        exact.append(&mut scratch);
+        self.instances.scratch = scratch;
         let function = &mut self.module.functions[function];
-        (function.body, function.instructions, function.regions) =
-            (Some(region), builder.instructions, builder.regions);
+        (function.body, function.instructions, function.regions) = (Some(region), exact.into(), builder.regions);
     }
 
     pub(super) fn bind_parameter(&mut self, parameter: &ast::Parameter<'a>, operand: Operand) {

@@ -14,7 +14,7 @@ pub fn skim<'a>(arena: &'a Bump, text: &'a str, base: u32) -> Option<Tree<'a>> {
     let mut builder = Builder::new(arena, text, base);
     let mut members = Vec::new();
     let mut end = text.len();
-    for start in text.rmatch_indices('\n').map(|(newline, _)| newline + 1).chain([0]) {
+    for start in memchr::memrchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1).chain([0]) {
         let line = &text[start..];
         if !line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '@' || first == '_') {
             // A doc comment at the end of a declaration's text would be an error.

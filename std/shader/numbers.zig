@@ -27,9 +27,9 @@ pub inline fn frexp(x: anytype) Scientific(@TypeOf(x)) {
 }
 
 pub fn Parts(comptime T: type) type {
-    return extern struct { fraction: T, whole: T };
+    return struct { fraction: T, whole: T };
 }
 
 pub fn Scientific(comptime T: type) type {
-    return extern struct { significand: T, exponent: WithLanes(T, i32) };
+    return struct { significand: T, exponent: WithLanes(T, i32) };
 }

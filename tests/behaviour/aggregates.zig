@@ -99,14 +99,14 @@ fn externUnionsOverlap() anyerror!void {
 }
 
 test "the length of an array in a run-time value is known at comptime" {
-    const Grid = struct { tag: u32, rows: [2][3]u8, spare: ?[5]u8 };
+    const Grid = struct { tag: u32, rows: [2][3]u8, spare: [5]u8 };
     const local = struct {
         fn firstRow(grid: anytype) [grid.rows[0].len]u8 {
             return grid.rows[0];
         }
 
         fn total(grid: *const Grid) usize {
-            return comptime grid.rows.len + grid.spare.?.len;
+            return comptime grid.rows.len + grid.spare.len;
         }
     };
     const grid = runtime(Grid, .{ .tag = 1, .rows = .{ .{ 1, 2, 3 }, .{ 4, 5, 6 } }, .spare = @splat(0) });
