@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::Options;
 use crate::ir::{BinaryOperator, Function, Op, Type, ValueId, Values};
 
 /// Returns whether anything changed, and so left dead code.
-pub fn combine(function: &mut Function) -> bool {
+pub fn combine(function: &mut Function, options: &Options) -> bool {
     let mut changed = false;
     for value in function.instructions.ids() {
         let ty = function.type_of(value);
@@ -14,7 +15,9 @@ pub fn combine(function: &mut Function) -> bool {
         }
         let idiom = match *function.op(value) {
             Op::Construct(ref lanes) => {
-                shuffle(function, lanes).or_else(|| insert(function, lanes, ty)).or_else(|| join(function, lanes))
+                // The translator to LLVM, which OpenCL drivers share, takes every part of a vector for one lane.
+                let joined = || join(function, lanes).filter(|_| !options.is_opencl());
+                shuffle(function, lanes).or_else(|| insert(function, lanes, ty)).or_else(joined)
             }
             Op::Binary(BinaryOperator::Multiply, a, b) if ty.is_float() => {
                 scale(function, a, b).or_else(|| scale(function, b, a))

@@ -171,7 +171,7 @@ fn finish(
     if exits::flatten(function) || lowered || legalised {
         optimise(module, function);
     }
-    if idioms::combine(function) {
+    if idioms::combine(function, options) {
         optimise::sweep(function);
     }
     Ok(())

@@ -115,7 +115,9 @@ fn built_in_instructions(module: &Module) -> BTreeSet<String> {
         OpTranspose OpOuterProduct OpDot OpFMod OpIsNan OpIsInf OpKill OpDemote OpControlBarrier OpSpecConstant";
     let words =
         |line: &str| line.split_whitespace().filter(|word| !word.starts_with(['%', '='])).collect::<Vec<_>>().join(" ");
-    let text = module.disassemble();
+    // These only repeat the signedness of an image's type.
+    let redundant = ["|ZeroExtend", "|SignExtend", " ZeroExtend", " SignExtend"];
+    let text = redundant.iter().fold(module.disassemble(), |text, operand| text.replace(operand, ""));
     let is_built_in = |line: &String| FAMILIES.split(' ').any(|family| line.starts_with(family));
     // glslang imports its set whether it uses it or not.
     text.lines().map(words).filter(|line| is_built_in(line) && !line.starts_with("OpExtInstImport")).collect()
