@@ -33,6 +33,12 @@ impl Error {
         self.message.starts_with("unsupported: ")
     }
 
+    /// Locates the error at `span`, unless it has a place already.
+    #[must_use]
+    pub fn or_at(self, span: Span) -> Self {
+        if self.span == Span::default() { Self { span, ..self } } else { self }
+    }
+
     /// Adds a note that points at other source text.
     #[must_use]
     pub fn note(mut self, span: Span, message: impl Into<String>) -> Self {
@@ -47,9 +53,14 @@ impl Error {
     }
 }
 
+/// Looking for the [`closest`] name is slow, so a stage stops after this many errors in a file.
+pub const ERRORS_WITH_SUGGESTIONS: usize = 100;
+
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let limit = name.len() / 3;
+    // The distance takes time in proportion to the product of the lengths.
+    const LONGEST_NAME: usize = 100;
+    let limit = (name.len() <= LONGEST_NAME).then_some(name.len() / 3)?;
     let lowercase = name.to_lowercase();
     let plausible =
         candidates.into_iter().filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= limit);

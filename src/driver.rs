@@ -8,9 +8,7 @@ use crate::diagnostic::{self, Error};
 use crate::options::{NamedModule, Options};
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
-use crate::{codegen, ir, parallel, passes, sema, spirv, stack};
-
-const STACK_SIZE: usize = 512 << 20;
+use crate::{codegen, ir, limit, parallel, passes, sema, spirv, stack};
 
 /// What came of compiling or checking a program.
 #[derive(Clone, Debug, Default)]
@@ -105,9 +103,12 @@ pub(crate) fn back_end(
         library: options.library,
         jobs: if is_small(&module) { 1 } else { parallel::threads(options.jobs) },
     };
-    let program = passes::run(&mut module, &settings)?;
+    let start = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
+    let located = |error: Error| vec![error.or_at(start)];
+    let program = limit::catch(|| passes::run(&mut module, &settings)).map_err(located)??;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
-    compilation.module = Some(codegen::generate(&module, &program, sources, &settings)?);
+    compilation.module =
+        Some(limit::catch(|| codegen::generate(&module, &program, sources, &settings)).map_err(located)??);
     if options.explain {
         compilation.diagnostics.extend(
             program.fallbacks.iter().map(|fallback| Diagnostic::new(Severity::Note, explain(fallback), sources)),
@@ -124,7 +125,7 @@ fn is_small(module: &ir::Module) -> bool {
 /// Runs `work` on a deep stack, and turns a panic into an error about the declaration that was being compiled.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
     diagnostic::set_current_declaration(Span::default());
-    panic::catch_unwind(AssertUnwindSafe(|| stack::on_new(STACK_SIZE, work))).map_err(|payload| {
+    panic::catch_unwind(AssertUnwindSafe(|| stack::on_new(work))).map_err(|payload| {
         let error =
             Error::new(diagnostic::current_declaration(), format!("internal error: {}", panic_message(&*payload)));
         error.help("this is a bug in the compiler, not in your code; please report it with this source")

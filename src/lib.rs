@@ -24,6 +24,7 @@ mod editor;
 mod embedded;
 mod index;
 mod ir;
+mod limit;
 mod lsp;
 mod options;
 mod parallel;

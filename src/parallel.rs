@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::{iter, panic, thread};
 
-/// Passes recurse over nested regions. Untouched stack costs only address space.
-const STACK_SIZE: usize = 256 << 20;
+/// Passes recurse over nested regions, whose depth analysis bounds. Untouched stack costs only address space.
+const STACK_SIZE: usize = 64 << 20;
 
 /// The threads that were asked for, or else one for each processor. Counting those reads several files, which a small
 /// program should not pay for.

@@ -155,6 +155,9 @@ impl Fragment<'_> {
             (Op::TypeFloat, [64]) => self.require(Capability::Float64),
             (Op::TypeImage | Op::TypeSampler, _) if self.is_opencl() => {
                 self.require(Capability::ImageBasic);
+                if operands.get(1) == Some(&(Dim::Dim1D as u32)) {
+                    self.require(Capability::Sampled1D);
+                }
                 if operands.get(7) == Some(&(spec::AccessQualifier::ReadWrite as u32)) {
                     self.require(Capability::ImageReadWrite);
                 }

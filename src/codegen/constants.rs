@@ -5,7 +5,7 @@ use rspirv::spirv::Op;
 use super::fragment::{Fragment, MAX_OPERANDS, Words};
 use super::types::Form;
 use crate::diagnostic::Error;
-use crate::ir::{ConstantId, ConstantKind, Scalar, Shape, Type};
+use crate::ir::{ConstantId, ConstantKind, Scalar, Shape, Type, blank_image};
 
 impl Fragment<'_> {
     pub fn word(&mut self, word: u32) -> u32 {
@@ -84,7 +84,7 @@ impl Fragment<'_> {
             let what = format!("a constant that holds the address of '{}'", module.globals[global].name);
             self.fail(Error::unsupported(self.span, what).help("store the address at run time"));
         });
-        let mut bytes = vec![0; module.size_of(module.constants[id].ty) as usize];
+        let mut bytes = blank_image(module.size_of(module.constants[id].ty), self.span);
         module.write_image(id, &mut bytes);
         bytes
     }

@@ -1,9 +1,10 @@
 //! What all the fragments of one compilation share, and never change.
 
 use rspirv::spirv::StorageClass;
+use rustc_hash::FxHashMap;
 
 use crate::index::{Id, Table};
-use crate::ir::{EntryPoint, FunctionId, GlobalId, Module, Op, Space};
+use crate::ir::{EntryPoint, FunctionId, GlobalId, Module, Op, Space, Stage};
 use crate::passes::{Options, Program};
 use crate::source::SourceMap;
 use crate::target::Optimize;
@@ -18,6 +19,8 @@ pub struct Context<'a> {
     /// OpenCL has no private globals. A kernel declares those that it reaches as locals, and every function
     /// takes pointers to those that it reaches as further parameters.
     pub borrowed: Table<FunctionId, Vec<GlobalId>>,
+    /// For each function that mesh shaders reach, the fewest vertices and primitives that one of them may output.
+    pub mesh_limits: FxHashMap<FunctionId, [u32; 2]>,
 }
 
 impl<'a> Context<'a> {
@@ -29,6 +32,7 @@ impl<'a> Context<'a> {
             sources: (options.optimize == Optimize::Debug && !options.strip).then_some(sources),
             keeps_names: options.optimize != Optimize::Small && !options.strip,
             borrowed: vec![Vec::new(); module.functions.len()].into(),
+            mesh_limits: mesh_limits(module, program),
         };
         for &id in program.calls.order.iter().filter(|_| options.is_opencl()) {
             let mut borrowed = Vec::new();
@@ -71,6 +75,18 @@ impl<'a> Context<'a> {
             space => storage_class(space),
         }
     }
+}
+
+fn mesh_limits(module: &Module, program: &Program) -> FxHashMap<FunctionId, [u32; 2]> {
+    let mut limits = FxHashMap::default();
+    for entry in &module.entry_points {
+        let Stage::Mesh { max_vertices, max_primitives, .. } = entry.stage else { continue };
+        for function in program.calls.reached_from(entry.function) {
+            let [vertices, primitives] = limits.entry(function).or_insert([u32::MAX; 2]);
+            (*vertices, *primitives) = (max_vertices.min(*vertices), max_primitives.min(*primitives));
+        }
+    }
+    limits
 }
 
 /// The class of a space's variables; for private memory, of its locals.

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::fragment::{Fragment, MAX_OPERANDS};
 use crate::diagnostic::Error;
 use crate::ir::{DepthAssumption, EntryPoint, FunctionId, GlobalId, MeshTopology, Stage, Type};
+use crate::passes::mode_family;
 use crate::spirv::{Section, string_words};
 use crate::target::Os;
 
@@ -140,7 +141,8 @@ impl Fragment<'_> {
     /// Declares a mode, unless assembly has given the entry point one that excludes it.
     fn execution_mode(&mut self, entry: &EntryPoint, mode: ExecutionMode, operands: &[u32]) {
         let given = &self.context.program.interface.execution_modes;
-        if !given.iter().any(|&(function, other)| function == entry.function && family(other) == family(mode)) {
+        if !given.iter().any(|&(function, other)| function == entry.function && mode_family(other) == mode_family(mode))
+        {
             let target = [self.context.function_id(entry.function), mode as u32];
             self.output.buffer(Section::ExecutionModes).push_parts(Op::ExecutionMode, &[&target, operands]);
         }
@@ -181,17 +183,5 @@ impl Fragment<'_> {
         if !names.is_empty() && !self.context.options.strip && text.len() <= MAX_TEXT {
             self.output.buffer(Section::Sources).push_with_string(Op::SourceExtension, &[], &text, &[]);
         }
-    }
-}
-
-/// One mode for each group of modes that exclude one another.
-fn family(mode: ExecutionMode) -> ExecutionMode {
-    use ExecutionMode::*;
-    match mode {
-        OriginLowerLeft => OriginUpperLeft,
-        LocalSizeId => LocalSize,
-        DepthLess | DepthUnchanged => DepthGreater,
-        OutputLinesEXT | OutputTrianglesEXT => OutputPoints,
-        _ => mode,
     }
 }

@@ -10,6 +10,8 @@ mod function;
 mod globals;
 mod types;
 
+use rspirv::spirv::Op;
+
 use self::context::Context;
 use self::fragment::Fragment;
 use crate::diagnostic::Error;
@@ -17,11 +19,12 @@ use crate::ir::{FunctionId, Module};
 use crate::parallel;
 use crate::passes::{Options, Program};
 use crate::source::{SourceMap, Span};
-use crate::spirv::{self, LinkOptions, link_fragments};
+use crate::spirv::{self, LinkOptions, Section, link_fragments};
 
 /// A fragment ends after this many instructions, whatever the number of threads.
 const FRAGMENT_SIZE: usize = 8000;
-const MAX_ID_BOUND: u32 = 4_194_303;
+const MAX_ID_BOUND: usize = 4_194_303;
+const MAX_GLOBALS: usize = 65_535;
 
 /// `program` is what the passes returned for `module` with the same options.
 pub fn generate(
@@ -46,12 +49,16 @@ pub fn generate(
     }
     let fragments: Vec<_> = fragments.into_iter().map(|fragment| fragment.output).collect();
     let span = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
-    match link_fragments(&fragments, context.shared_bound(), LinkOptions { library: options.library }) {
-        Ok(linked) if linked.bound() <= MAX_ID_BOUND => Ok(linked),
-        Ok(_) => {
-            Err(vec![Error::new(span, format!("the module needs more than SPIR-V's limit of {MAX_ID_BOUND} ids"))])
-        }
-        Err(error) => Err(vec![Error::new(span, error.message)]),
+    let linked = link_fragments(&fragments, context.shared_bound(), LinkOptions { library: options.library });
+    linked.map_err(|error| error.message).and_then(within_limits).map_err(|message| vec![Error::new(span, message)])
+}
+
+fn within_limits(module: spirv::Module) -> Result<spirv::Module, String> {
+    let globals = module.section(Section::Globals).filter(|instruction| instruction.op() == Some(Op::Variable));
+    let counts = [(module.bound() as usize, MAX_ID_BOUND, "ids"), (globals.count(), MAX_GLOBALS, "global variables")];
+    match counts.into_iter().find(|(count, limit, _)| count > limit) {
+        Some((count, limit, what)) => Err(format!("the module needs {count} {what}, and SPIR-V's limit is {limit}")),
+        None => Ok(module),
     }
 }
 

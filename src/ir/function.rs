@@ -23,6 +23,9 @@ define_id! {
     pub struct RegionId;
 }
 
+/// In a whole program, before and after each pass.
+pub const MAX_INSTRUCTIONS: usize = 8_000_000;
+
 pub type Values = SmallVec<[ValueId; 4]>;
 
 /// An empty region, with room for what most hold.

@@ -1,6 +1,18 @@
 //! The bytes of constants, as they would lie in memory.
 
 use super::{ConstantId, ConstantKind, GlobalId, Module};
+use crate::limit;
+use crate::source::Span;
+
+const MAX_IMAGE_SIZE: u64 = 16 << 20;
+
+/// Zeros for [`Module::write_image`] to write over. `span` is what needs them.
+pub fn blank_image(size: u64, span: Span) -> Vec<u8> {
+    if size > MAX_IMAGE_SIZE {
+        limit::exceed(span, &format!("{} MiB in a constant that is written out in full", MAX_IMAGE_SIZE >> 20));
+    }
+    vec![0; size as usize]
+}
 
 impl Module {
     /// Writes a constant at the start of `bytes`. Padding, undefined parts and addresses are left as they are.

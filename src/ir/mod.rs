@@ -14,6 +14,7 @@ mod types;
 mod verify;
 
 pub use function::*;
+pub use image::blank_image;
 pub use layout::*;
 pub use module::*;
 pub use operators::*;

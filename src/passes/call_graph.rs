@@ -7,6 +7,9 @@ use crate::index::Table;
 use crate::ir::{FunctionId, Module, Op};
 use crate::source::Span;
 
+/// A longer chain of calls is cut short.
+const MAX_CHAIN_NOTES: usize = 32;
+
 #[derive(Clone, Copy)]
 pub struct Call {
     pub caller: FunctionId,
@@ -120,7 +123,7 @@ impl CallGraph {
     /// Adds a note for each call on the way to `function`, innermost first.
     pub fn with_chain(&self, module: &Module, function: FunctionId, error: Error) -> Error {
         let calls = std::iter::successors(self.reached_by[function], |call| self.reached_by[call.caller]);
-        calls.fold(error, |error, call| {
+        calls.take(MAX_CHAIN_NOTES).fold(error, |error, call| {
             let (callee, caller) = (&module.functions[call.callee].name, &module.functions[call.caller].name);
             error.note(call.span, format!("'{callee}' is called from '{caller}' here"))
         })

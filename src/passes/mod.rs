@@ -17,21 +17,26 @@ mod pointers;
 mod prepare;
 mod summary;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 pub use self::call_graph::CallGraph;
-pub use self::interface::{BuiltInVariable, Interface, assembly};
+pub use self::interface::{BuiltInVariable, Interface, assembly, mode_family};
 use self::optimise::optimise;
 pub use self::pointers::Fallback;
 use self::summary::Summary;
 use crate::diagnostic::Error;
 use crate::index::{Id, Table};
-use crate::ir::{self, Function, FunctionId, Module, Space};
-use crate::parallel;
+use crate::ir::{self, Function, FunctionId, MAX_INSTRUCTIONS, Module, Space};
+use crate::source::Span;
 use crate::target::{BlockLayout, Optimize, Os, Target};
+use crate::{limit, parallel};
 
 /// Starting a thread takes about as long as optimising this many instructions.
 const INSTRUCTIONS_PER_THREAD: usize = 4000;
 /// A program with no more instructions than this is quick to optimise as one function.
 const SMALL_PROGRAM: usize = 8000;
+/// How many instructions inlining may copy in a whole program.
+const INLINING_ALLOWANCE: usize = 2_000_000;
 
 /// What the passes and code generation need to know of a compilation.
 #[derive(Clone, Copy)]
@@ -131,6 +136,7 @@ fn simplify(module: &mut Module, calls: &CallGraph, options: &Options) -> Summar
     let is_eager = !is_debug && instruction_count(module, &calls.order) <= SMALL_PROGRAM;
     let mut is_inlined: Table<FunctionId, bool> = vec![false; module.functions.len()].into();
     let mut summaries: Summaries = vec![Summary::default(); module.functions.len()].into();
+    let mut allowance = INLINING_ALLOWANCE;
     for level in calls.levels() {
         let results = transform(module, &level, options, |module, id, function| {
             check(module, function, "analysis");
@@ -143,7 +149,9 @@ fn simplify(module: &mut Module, calls: &CallGraph, options: &Options) -> Summar
         });
         for (id, (size, summary)) in level.into_iter().zip(results) {
             let candidate = inline::Candidate { size, is_called_once: call_counts[id] == 1, is_eager, is_debug };
-            is_inlined[id] = inline::is_worthwhile(module, &module.functions[id], &candidate);
+            let copies = size * call_counts[id] as usize;
+            is_inlined[id] = copies <= allowance && inline::is_worthwhile(module, &module.functions[id], &candidate);
+            allowance -= if is_inlined[id] { copies } else { 0 };
             summaries[id] = summary;
         }
     }
@@ -194,9 +202,14 @@ fn transform<Output: Send>(
         (id, std::mem::replace(&mut module.functions[id], declaration))
     };
     let mut functions: Vec<_> = ids.iter().map(take).collect();
+    let total = AtomicUsize::new(0);
     let outputs = parallel::map(jobs, functions.iter_mut().collect(), |(id, function)| {
         let output = pass(module, *id, function);
         check(module, function, "optimising");
+        let size = function.instructions.len();
+        if total.fetch_add(size, Ordering::Relaxed) + size > MAX_INSTRUCTIONS {
+            limit::exceed(Span::default(), &format!("{MAX_INSTRUCTIONS} instructions"));
+        }
         output
     });
     functions.into_iter().for_each(|(id, function)| module.functions[id] = function);

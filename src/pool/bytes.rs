@@ -27,6 +27,7 @@ impl Pool<'_> {
             ValueKind::Elements(_) | ValueKind::Repeated(_) | ValueKind::Bytes(_) => {
                 let array = self.as_sequence(ty)?;
                 let width = self.bit_size(array.element)? as usize;
+                self.reserve_bits(array.length, width as u64);
                 Some((0..array.length_with_sentinel()).rev().fold(UBig::ZERO, |high, index| {
                     let item = self.item(value, index);
                     high << width | self.bits_of(item).unwrap_or_default()
@@ -57,6 +58,7 @@ impl Pool<'_> {
             TypeKind::Array(_) | TypeKind::Vector { .. } => {
                 let element = self.item_type(ty, 0);
                 let step = self.bit_size(element).unwrap_or(0);
+                self.reserve_bits(self.item_count(ty), step);
                 let items: Vec<_> = (0..self.item_count(ty))
                     .map(|index| self.with_bits(element, &bits >> (index * step) as usize))
                     .collect();
@@ -70,10 +72,17 @@ impl Pool<'_> {
         }
     }
 
+    /// Accounts for joining or splitting the bits of `count` items, which shifts all of them for each.
+    fn reserve_bits(&self, count: u64, width: u64) {
+        self.reserve_items(count);
+        self.spend((count * count).saturating_mul(width) / 2048);
+    }
+
     /// The offset of each item or stored field of an aggregate that is not packed.
     fn item_offsets(&mut self, ty: Type) -> Vec<u64> {
         match self.as_sequence(ty) {
             Some(array) => {
+                self.reserve_items(array.length);
                 let stride = self.size_of(array.element);
                 (0..array.length_with_sentinel()).map(|index| index * stride).collect()
             }

@@ -1,5 +1,10 @@
 //! Types and values as Zig source, for `@typeName` and for messages.
 
+use std::cell::Cell;
+
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+
 use super::{
     AddressSpace, Base, Convention, ErrorSet, GpuType, IntAlias, IntType, Pointer, PointerSize, Pool, Signature, Type,
     TypeKind, Value, ValueKind,
@@ -7,6 +12,9 @@ use super::{
 
 /// Longer aggregates end in an ellipsis.
 const SHOWN_ITEMS: usize = 32;
+const SHOWN_BYTES: usize = 1024;
+/// Of types and values in one text. Through pointers and shared parts, a value can have any number.
+const SHOWN_PARTS: usize = 1024;
 
 fn int_name(int: IntType) -> String {
     let (letter, unsigned) = if int.signed { ("i", "") } else { ("u", "u") };
@@ -21,13 +29,54 @@ fn int_name(int: IntType) -> String {
     }
 }
 
+/// Finding the digits of a huge integer is slow, and nobody reads them.
+fn decimal(integer: IBig) -> String {
+    match integer.bit_len() {
+        bits if bits > 8 * SHOWN_BYTES => format!("(an integer of {bits} bits)"),
+        _ => integer.to_string(),
+    }
+}
+
 fn comma_separated(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
 impl Pool<'_> {
     pub fn type_name(&self, ty: Type) -> String {
-        match self.kind(ty) {
+        self.print(|printer| printer.type_name(ty))
+    }
+
+    pub fn value_text(&self, value: Value) -> String {
+        self.print(|printer| printer.value_text(value))
+    }
+
+    fn print(&self, write: impl FnOnce(&Printer) -> String) -> String {
+        let text = write(&Printer { pool: self, parts: Cell::new(0) });
+        self.spend(8 + text.len() as u64);
+        text
+    }
+}
+
+struct Printer<'p, 'a> {
+    pool: &'p Pool<'a>,
+    parts: Cell<usize>,
+}
+
+impl Printer<'_, '_> {
+    /// Counts a type or a value that is about to be written.
+    fn is_full(&self) -> bool {
+        self.parts.set(self.parts.get() + 1);
+        self.parts.get() > SHOWN_PARTS
+    }
+
+    fn quoted(&self, bytes: &[u8]) -> String {
+        let (shown, rest) = bytes.split_at(bytes.len().min(SHOWN_BYTES));
+        format!("\"{}{}\"", shown.escape_ascii(), if rest.is_empty() { "" } else { "..." })
+    }
+
+    fn type_name(&self, ty: Type) -> String {
+        match self.pool.kind(ty) {
+            _ if self.is_full() => "...".into(),
             TypeKind::Void => "void".into(),
             TypeKind::Bool => "bool".into(),
             TypeKind::Noreturn => "noreturn".into(),
@@ -53,7 +102,7 @@ impl Pool<'_> {
                 format!("@typeInfo(@typeInfo(@TypeOf({function})).@\"fn\".return_type.?).error_union.error_set")
             }
             TypeKind::ErrorSet(ErrorSet::Listed(errors)) => {
-                let mut names: Vec<_> = errors.iter().map(|&error| self.error_name(error)).collect();
+                let mut names: Vec<_> = errors.iter().map(|&error| self.pool.error_name(error)).collect();
                 names.sort_unstable();
                 format!("error{{{}}}", names.join(","))
             }
@@ -66,7 +115,7 @@ impl Pool<'_> {
                 });
                 format!("struct {{ {} }}", comma_separated(fields))
             }
-            TypeKind::Container(id) => self.containers[id].name.into(),
+            TypeKind::Container(id) => self.pool.containers[id].name.into(),
             TypeKind::Gpu(GpuType::Sampler) => "@SpirvType(.sampler)".into(),
             TypeKind::Gpu(GpuType::Image(options)) => format!("@SpirvType(.image, {})", self.value_text(options)),
             TypeKind::Gpu(GpuType::SampledImage(image)) => {
@@ -126,24 +175,25 @@ impl Pool<'_> {
         format!("fn ({parameters}) {convention}{}", type_or_any(signature.result))
     }
 
-    pub fn value_text(&self, value: Value) -> String {
-        let ty = self.type_of(value);
-        match self.get(value) {
+    fn value_text(&self, value: Value) -> String {
+        let ty = self.pool.type_of(value);
+        match self.pool.get(value) {
+            _ if self.is_full() => "...".into(),
             ValueKind::Undefined => "undefined".into(),
             ValueKind::Void => "{}".into(),
             ValueKind::Null => "null".into(),
             ValueKind::Bool(truth) => truth.to_string(),
             kind @ (ValueKind::Int(_) | ValueKind::BigInt(_)) => {
-                let mut names = self.fields(ty).iter().filter(|_| self.is_enum(ty));
-                match names.find(|field| field.default.is_some_and(|integer| self.get(integer) == kind)) {
+                let mut names = self.pool.fields(ty).iter().filter(|_| self.pool.is_enum(ty));
+                match names.find(|field| field.default.is_some_and(|integer| self.pool.get(integer) == kind)) {
                     Some(field) => format!(".{}", field.name),
-                    None => self.integer(value).unwrap_or_default().to_string(),
+                    None => decimal(self.pool.integer(value).unwrap_or_default()),
                 }
             }
             ValueKind::Float(float) => float.to_string(),
             ValueKind::Type(ty) => self.type_name(ty),
             ValueKind::EnumLiteral(name) => format!(".{name}"),
-            ValueKind::Error(error) => format!("error.{}", self.error_name(error)),
+            ValueKind::Error(error) => format!("error.{}", self.pool.error_name(error)),
             ValueKind::Payload(inner) | ValueKind::Overlay(inner) => self.value_text(inner),
             ValueKind::Function(_) => "(function)".into(),
             ValueKind::Slice { pointer, length } => {
@@ -151,24 +201,25 @@ impl Pool<'_> {
             }
             ValueKind::Pointer(address) => match (address.base, address.offset) {
                 (Base::Absolute, integer) => format!("@ptrFromInt({integer:#x})"),
-                (Base::Constant(target), 0) => match self.get(target) {
-                    ValueKind::Bytes(bytes) => format!("\"{}\"", bytes.escape_ascii()),
+                (Base::Constant(target), 0) => match self.pool.get(target) {
+                    ValueKind::Bytes(bytes) => self.quoted(bytes),
                     _ => format!("&{}", self.value_text(target)),
                 },
                 _ => "(pointer)".into(),
             },
-            ValueKind::Bytes(bytes) => format!("\"{}\".*", bytes.escape_ascii()),
+            ValueKind::Bytes(bytes) => self.quoted(bytes) + ".*",
             ValueKind::Repeated(item) => format!("@splat({})", self.value_text(item)),
             ValueKind::Elements([]) => ".{}".into(),
             ValueKind::Elements(items) => {
-                let shown = items.iter().take(SHOWN_ITEMS).enumerate().map(|(index, &item)| match self.container(ty) {
-                    Some(_) => format!(".{} = {}", self.fields(ty)[index].name, self.value_text(item)),
-                    None => self.value_text(item),
-                });
+                let shown =
+                    items.iter().take(SHOWN_ITEMS).enumerate().map(|(index, &item)| match self.pool.container(ty) {
+                        Some(_) => format!(".{} = {}", self.pool.fields(ty)[index].name, self.value_text(item)),
+                        None => self.value_text(item),
+                    });
                 format!(".{{ {} }}", comma_separated(shown.chain((items.len() > SHOWN_ITEMS).then(|| "...".into()))))
             }
             ValueKind::Union { field, payload } => {
-                format!(".{{ .{} = {} }}", self.fields(ty)[field as usize].name, self.value_text(payload))
+                format!(".{{ .{} = {} }}", self.pool.fields(ty)[field as usize].name, self.value_text(payload))
             }
         }
     }

@@ -103,6 +103,11 @@ impl Float {
         Some((quad.scalbn(-exponent).to_i128(128).value.into(), exponent))
     }
 
+    /// The power of two of the leading bit. Zero for zero, infinities and NaN.
+    pub fn exponent(self) -> i32 {
+        Some(self.quad()).filter(|quad| quad.is_finite_non_zero()).map_or(0, Quad::ilogb)
+    }
+
     /// Exact, since no format is wider.
     fn quad(self) -> Quad {
         with_format!(self.width, Format => Format::from_bits(self.to_bits()).convert(&mut false).value)

@@ -76,6 +76,7 @@ impl<'a> Pool<'a> {
     pub fn layout(&mut self, ty: Type) -> Layout<'a> {
         self.layouts[ty].unwrap_or_else(|| {
             let layout = self.compute_layout(ty);
+            self.held_extents[ty] = self.held_extent(ty);
             self.layouts[ty] = Some(layout);
             layout
         })
@@ -265,6 +266,7 @@ impl<'a> Pool<'a> {
         if layout.size != 0 || !layout.is_instantiable {
             return None;
         }
+        self.spend(1);
         Some(match self.kind(ty) {
             TypeKind::Void => Value::VOID,
             TypeKind::Null => Value::NULL,

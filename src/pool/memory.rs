@@ -68,6 +68,7 @@ impl Pool<'_> {
             {
                 return Ok(self.byte_array(ty, part));
             }
+            self.reserve_items(array.length);
             let stride = self.size_of(array.element);
             let items = (0..array.length).map(|index| self.read(cell, offset + index * stride, array.element));
             let items = items.collect::<Result<Vec<_>, _>>()?;
@@ -92,6 +93,7 @@ impl Pool<'_> {
             return self.write(&mut parts[step.index as usize], step.offset, value);
         }
         if let Some(array) = self.as_sequence(ty) {
+            self.reserve_items(array.length);
             let stride = self.size_of(array.element);
             return (0..array.length).try_for_each(|index| {
                 let item = self.item(value, index);
@@ -116,7 +118,9 @@ impl Pool<'_> {
             }
             _ => (0, self.freeze(cell)),
         };
-        let mut bytes = vec![None; self.size_of(self.type_of(covering)) as usize];
+        let length = self.size_of(self.type_of(covering));
+        self.reserve_items(length);
+        let mut bytes = vec![None; length as usize];
         self.write_bytes(covering, &mut bytes)?;
         Ok((start, bytes))
     }
@@ -141,6 +145,7 @@ impl Pool<'_> {
             }
             _ if self.is_struct(ty) && self.packing(ty) != Packing::Packed => {
                 let fields = self.fields(ty);
+                self.spend(fields.len() as u64 / 32);
                 let index = (0..fields.len()).find(|&at| {
                     let stored = !fields[at].is_comptime && offset >= offsets[at];
                     stored && offset - offsets[at] < self.size_of(fields[at].ty)
@@ -177,7 +182,10 @@ impl Pool<'_> {
     /// Takes a cell apart, unless it already is.
     fn parts<'cell>(&mut self, cell: &'cell mut Cell) -> &'cell mut [Cell] {
         if let Cell::Whole(original) = *cell {
-            let parts = (0..self.part_count(original)).map(|index| Cell::Whole(self.part(original, index))).collect();
+            let count = self.part_count(original);
+            self.reserve_items(count);
+            self.hold(count as usize * size_of::<Cell>());
+            let parts = (0..count).map(|index| Cell::Whole(self.part(original, index))).collect();
             *cell = Cell::Parts { original, parts };
         }
         match cell {

@@ -2,6 +2,7 @@
 //!
 //! Two types or two values are equal exactly when their handles are.
 
+mod budget;
 mod bytes;
 mod container;
 mod display;
@@ -16,6 +17,7 @@ use bumpalo::Bump;
 use dashu_int::IBig;
 use rustc_hash::FxBuildHasher;
 
+pub use budget::{MAX_INTEGER_BITS, MAX_STEPS};
 pub use container::*;
 pub use float::{Float, FloatOperator, Rounding};
 pub use layout::{Layout, OptionalShape};
@@ -24,13 +26,20 @@ pub use types::*;
 pub use values::*;
 
 use crate::index::{Id, Table};
+use budget::{Budget, Extent};
 
 type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
+
+/// An error's integer has 16 bits, and is not zero.
+const MAX_ERRORS: usize = u16::MAX as usize;
 
 pub struct Pool<'a> {
     arena: &'a Bump,
     types: IndexSet<TypeKind<'a>>,
     layouts: Table<Type, Option<Layout<'a>>>,
+    written_extents: Table<Type, Extent>,
+    /// Known once a type is laid out.
+    held_extents: Table<Type, Extent>,
     values: IndexSet<(Type, ValueKind<'a>)>,
     /// Whether a comptime variable can be reached from each value.
     reaches_variable: Table<Value, bool>,
@@ -38,6 +47,7 @@ pub struct Pool<'a> {
     error_names: IndexSet<&'a str>,
     pub containers: Table<ContainerId, Container<'a>>,
     pointer_bits: u16,
+    budget: Budget,
 }
 
 impl<'a> Pool<'a> {
@@ -46,12 +56,15 @@ impl<'a> Pool<'a> {
             arena,
             types: IndexSet::with_capacity_and_hasher(128, FxBuildHasher),
             layouts: Table::default(),
+            written_extents: Table::default(),
+            held_extents: Table::default(),
             values: IndexSet::with_capacity_and_hasher(256, FxBuildHasher),
             reaches_variable: Table::default(),
             big_integers: IndexSet::default(),
             error_names: IndexSet::default(),
             containers: Table::default(),
             pointer_bits,
+            budget: Budget::default(),
         };
         pool.intern_well_known_types();
         pool.intern_well_known_values();
@@ -59,7 +72,11 @@ impl<'a> Pool<'a> {
     }
 
     pub fn error(&mut self, name: &'a str) -> ErrorId {
-        ErrorId::from_index(self.error_names.insert_full(name).0)
+        let index = self.error_names.insert_full(name).0;
+        if index >= MAX_ERRORS {
+            budget::exceed(&format!("{MAX_ERRORS} error names"));
+        }
+        ErrorId::from_index(index)
     }
 
     pub fn error_name(&self, error: ErrorId) -> &'a str {
@@ -74,10 +91,5 @@ impl<'a> Pool<'a> {
     /// Every error mentioned so far, from code 1 up.
     pub fn error_names(&self) -> impl Iterator<Item = &'a str> {
         self.error_names.iter().copied()
-    }
-
-    /// How many values exist, as a measure of the memory that comptime evaluation holds.
-    pub fn value_count(&self) -> usize {
-        self.values.len()
     }
 }

@@ -18,6 +18,7 @@ impl Pool<'_> {
                 self.is_represented_alike(from, to)
             }
             (TypeKind::Tuple(from), TypeKind::Tuple(to)) => {
+                self.spend(from.len() as u64);
                 from.len() == to.len()
                     && from.iter().zip(to).all(|(from, to)| self.is_represented_alike(from.ty, to.ty))
             }
@@ -51,6 +52,7 @@ impl Pool<'_> {
                 self.repeated(ty, item)
             }
             (ValueKind::Elements(items), _) => {
+                self.spend(items.len() as u64);
                 let retyped = items.iter().zip(0..).map(|(&item, index)| self.retype(item, self.item_type(ty, index)));
                 let items: Vec<_> = retyped.collect();
                 self.aggregate(ty, &items)

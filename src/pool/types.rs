@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::{ContainerId, Field, Pool, Value};
+use super::{ContainerId, Extent, Field, Layout, Pool, Value};
 use crate::index::{Id, define_id};
 
 define_id! {
@@ -315,11 +315,17 @@ well_known_types! {
     18 STRING = TypeKind::Pointer(Pointer { size: PointerSize::Slice, ..Pointer::to_const(Type::U8) });
 }
 
+/// Naming and interning a tuple's field costs as much as this many items of an array.
+const FIELD_STEPS: u64 = 8;
+
 impl<'a> Pool<'a> {
     pub fn ty(&mut self, kind: TypeKind<'a>) -> Type {
         let (index, is_new) = self.types.insert_full(kind);
         if is_new {
             self.layouts.push(None);
+            self.held_extents.push(Extent::default());
+            self.written_extents.push(self.written_extent(kind));
+            self.hold(2 * size_of::<(TypeKind, Layout)>());
         }
         Type::from_index(index)
     }
@@ -364,6 +370,7 @@ impl<'a> Pool<'a> {
     }
 
     pub fn error_set_type(&mut self, mut errors: Vec<ErrorId>) -> Type {
+        self.spend(errors.len() as u64);
         errors.sort_unstable();
         errors.dedup();
         self.ty(TypeKind::ErrorSet(ErrorSet::Listed(self.arena.alloc_slice_copy(&errors))))
@@ -375,6 +382,7 @@ impl<'a> Pool<'a> {
 
     /// A tuple of these types. A field with a value is a comptime field.
     pub fn tuple_type(&mut self, items: &[(Type, Option<Value>)]) -> Type {
+        self.reserve_items(items.len() as u64 * FIELD_STEPS);
         let fields = self.arena.alloc_slice_fill_iter(items.iter().enumerate().map(|(index, &(ty, default))| {
             let name = bumpalo::format!(in self.arena, "{}", index).into_bump_str();
             Field { default, is_comptime: default.is_some(), ..Field::new(name, ty) }

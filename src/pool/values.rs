@@ -1,8 +1,9 @@
 //! Values that are known at compile time.
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 
-use super::{ErrorId, Float, Pointer, Pool, Type, TypeKind};
+use super::{ErrorId, Float, MAX_INTEGER_BITS, Pointer, Pool, Type, TypeKind, budget};
 use crate::index::{Id, define_id};
 
 define_id! {
@@ -102,6 +103,9 @@ impl Value {
     }
 }
 
+/// Hashing and comparing this much text takes about as long as evaluating an expression.
+const BYTES_PER_STEP: u64 = 64;
+
 impl<'a> Pool<'a> {
     pub(super) fn intern_well_known_values(&mut self) {
         self.value(Type::VOID, ValueKind::Void);
@@ -114,6 +118,7 @@ impl<'a> Pool<'a> {
     /// Interns a value that is already in its one form.
     pub fn value(&mut self, ty: Type, kind: ValueKind<'a>) -> Value {
         let (index, is_new) = self.values.insert_full((ty, kind));
+        self.count_value(kind, is_new);
         if is_new {
             self.reaches_variable.push(self.kind_reaches_variable(kind));
         }
@@ -148,7 +153,13 @@ impl<'a> Pool<'a> {
 
     /// The same form under another type, which must admit it.
     pub fn retag(&mut self, value: Value, ty: Type) -> Value {
-        self.value(ty, self.get(value))
+        let kind = self.get(value);
+        match kind {
+            ValueKind::Bytes(bytes) => self.spend(bytes.len() as u64 / BYTES_PER_STEP),
+            ValueKind::Elements(items) => self.spend(items.len() as u64),
+            _ => {}
+        }
+        self.value(ty, kind)
     }
 
     pub fn undefined(&mut self, ty: Type) -> Value {
@@ -174,15 +185,34 @@ impl<'a> Pool<'a> {
         let integer = integer.into();
         let kind = match i64::try_from(&integer) {
             Ok(small) => ValueKind::Int(small),
-            Err(_) => ValueKind::BigInt(self.big_integers.insert_full(integer).0 as u32),
+            Err(_) => ValueKind::BigInt(self.intern_big_integer(integer)),
         };
         self.value(ty, kind)
+    }
+
+    fn intern_big_integer(&mut self, integer: IBig) -> u32 {
+        let bits = integer.bit_len();
+        if bits > MAX_INTEGER_BITS {
+            budget::exceed(&format!("{MAX_INTEGER_BITS} bits in an integer"));
+        }
+        self.spend(4 + bits as u64 / 256);
+        let (index, is_new) = self.big_integers.insert_full(integer);
+        self.hold(if is_new { 2 * size_of::<IBig>() + bits / 8 } else { 0 });
+        index as u32
+    }
+
+    /// The reader pays for the slowest that it might do with the integer, which is to multiply or divide.
+    fn big_integer(&self, index: u32) -> IBig {
+        let integer = &self.big_integers[index as usize];
+        let words = integer.bit_len() as u64 / 64;
+        self.spend(1 + words * words.isqrt() / 8);
+        integer.clone()
     }
 
     pub fn integer(&self, value: Value) -> Option<IBig> {
         match self.get(value) {
             ValueKind::Int(small) => Some(small.into()),
-            ValueKind::BigInt(index) => Some(self.big_integers[index as usize].clone()),
+            ValueKind::BigInt(index) => Some(self.big_integer(index)),
             _ => None,
         }
     }
@@ -247,6 +277,7 @@ impl<'a> Pool<'a> {
 
     /// An array of `u8`.
     pub fn byte_array(&mut self, ty: Type, bytes: &'a [u8]) -> Value {
+        self.spend(bytes.len() as u64 / BYTES_PER_STEP);
         match bytes {
             [] => self.value(ty, ValueKind::Elements(&[])),
             [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|byte| byte == first) => {
@@ -268,6 +299,8 @@ impl<'a> Pool<'a> {
 
     /// A struct, a tuple, an array or a vector, from items of the right types.
     pub fn aggregate(&mut self, ty: Type, items: &[Value]) -> Value {
+        self.spend(items.len() as u64 / 4);
+        self.hold(0);
         if !items.is_empty() && items.iter().all(|&item| self.is_undefined(item)) {
             return self.undefined(ty);
         }
@@ -321,11 +354,14 @@ impl<'a> Pool<'a> {
     }
 
     pub fn items(&mut self, aggregate: Value) -> Vec<Value> {
-        (0..self.item_count(self.type_of(aggregate))).map(|index| self.item(aggregate, index)).collect()
+        let count = self.item_count(self.type_of(aggregate));
+        self.reserve_items(count);
+        (0..count).map(|index| self.item(aggregate, index)).collect()
     }
 
     /// Whether any part of `value` is undefined. Pointers are not followed.
     pub fn has_undefined(&self, value: Value) -> bool {
+        self.spend(1);
         match self.get(value) {
             ValueKind::Undefined => true,
             ValueKind::Payload(inner) | ValueKind::Repeated(inner) | ValueKind::Union { payload: inner, .. } => {

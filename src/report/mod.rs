@@ -14,6 +14,7 @@ use crate::source::{SourceMap, Span};
 
 /// How many bytes of a line are kept on each side of the place that a diagnostic points at.
 const EXCERPT_RADIUS: usize = 160;
+const MAX_ERRORS: usize = 1000;
 
 /// A message about a program.
 ///
@@ -126,7 +127,11 @@ impl Diagnostic {
         errors.sort_by_cached_key(shown_at);
         let mut seen = FxHashSet::default();
         errors.retain(|error| seen.insert((shown_at(error), error.message.clone())));
-        errors.into_iter().map(|error| Self::new(Severity::Error, error, sources)).collect()
+        let is_cut = errors.len() > MAX_ERRORS;
+        let shown = errors.into_iter().take(MAX_ERRORS).map(|error| Self::new(Severity::Error, error, sources));
+        shown
+            .chain(is_cut.then(|| Self::general(format!("there are more errors than the limit of {MAX_ERRORS}"))))
+            .collect()
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> FileScope<'a> {
 
 pub struct Resolver<'a> {
     pub resolution: Resolution,
-    errors: Vec<Error>,
+    pub errors: Vec<Error>,
     pub scopes: Scopes<'a>,
     /// For each container that is open, outermost first, what it uses from outside.
     pub captures: Vec<Vec<Captured>>,

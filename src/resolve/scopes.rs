@@ -6,7 +6,7 @@ use super::expressions::Use;
 use super::primitive::{COMMON_NAMES, primitive};
 use super::resolver::Resolver;
 use super::{Binding, Captured, Slot};
-use crate::diagnostic::{Error, closest};
+use crate::diagnostic::{ERRORS_WITH_SUGGESTIONS, Error, closest};
 use crate::index::Id;
 use crate::source::Span;
 use crate::syntax::ast::{Binder, Name};
@@ -235,7 +235,10 @@ impl<'a> Resolver<'a> {
         let error = Error::new(name.span, format!("'{}' is not declared", name.text));
         // Comparing against every name for every error would be quadratic.
         let names = self.scopes.entries.iter().rev().take(SUGGESTION_CANDIDATES).map(|entry| entry.name.text);
-        let error = match closest(name.text, names.chain(COMMON_NAMES)) {
+        let error = match closest(
+            name.text,
+            names.chain(COMMON_NAMES).take_while(|_| self.errors.len() < ERRORS_WITH_SUGGESTIONS),
+        ) {
             Some(similar) => error.help(format!("did you mean '{similar}'?")),
             None if name.text == "std" => error.help("add 'const std = @import(\"std\");'"),
             None => error,

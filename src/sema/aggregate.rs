@@ -85,7 +85,7 @@ impl Sema<'_> {
     pub(super) fn unpack(&mut self, whole: Operand) -> Outcome<Vec<Operand>> {
         self.body(whole.ty)?;
         let count = self.pool.item_count(whole.ty);
-        self.count_steps(count)?;
+        self.pool.reserve_items(count);
         (0..count).map(|index| Ok(self.extract(whole, index)?.at(whole.span))).collect()
     }
 
@@ -99,7 +99,7 @@ impl Sema<'_> {
             return Ok(self.known(repeated));
         }
         if self.pool.as_array(ty).is_some_and(|array| array.sentinel.is_some()) {
-            self.count_steps(self.pool.item_count(ty))?;
+            self.pool.reserve_items(self.pool.item_count(ty));
             return self.construct(ty, &vec![item; self.pool.item_count(ty) as usize]);
         }
         let id = self.runtime(item)?;

@@ -80,7 +80,6 @@ impl Sema<'_> {
             return Ok(operand);
         }
         if let Some(value) = operand.value() {
-            self.count_steps(self.pool.item_count(ty).max(self.pool.item_count(operand.ty)).pow(2) / 64)?;
             let Some(bits) = self.pool.bits_of(value) else { return self.undefined(ty) };
             let value = self.pool.with_bits(ty, bits);
             return Ok(self.known(value));

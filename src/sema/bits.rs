@@ -133,15 +133,20 @@ impl<'a> Sema<'a> {
         let ty = self.pool.shaped_like(operand.ty, scalar);
         self.unary_primitive(operator, operand, ty, |sema, item| {
             let bits = item.value().and_then(|value| sema.pool.bits_of(value)).unwrap_or_default();
-            let gather = |source: &dyn Fn(usize) -> usize| {
-                (0..width).rev().fold(UBig::ZERO, |high, at| high << 1 | u8::from(bits.bit(source(at))))
+            let bytes = || {
+                let mut bytes = bits.to_le_bytes().into_vec();
+                bytes.resize(width.div_ceil(8), 0);
+                bytes
             };
             let result = match operator {
                 UnaryOperator::LeadingZeros => (width - bits.bit_len()).into(),
                 UnaryOperator::TrailingZeros => bits.trailing_zeros().unwrap_or(width).into(),
                 UnaryOperator::PopCount => bits.count_ones().into(),
-                UnaryOperator::ByteSwap => gather(&|at| width - 8 - at / 8 * 8 + at % 8),
-                _ => gather(&|at| width - 1 - at),
+                UnaryOperator::ByteSwap => UBig::from_be_bytes(&bytes()),
+                _ => {
+                    let mirrored: Vec<u8> = bytes().into_iter().map(u8::reverse_bits).collect();
+                    UBig::from_be_bytes(&mirrored) >> (8 * mirrored.len() - width)
+                }
             };
             sema.number(scalar, result)
         })

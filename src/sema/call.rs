@@ -5,6 +5,7 @@ use super::errors::SetOwner;
 use super::focus::Scope;
 use super::frame::Frame;
 use super::function::Specialization;
+use super::limits::CALL_STEPS;
 use super::place::{Intent, Place};
 use super::report::counted;
 use super::{Exit, Hint, Operand, Outcome, Sema};
@@ -172,6 +173,7 @@ impl<'a> Sema<'a> {
         signature: &Signature,
         given: &[Argument<'a>],
     ) -> Outcome<Call<'a>> {
+        self.count_steps(CALL_STEPS)?;
         let mut frame = self.declaration_frame(function);
         let mut arguments = Vec::with_capacity(given.len());
         for ((parameter, written), &argument) in
@@ -235,6 +237,7 @@ impl<'a> Sema<'a> {
         let result = self.expand_call(call, Mode::Comptime)?;
         let value = self.require_known(result, "the result of a comptime call")?;
         if !key.1.iter().chain([&value]).any(|&value| self.pool.reaches_variable(value)) {
+            self.pool.hold(2 * size_of_val(&key) + size_of_val(&key.1[..]));
             self.memo.insert(key, value);
         }
         Ok(result)

@@ -242,8 +242,9 @@ impl Sema<'_> {
                 return Ok(None);
             }
         }
-        let mut items = Vec::with_capacity(wanted as usize);
-        for (item, index) in self.unpack(operand)?.into_iter().zip(0..) {
+        let given = self.unpack(operand)?;
+        let mut items = Vec::with_capacity(given.len());
+        for (item, index) in given.into_iter().zip(0..) {
             let Some(coerced) = self.try_coerce(item, self.pool.item_type(ty, index))? else { return Ok(None) };
             items.push(match self.pool.fields(ty).get(index as usize) {
                 Some(&field) => self.field_value(field, coerced)?,

@@ -1,10 +1,12 @@
 //! Appending instructions to the function under analysis.
 
+use super::limits::MAX_NESTING;
 use super::operand::Source;
 use super::{Exit, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{self, Instruction, Op, RegionId, ValueId};
+use crate::limit;
 use crate::pool::{Pointer, Type};
 use crate::source::Span;
 
@@ -14,12 +16,13 @@ pub struct Builder {
     pub regions: Table<RegionId, Vec<ValueId>>,
     /// `None` until the first instruction, so that comptime evaluation allocates nothing.
     current: Option<RegionId>,
+    depth: u32,
 }
 
 impl Builder {
     /// Builds in `scratch`, which is empty but has grown to fit earlier functions.
     pub fn reusing(scratch: Vec<Instruction>) -> Self {
-        Self { instructions: scratch.into(), regions: ir::new_regions(), current: None }
+        Self { instructions: scratch.into(), regions: ir::new_regions(), current: None, depth: 0 }
     }
 
     pub fn region(&mut self) -> RegionId {
@@ -128,7 +131,12 @@ impl Sema<'_> {
 
     pub(super) fn in_region<T>(&mut self, region: RegionId, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.unit.builder.current.replace(region);
+        self.unit.builder.depth += 1;
+        if self.unit.builder.depth > MAX_NESTING {
+            limit::exceed(self.here, &format!("{MAX_NESTING} nested blocks, branches and loops"));
+        }
         let result = work(self);
+        self.unit.builder.depth -= 1;
         self.unit.builder.current = outer;
         result
     }

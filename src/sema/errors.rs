@@ -80,6 +80,7 @@ impl<'a> Sema<'a> {
         let mut next = 0;
         while let Some(&set) = sets.get_index(next) {
             next += 1;
+            self.count_steps(4)?;
             self.owning_instance(set)?.map(|instance| self.analyze_body(instance)).transpose()?;
             for &part in &self.inferred_sets[set].parts {
                 match self.pool.kind(part) {

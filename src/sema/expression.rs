@@ -27,7 +27,7 @@ pub fn forwards_hint(node: Expr) -> bool {
 
 impl<'a> Sema<'a> {
     pub(super) fn evaluate(&mut self, node: Expr<'a>, hint: Hint<'a>) -> Outcome {
-        self.effort.steps = self.effort.steps.saturating_add(1);
+        self.count_steps(1)?;
         let outer = std::mem::replace(&mut self.here, node.span);
         let result = match hint {
             Hint::Reference(pointer) if !forwards_hint(node) => self.address_of(node, pointer),
@@ -117,12 +117,15 @@ impl<'a> Sema<'a> {
 
     fn big_integer_literal(&mut self, digits: &str, radix: u8) -> Outcome {
         self.check_integer_bits(digits.len() * radix.ilog2() as usize)?;
+        self.count_digits(digits.len())?;
         let integer = IBig::from_str_radix(digits, radix.into()).or_else(|_| self.fail("this is not an integer"))?;
         Ok(self.integer(Type::COMPTIME_INT, integer))
     }
 
     pub(super) fn float_literal(&mut self, text: &str) -> Outcome {
+        self.count_digits(text.len())?;
         let Some(float) = Float::parse(text) else { return self.fail("this is not a number") };
+        self.count_digits(float.exponent().unsigned_abs() as usize)?;
         let value = self.pool.value(Type::COMPTIME_FLOAT, ValueKind::Float(float));
         Ok(self.known(value))
     }

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::limits::{CALL_STEPS, FILE_STEPS};
 use super::{Exit, Goal, Hint, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::index::{Table, define_id};
@@ -54,6 +55,8 @@ enum Origin {
 
 /// The name under which the generated `builtin` module counts as a file of std.
 const BUILTIN_PATH: &str = "(builtin).zig";
+/// About what a tree takes for each byte of its text.
+const TREE_BYTES_PER_BYTE: usize = 16;
 
 impl Files<'_> {
     pub fn resolution(&self, file: FileId) -> &Resolution {
@@ -99,6 +102,7 @@ impl<'a> Sema<'a> {
         let NodeKind::String(bytes) = argument.kind else {
             return self.fail_at(argument.span, "'@import' takes a string literal");
         };
+        self.count_steps(CALL_STEPS)?;
         let name = String::from_utf8_lossy(bytes);
         self.at(argument.span, |sema| {
             if name.ends_with(".zon") {
@@ -168,6 +172,7 @@ impl<'a> Sema<'a> {
     }
 
     fn import_provided(&mut self, path: PathBuf, module: usize) -> Outcome<Type> {
+        self.count_steps(FILE_STEPS)?;
         let origin = match self.request.provider.identity(&path) {
             Ok(identity) => Origin::Provided(identity),
             Err(cause) => {
@@ -222,6 +227,8 @@ impl<'a> Sema<'a> {
 
     fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
         let shards = syntax::cut(text, || parallel::threads(self.request.jobs));
+        // The pool does not see the arenas of other threads.
+        self.pool.hold(if shards.len() > 1 { text.len() * TREE_BYTES_PER_BYTE } else { 0 });
         let errors = &mut self.reports.errors;
         let tree = syntax::parse_shards(self.spare_arenas, text, base, shards, errors)
             .unwrap_or_else(|| syntax::parse(self.arena, text, base, errors));
@@ -271,6 +278,8 @@ impl<'a> Sema<'a> {
 
     fn read_bytes(&mut self, path: &Path) -> Outcome<&'a [u8]> {
         self.files.paths_read.push(path.into());
+        self.count_steps(FILE_STEPS)?;
+        self.pool.hold(0);
         match self.request.provider.read(path) {
             Ok(bytes) => Ok(self.arena.alloc_slice_copy(&bytes)),
             Err(cause) => self.fail_to_read(path, cause),

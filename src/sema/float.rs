@@ -2,6 +2,7 @@
 
 use dashu_int::ops::Abs;
 
+use super::limits::FLOAT_FUNCTION_STEPS;
 use super::{Exit, Hint, Operand, Outcome, Sema};
 use crate::ir::{Op, UnaryOperator};
 use crate::pool::{Float, IntType, Rounding, Type, TypeKind};
@@ -69,6 +70,7 @@ impl<'a> Sema<'a> {
     /// `@sqrt`, and the exponential and trigonometric builtins.
     pub(super) fn float_builtin(&mut self, operator: UnaryOperator, node: Expr<'a>, hint: Hint<'a>) -> Outcome {
         let operand = self.float_operand(node, hint)?;
+        self.count_steps(FLOAT_FUNCTION_STEPS * u64::from(self.pool.lanes(operand.ty).unwrap_or(1)))?;
         self.float_primitive(operator, operand, |float| match operator {
             UnaryOperator::Sin => float.through_double(libm::sin),
             UnaryOperator::Cos => float.through_double(libm::cos),

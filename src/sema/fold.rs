@@ -71,6 +71,7 @@ impl Sema<'_> {
             return Ok(None);
         }
         let Some(length) = self.pool.lanes(ty) else { return lane(self, operands).map(Some) };
+        self.pool.reserve_items(length.into());
         let mut results = Vec::with_capacity(length as usize);
         for index in 0..length.into() {
             let mut items = operands;
@@ -167,6 +168,10 @@ impl Sema<'_> {
         if let (Some(one), Some(other)) = (self.known_float(left), self.known_float(right)) {
             if other.is_zero() && is_division(operator) && left.ty == Type::COMPTIME_FLOAT {
                 return self.fail_at(right.span, "this divides by zero");
+            }
+            if matches!(operator, BinaryOperator::Remainder | BinaryOperator::Modulo) {
+                // The remainder takes a subtraction for each bit of the quotient.
+                self.count_steps(u64::from(one.exponent().abs_diff(other.exponent())) * 2)?;
             }
             return Ok(self.float(left.ty, fold_floats(operator, one, other)));
         }

@@ -307,6 +307,7 @@ impl<'a> Sema<'a> {
     /// Moves the unit's code into `function`.
     pub(super) fn finish_function(&mut self, function: ir::FunctionId, region: ir::RegionId) {
         let builder = std::mem::take(&mut self.unit.builder);
+        self.effort.instructions += builder.instructions.len();
         let (mut scratch, mut exact) = (Vec::from(builder.instructions), Vec::new());
         exact.append(&mut scratch);
         self.instances.scratch = scratch;

@@ -97,7 +97,6 @@ impl<'a> Sema<'a> {
             if self.pointer_of(operand).is_slice() { self.slice_as_array_pointer(operand)? } else { Some(operand) };
         let array = self.load(array.ok_or(Exit::Failed)?)?;
         let array = self.require_known(array, "what this points to")?;
-        self.count_steps(self.pool.item_count(self.pool.type_of(array)))?;
         let items = self.pool.items(array);
         if items.iter().any(|&item| self.pool.has_undefined(item)) { self.fail_undefined(self.here) } else { Ok(items) }
     }

@@ -11,7 +11,7 @@ impl<'a> Sema<'a> {
     /// `items ** count`
     pub(super) fn repetition(&mut self, items: Operand, count: Expr<'a>) -> Outcome {
         let (mut pieces, count) = (self.pieces(items)?, self.evaluate_unsigned(count, Type::USIZE)?);
-        self.count_steps(count.saturating_mul(pieces.items.len() as u64))?;
+        self.pool.reserve_items(count.saturating_mul(pieces.items.len() as u64));
         pieces.items = pieces.items.repeat(count as usize);
         self.join(pieces)
     }

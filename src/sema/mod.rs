@@ -77,9 +77,9 @@ pub use request::{Analysis, Goal, ModuleSpec, Request};
 pub use testing::{Site, Test};
 
 use crate::index::Table;
-use crate::ir;
 use crate::pool::{AllocationId, ContainerId, DeclarationId, InferredSetId, Pool, Type, Value};
 use crate::source::{SourceMap, Span};
+use crate::{ir, limit};
 use operand::{Exit, Hint, Operand, Outcome};
 
 struct Sema<'a> {
@@ -128,14 +128,13 @@ enum Task {
 pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
     let (arena, spare_arenas) = (Bump::new(), Arena::with_capacity(1));
     let mut sema = Sema::new(&arena, &spare_arenas, sources, request);
-    if sema.import_module(0).is_ok() {
-        sema.drain_queue();
-    }
+    sema.within_limits(|sema| {
+        sema.import_module(0).map(|_| sema.drain_queue()).and_then(|()| sema.finish_error_names())
+    });
     let errors = std::mem::take(&mut sema.reports.errors);
-    sema.analyze_focus();
+    sema.within_limits(Sema::analyze_focus);
     let unused_errors = std::mem::take(&mut sema.reports.errors);
-    let insight = sema.insight();
-    let _ = sema.finish_error_names();
+    let insight = limit::catch(|| sema.insight()).unwrap_or_default();
     Analysis {
         tests: sema.tests.found,
         sites: sema.tests.sites,

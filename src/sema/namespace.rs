@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::declaration::{Declaration, Lazy};
 use super::files::FileId;
 use super::frame::{Local, Naming};
+use super::limits::TYPE_STEPS;
 use super::{Exit, Operand, Outcome, Sema, Task};
 use crate::diagnostic::Error;
 use crate::index::Id;
@@ -116,6 +117,7 @@ impl<'a> Sema<'a> {
         let namespace = &mut self.namespaces[container];
         (namespace.syntax, namespace.file, namespace.parent, namespace.captures) =
             (Some(syntax), file, parent, captures);
+        self.pool.hold(2 * syntax.declarations.len() * size_of::<Declaration>());
         for syntax in syntax.declarations {
             let declaration = self.declarations.push(Declaration::new(container, syntax));
             let is_root = match syntax.kind {
@@ -163,6 +165,8 @@ impl<'a> Sema<'a> {
 
     fn add_container(&mut self, kind: ContainerKind, packing: Packing, name: &str, span: Span) -> ContainerId {
         let name = self.arena.alloc_str(&name[..name.floor_char_boundary(MAX_NAME_BYTES)]);
+        self.effort.steps += TYPE_STEPS;
+        self.pool.hold(2 * size_of::<(Container, Namespace, Identity)>());
         let container = self.pool.containers.push(Container::new(kind, packing, name, span));
         self.namespaces.push(Namespace {
             ty: self.pool.ty(TypeKind::Container(container)),

@@ -1,5 +1,6 @@
 //! Reporting errors, with the chain of calls that led to them.
 
+use super::limits::ERROR_STEPS;
 use super::{Exit, Outcome, Sema};
 use crate::diagnostic::{Error, Note, closest};
 use crate::pool::{ErrorSet, Type, TypeKind};
@@ -87,6 +88,7 @@ impl Sema<'_> {
     pub(super) fn record(&mut self, mut error: Error) {
         let active = self.reports.trail.iter().rev().copied();
         let mut chain: Vec<_> = active.chain(self.instantiation_chain()).filter(|link| self.is_users(link.0)).collect();
+        self.effort.steps += ERROR_STEPS + chain.len() as u64;
         chain.dedup_by_key(|link| link.0);
         // An error inside std is shown at its first note in the user's code, which must be the call.
         let position = if self.is_users(error.span) { error.notes.len() } else { 0 };

@@ -58,6 +58,7 @@ impl<'a> Sema<'a> {
         let mut seen = FxHashMap::default();
         let mut intervals = Vec::new();
         for (index, prong) in syntax.prongs.iter().enumerate() {
+            self.count_steps(4 * prong.items.len() as u64)?;
             let mut items = Items::default();
             if prong.items.is_empty() {
                 cases.else_prong = Some(index);

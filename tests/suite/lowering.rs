@@ -7,7 +7,9 @@ use zspv::FileSystem;
 use zspv::device::{Api, Filter, Image, Inputs, Resource, Shader, TexelFormat};
 
 use crate::programs::wrap;
-use crate::support::{InMemory, Scratch, build, device, files, in_own_process, options, path, to_bytes, to_words};
+use crate::support::{
+    InMemory, Scratch, build, device, files, in_own_process, options, path, succeed, to_bytes, to_words, tool,
+};
 
 /// Runs one workgroup of a shader's `main`. `None` after a skip.
 fn run(name: &str, api: Api, inputs: &mut Inputs) -> Option<()> {
@@ -33,18 +35,33 @@ fn a_buffer_has_the_offsets_that_the_host_expects() {
     let mut inputs = Inputs::default();
     let record = inputs.bind(0, 0, Resource::Buffer(bytes.clone()));
     let Some(()) = run("host_layout", Api::Vulkan, &mut inputs) else { return };
-    let fields: [(usize, &[u8]); 6] = [
-        (0, &[0]),
-        (2, &(-1500i16).to_le_bytes()),
-        (4, &[1, 2, 3]),
-        (8, &(-5i64 << 33).to_le_bytes()),
-        (16, &to_bytes(&[1f32, 2.0, 3.0, 4.0].map(f32::to_bits))),
-        (32, &(0xfb_u128 << 100 | 7).to_le_bytes()),
+    let fields: [(&str, usize, &[u8]); 7] = [
+        ("on", 0, &[0]),
+        ("scaled", 2, &(-1500i16).to_le_bytes()),
+        ("bytes", 4, &[1, 2, 3]),
+        ("long", 8, &(-5i64 << 33).to_le_bytes()),
+        ("colour", 16, &to_bytes(&[1f32, 2.0, 3.0, 4.0].map(f32::to_bits))),
+        ("wide", 32, &(0xfb_u128 << 100 | 7).to_le_bytes()),
+        // One byte of it is written, through a cast.
+        ("word", 48, &[0xee, 0x42]),
     ];
-    fields.iter().for_each(|&(offset, field)| bytes[offset..][..field.len()].copy_from_slice(field));
-    // One byte of the word at 48, written through a cast.
-    bytes[49] = 0x42;
+    fields.iter().for_each(|&(_, offset, field)| bytes[offset..][..field.len()].copy_from_slice(field));
     assert_eq!(inputs.bytes(record), bytes);
+    confirm_offsets(&fields.map(|(name, offset, _)| (name, offset)));
+}
+
+/// Has native Zig confirm where the fields of that shader's `Record` are.
+fn confirm_offsets(offsets: &[(&str, usize)]) {
+    let Some(mut zig) = tool("zig") else { return };
+    let shader = std::fs::read_to_string(path("tests/shaders/host_layout.zig")).unwrap();
+    // On a CPU, Zig keeps vectors out of extern structs, so a host declares an array that is aligned like one.
+    let mut source = shader.split_inclusive("};").next().unwrap().replace("@Vector(4, f32)", "[4]f32 align(16)");
+    for (name, offset) in offsets {
+        writeln!(source, "comptime {{ if (@offsetOf(Record, \"{name}\") != {offset}) unreachable; }}").unwrap();
+    }
+    let scratch = Scratch::new();
+    zig.args(["build-obj", "-fno-emit-bin", "--cache-dir", "cache"]).arg(scratch.write("host.zig", source));
+    succeed(zig.current_dir(scratch.path("")));
 }
 
 #[test]

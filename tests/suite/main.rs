@@ -13,6 +13,7 @@ mod fuzzing;
 mod language;
 mod language_server;
 mod layers;
+mod limits;
 mod linking;
 mod lowering;
 mod lsp_client;

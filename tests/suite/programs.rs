@@ -127,6 +127,13 @@ fn programs_agree_with_native_zig_on_opencl() {
 }
 
 #[test]
+fn programs_agree_with_native_zig_on_opencl_without_optimisation() {
+    in_own_process("programs::programs_agree_with_native_zig_on_opencl_without_optimisation", || {
+        check_programs(Api::OpenCl, Optimize::Debug)
+    });
+}
+
+#[test]
 fn kernels_agree_with_their_glsl_twins() {
     let mut random = Random(1);
     let words: Vec<u32> = (0..2 * 256 * 256).map(|_| random.word()).collect();

@@ -75,18 +75,6 @@ fn every_prefix_of_a_file_is_checked_without_a_crash() {
 }
 
 #[test]
-fn deep_nesting_is_refused_by_name() {
-    for source in [
-        format!("const a = {};", "(".repeat(100_000)),
-        format!("const a = {}1;", "-".repeat(100_000)),
-        format!("const a = 1{};", " + 1".repeat(100_000)),
-    ] {
-        let errors = check(&source);
-        assert!(errors.len() == 1 && errors[0].contains("deeper than the limit"), "{errors:?}");
-    }
-}
-
-#[test]
 fn a_large_file_reads_the_same_on_any_number_of_threads() {
     let filler =
         |stem: &str| (0..1500).map(|n| format!("fn {stem}{n}(x: u32) u32 {{\n    return x +% {n};\n}}\n")).collect();

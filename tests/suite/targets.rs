@@ -22,6 +22,27 @@ fn environment(flags: &str, module: &Module) -> Option<&'static str> {
 }
 
 #[test]
+fn each_triple_has_its_models_and_its_version() {
+    for (flags, models, minor) in [
+        ("-target spirv32-vulkan", "Logical GLSL450", 5),
+        ("-target spirv64-vulkan", "PhysicalStorageBuffer64 GLSL450", 5),
+        ("-target spirv32-opengl", "Logical GLSL450", 0),
+        ("-target spirv32-opencl", "Physical32 OpenCL", 2),
+        ("-target spirv64-opencl", "Physical64 OpenCL", 2),
+        ("-mcpu baseline", "Logical GLSL450", 0),
+        ("-mcpu opencl_v2", "Logical GLSL450", 2),
+    ] {
+        let scratch = Scratch::new();
+        let source = scratch.write("main.zig", "export fn main() callconv(.kernel) void {}");
+        let bytes = scratch.produce(zspv().arg("build").arg(source).args(flags.split(' ')).arg("-o"));
+        let module = Module::decode(&bytes).unwrap();
+        validate(&bytes, environment(flags, &module));
+        assert_eq!(module.version.minor(), minor, "{flags}");
+        assert!(module.disassemble().contains(&format!("OpMemoryModel {models}")), "{flags}");
+    }
+}
+
+#[test]
 fn modules_declare_what_their_targets_need() {
     for_each(files("tests/targets", "zig"), |source| {
         let program = fs::read_to_string(source).unwrap();

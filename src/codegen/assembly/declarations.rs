@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op};
 
-use super::{Binding, Result, Template};
+use super::{Binding, Result, Template, types};
 use crate::codegen::fragment::{Annotation, Words};
 use crate::spirv::assemble::{AssemblyError, Piece, Statement, Token};
 use crate::spirv::{InstructionBuffer, Section};
@@ -44,6 +44,9 @@ impl<'t> Template<'t, '_, '_> {
             (Op::Name | Op::MemberName, _) if !fragment.context.keeps_names => {}
             // The interface has taken these in, and decorates the variable itself.
             (Op::Decorate, &[target, kind, _]) if target < fragment.context.shared_bound() && is_identifying(kind) => {}
+            (Op::Decorate, &[target, kind, _]) if is_identifying(kind) && fragment.definition(target).is_none() => {
+                return refuse("only a global variable can have this decoration".into());
+            }
             _ => {
                 fragment.push(section, op, &operands);
                 self.require(statement, &operands);
@@ -62,12 +65,22 @@ impl<'t> Template<'t, '_, '_> {
                 return Err(name.error(format!("'%{}' must be a type or a constant here", name.text)));
             }
         }
+        if let Some(objection) = self.objection(op, &operands) {
+            return Err(result.error(objection));
+        }
+        if self.laid_out.contains(result.text) {
+            self.extents.insert(result.text, self.extent(result.text));
+        }
         let mut annotations = self.annotations_of(result.text);
         annotations.extend(self.missing_layout(statement, &annotations));
         annotations.sort();
         let fragment = &mut *self.emitter.fragment;
         match op {
             Op::TypeInt if fragment.is_opencl() => operands[1] = 0,
+            Op::TypeVector if operands[1] > 4 => fragment.require(Capability::Vector16),
+            Op::ExtInstImport if !types::is_instruction_set(&text(op, &operands)) => {
+                return Err(result.error(format!("there is no instruction set '{}'", text(op, &operands))));
+            }
             Op::ExtInstImport if text(op, &operands).starts_with("NonSemantic.") => {
                 fragment.require_extension("SPV_KHR_non_semantic_info")
             }

@@ -10,7 +10,7 @@ use crate::passes::assembly;
 use crate::spirv::assemble::{Piece, Statement};
 
 #[derive(Clone, Copy)]
-struct Extent {
+pub struct Extent {
     size: u32,
     alignment: u32,
 }
@@ -118,7 +118,10 @@ impl<'t> Template<'t, '_, '_> {
     }
 
     /// The extent of a type that the template has already declared or used.
-    fn extent(&self, name: &str) -> Extent {
+    pub(super) fn extent(&self, name: &str) -> Extent {
+        if let Some(&extent) = self.extents.get(name) {
+            return extent;
+        }
         if let Some(&AssemblyInput::Type(ty)) = assembly::input(self.assembly, name) {
             let module = self.emitter.module;
             return Extent { size: module.size_of(ty) as u32, alignment: alignment(module, ty) as u32 };

@@ -1,9 +1,13 @@
 //! Inline assembly: binds the names of a template to ids, and sends each statement to its section.
 
 mod declarations;
+mod images;
 mod layout;
+mod matrices;
 mod roles;
+mod scopes;
 mod signatures;
+mod types;
 mod typing;
 
 use rspirv::spirv::{Capability, Dim, Op, StorageClass};
@@ -14,7 +18,7 @@ use super::fragment::Words;
 use super::function::Emitter;
 use super::types::Form;
 use crate::diagnostic::Error;
-use crate::ir::{Assembly, AssemblyInput, Type, ValueId};
+use crate::ir::{Assembly, AssemblyInput, Space, Type, ValueId};
 use crate::passes::assembly;
 use crate::source::Span;
 use crate::spirv::assemble::{AssemblyError, NumberType, Piece, Statement, Token};
@@ -28,8 +32,15 @@ pub fn emit(emitter: &mut Emitter, assembly: &Assembly, ty: Type) -> Option<u32>
     let span = emitter.fragment.span;
     let result = assembly::parse(assembly, span).and_then(|statements| {
         let laid_out = layout::laid_out_names(&statements);
-        let mut template =
-            Template { emitter, assembly, statements: &statements, span, laid_out, names: FxHashMap::default() };
+        let mut template = Template {
+            emitter,
+            assembly,
+            statements: &statements,
+            span,
+            laid_out,
+            extents: FxHashMap::default(),
+            names: FxHashMap::default(),
+        };
         template.run().map_err(|error| assembly::locate(assembly, span, error))?;
         template.output(ty)
     });
@@ -46,6 +57,8 @@ struct Template<'t, 'f, 'a> {
     span: Span,
     /// The names of the types that lie in buffers, and so need offsets and strides.
     laid_out: FxHashSet<&'t str>,
+    /// Of those among them that have been declared.
+    extents: FxHashMap<&'t str, layout::Extent>,
     names: FxHashMap<&'t str, Binding>,
 }
 
@@ -117,6 +130,7 @@ impl<'t> Template<'t, '_, '_> {
         }
         let mut operands = self.operands(statement)?;
         self.check_types(statement)?;
+        self.check_scopes(statement)?;
         if let Some(result) = statement.result {
             let ty = statement.result_type.map(|_| operands[0]);
             let id = self.names[result.text].id;
@@ -255,7 +269,12 @@ impl<'t> Template<'t, '_, '_> {
             Type::Pointer(..) => {
                 Err(name.error("unsupported: this pointer type in assembly; declare it with OpTypePointer"))
             }
-            _ => Ok(fragment.type_id(ty, form)),
+            _ => {
+                if form == Form::Memory {
+                    fragment.require_storage(Space::StorageBuffer, ty);
+                }
+                Ok(fragment.type_id(ty, form))
+            }
         }
     }
 

@@ -13,6 +13,7 @@ enum Role {
     Value,
     Label,
     Import,
+    EntryPoint,
     Other,
 }
 
@@ -23,6 +24,7 @@ impl Role {
             Self::Value => "a value",
             Self::Label => "a label",
             Self::Import => "an imported instruction set",
+            Self::EntryPoint => "an entry point",
             Self::Other => "something else",
         }
     }
@@ -38,7 +40,7 @@ impl Role {
     }
 
     /// What the name at a position among an instruction's names must be. `None` where several sorts may do.
-    fn of_operand(op: Op, position: usize) -> Option<Self> {
+    fn of_operand(op: Op, position: usize, is_mathematics: bool) -> Option<Self> {
         Some(match (op, position) {
             (Op::TypeArray, 1) | (Op::BranchConditional | Op::Switch, 0) => Self::Value,
             (Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct, _) => Self::Type,
@@ -46,8 +48,10 @@ impl Role {
             (Op::Branch | Op::BranchConditional | Op::Switch | Op::SelectionMerge | Op::LoopMerge, _) => Self::Label,
             (Op::Phi, _) if position % 2 == 1 => Self::Label,
             (Op::ExtInst, 0) => Self::Import,
+            (Op::ExecutionMode | Op::ExecutionModeId, 0) => Self::EntryPoint,
+            (Op::ExtInst, _) if is_mathematics => Self::Value,
             // The sets without semantics take strings and types.
-            (Op::ExtInst | Op::ExecutionMode | Op::ExecutionModeId | Op::Line | Op::FunctionCall, _) => return None,
+            (Op::ExtInst | Op::Line | Op::FunctionCall, _) => return None,
             (Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV, _) => Self::Type,
             _ if op.is_type() || op.is_annotation() || op.is_debug() || takes_a_data_type(op) => return None,
             _ => Self::Value,
@@ -75,12 +79,14 @@ pub fn names<'s, 't>(statement: &'s Statement<'t>) -> impl Iterator<Item = Token
 impl Template<'_, '_, '_> {
     /// Every name of the statement has been resolved.
     pub(super) fn check_roles(&self, statement: &Statement) -> Result<()> {
+        let is_mathematics = self.extended_set(statement).is_some();
         for (position, name) in names(statement).enumerate() {
-            let Some(wanted) = Role::of_operand(statement.op, position) else { continue };
+            let Some(wanted) = Role::of_operand(statement.op, position, is_mathematics) else { continue };
             let definition = self.statements.iter().find(|other| other.result.is_some_and(|own| own.text == name.text));
             let found = match assembly::input(self.assembly, name.text) {
                 Some(AssemblyInput::Type(_)) => Role::Type,
                 Some(AssemblyInput::Value(_) | AssemblyInput::Pointer(..)) => Role::Value,
+                Some(AssemblyInput::Function(_)) => Role::EntryPoint,
                 _ => definition.map_or(Role::Other, Role::of_result),
             };
             if found != wanted {

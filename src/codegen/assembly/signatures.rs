@@ -83,6 +83,33 @@ pub fn of_core(op: Op) -> Option<Signature> {
         UConvert => &[Unsigned, Resized(Integer)],
         SConvert => &[Numbers(Integer), Resized(Integer)],
         FConvert => &[Numbers(Float), Resized(Float)],
+        _ => return of_subgroup(op),
+    })
+}
+
+/// The first operand is the scope.
+fn of_subgroup(op: Op) -> Option<Signature> {
+    use Op::*;
+    const WORD: Rule = Scalar(Integer);
+    Some(match op {
+        GroupNonUniformElect | GroupNonUniformAll | GroupNonUniformAny => &[Scalar(Bool), WORD, SameAsResult],
+        GroupNonUniformBallot => &[Words(Integer, 4), WORD, Scalar(Bool)],
+        _ if (GroupNonUniformBroadcast..=GroupNonUniformBroadcastFirst).contains(&op) => {
+            &[SameAsResult, WORD, SameAsResult, WORD]
+        }
+        _ if (GroupNonUniformShuffle..=GroupNonUniformShuffleDown).contains(&op) => {
+            &[SameAsResult, WORD, SameAsResult, WORD]
+        }
+        GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => &[SameAsResult, WORD, SameAsResult, WORD],
+        GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax => {
+            &[Numbers(Float), WORD, SameAsResult, Numbers(Integer)]
+        }
+        GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => {
+            &[Numbers(Bool), WORD, SameAsResult, Numbers(Integer)]
+        }
+        _ if (GroupNonUniformIAdd..=GroupNonUniformBitwiseXor).contains(&op) => {
+            &[Numbers(Integer), WORD, SameAsResult, Numbers(Integer)]
+        }
         _ => return None,
     })
 }
@@ -116,6 +143,15 @@ fn of_opencl(name: &str) -> Option<Signature> {
         | "log1p" | "pow" | "powr" | "hypot" | "ceil" | "floor" | "rint" | "round" | "trunc" | "copysign" | "fabs"
         | "fma" | "mad" | "fmax" | "fmin" | "fmod" | "fclamp" | "mix" | "step" | "smoothstep" | "sign" | "degrees"
         | "radians" | "cross" | "normalize" => FLOATS,
+        "acospi" | "asinpi" | "atanpi" | "atan2pi" | "cospi" | "sinpi" | "tanpi" | "erf" | "erfc" | "lgamma"
+        | "tgamma" => FLOATS,
+        "fdim" | "logb" | "maxmag" | "minmag" | "nextafter" | "remainder" | "divide" | "recip" | "fmax_common"
+        | "fmin_common" => FLOATS,
+        "s_abs_diff" | "u_abs_diff" | "u_abs" | "s_hadd" | "u_hadd" | "s_rhadd" | "u_rhadd" | "s_mad_hi"
+        | "u_mad_hi" => INTEGERS,
+        "s_mad_sat" | "u_mad_sat" | "s_mad24" | "u_mad24" | "s_mul24" | "u_mul24" => INTEGERS,
+        "ilogb" => &[Numbers(Integer), Lanes(Float)],
+        "nan" => &[Numbers(Float), Lanes(Integer)],
         "clz" | "ctz" | "popcount" | "rotate" | "s_abs" | "s_min" | "u_min" | "s_max" | "u_max" | "s_clamp"
         | "u_clamp" | "s_add_sat" | "u_add_sat" | "s_sub_sat" | "u_sub_sat" | "s_mul_hi" | "u_mul_hi" => INTEGERS,
         "length" | "distance" => MEASURE,

@@ -2,6 +2,8 @@
 
 use rspirv::spirv::{Op, StorageClass};
 
+use super::images::Access;
+use super::matrices::is_matrix_operation;
 use super::signatures::{self, Class, Rule, Signature};
 use super::{Result, Template, roles};
 use crate::spirv::assemble::{Piece, Statement, Token};
@@ -10,20 +12,20 @@ use crate::spirv::string_words;
 
 /// A name whose type is known, or the name of the result's type.
 #[derive(Clone, Copy)]
-struct Typed<'t> {
-    name: Token<'t>,
-    ty: u32,
+pub struct Typed<'t> {
+    pub name: Token<'t>,
+    pub ty: u32,
 }
 
 /// A scalar or a vector type.
 #[derive(Clone, Copy)]
-struct Numbers {
-    class: Class,
-    bits: u32,
+pub struct Numbers {
+    pub class: Class,
+    pub bits: u32,
     is_signed: bool,
-    lanes: u32,
+    pub lanes: u32,
     /// The id of the scalar type.
-    lane: u32,
+    pub lane: u32,
 }
 
 impl Numbers {
@@ -52,18 +54,35 @@ impl<'t> Template<'t, '_, '_> {
                 self.expect_type(result, self.extracted(whole, &statement.operands[1..])?)
             }
             (Op::CompositeConstruct, Some(result), _) => self.check_construction(result, &operands),
+            (Op::ImageWrite, _, &[Some(image), Some(at), Some(texel), ..]) => {
+                self.check_image_access(statement, Access::Write, [image, at, texel])
+            }
+            (op, Some(texel), &[Some(image), Some(at), ..]) if let Some(access) = Access::of(op) => {
+                self.check_image_access(statement, access, [image, at, texel])
+            }
+            (op @ (Op::ImageQuerySize | Op::ImageQuerySizeLod), Some(result), &[Some(image), ..]) => {
+                self.check_image_size(op, result, image)
+            }
+            (op, Some(result), _) if is_matrix_operation(op) => self.check_matrices(op, result, &operands),
+            (Op::EmitMeshTasksEXT, ..) => self.check_counts(&operands[..3]),
+            (Op::SetMeshOutputsEXT, ..) => self.check_counts(&operands).and(self.check_mesh_outputs(statement)),
             (Op::ExtInst, Some(result), _) => self.check_signature(self.extended(statement), result, &operands[1..]),
             (op, Some(result), _) => self.check_signature(signatures::of_core(op), result, &operands),
             _ => Ok(()),
         }
     }
 
-    fn extended(&self, statement: &Statement) -> Option<Signature> {
-        let [Piece::Id(import), Piece::Word(number), ..] = statement.operands[..] else { return None };
+    /// The set of an `OpExtInst`, if it is GLSL's or OpenCL's.
+    pub(super) fn extended_set(&self, statement: &Statement) -> Option<ExtendedSet> {
+        let (Op::ExtInst, &[Piece::Id(import), ..]) = (statement.op, &statement.operands[..]) else { return None };
         let (_, imported) = self.definition(self.names[import.text].id)?;
         let name =
             ["GLSL.std.450", "OpenCL.std"].into_iter().find(|name| *imported == *string_words(name.as_bytes()))?;
-        let set = ExtendedSet::from_name(name);
+        Some(ExtendedSet::from_name(name))
+    }
+
+    fn extended(&self, statement: &Statement) -> Option<Signature> {
+        let (set, Piece::Word(number)) = (self.extended_set(statement)?, statement.operands[1]) else { return None };
         signatures::of_extended(set, set.by_number(number)?.opname)
     }
 
@@ -75,7 +94,7 @@ impl<'t> Template<'t, '_, '_> {
         known.try_for_each(|(operand, rule)| self.check_rule(rule, operand, result, operands[0]))
     }
 
-    fn check_rule(&self, rule: Rule, subject: Typed, result: Typed, first: Option<Typed>) -> Result<()> {
+    pub(super) fn check_rule(&self, rule: Rule, subject: Typed, result: Typed, first: Option<Typed>) -> Result<()> {
         let (own, whole) = (self.numbers(subject.ty), self.numbers(result.ty));
         let is = |class, test: &dyn Fn(Numbers) -> bool| own.is_some_and(|own| own.class == class && test(own));
         let (lanes, bits) = whole.map_or((1, 0), |whole| (whole.lanes, whole.bits));
@@ -109,6 +128,22 @@ impl<'t> Template<'t, '_, '_> {
             ),
         };
         if holds { Ok(()) } else { self.refuse(subject, &wanted) }
+    }
+
+    fn check_counts(&self, counts: &[Option<Typed>]) -> Result<()> {
+        let rules = [Rule::Words(Class::Integer, 1), Rule::Unsigned];
+        let mut counts = counts.iter().flatten();
+        counts.try_for_each(|&count| rules.iter().try_for_each(|&rule| self.check_rule(rule, count, count, None)))
+    }
+
+    fn check_mesh_outputs(&self, statement: &Statement) -> Result<()> {
+        let limits = self.emitter.mesh_limits.into_iter().flatten().zip(["max_vertices", "max_primitives"]);
+        for (name, (limit, option)) in roles::names(statement).zip(limits) {
+            if let Some(count) = self.constant(name).filter(|&count| count > limit) {
+                return Err(name.error(format!("{count} is more than this mesh shader's '{option}', which is {limit}")));
+            }
+        }
+        Ok(())
     }
 
     fn check_store(&self, pointer: Typed, value: Option<Typed>) -> Result<()> {
@@ -184,17 +219,25 @@ impl<'t> Template<'t, '_, '_> {
         if subject.ty == wanted { Ok(()) } else { self.refuse(subject, &self.describe(wanted)) }
     }
 
-    fn refuse<T>(&self, subject: Typed, wanted: &str) -> Result<T> {
+    pub(super) fn refuse<T>(&self, subject: Typed, wanted: &str) -> Result<T> {
         let (name, found) = (subject.name.text, self.describe(subject.ty));
         let other = if found == wanted { " of another type" } else { "" };
         Err(subject.name.error(format!("expected {wanted}, but '%{name}' is {found}{other}")))
     }
 
-    fn definition(&self, id: u32) -> Option<(Op, &[u32])> {
+    pub(super) fn definition(&self, id: u32) -> Option<(Op, &[u32])> {
         self.emitter.fragment.definition(id)
     }
 
-    fn numbers(&self, ty: u32) -> Option<Numbers> {
+    /// The value of a name that is a constant of 32 bits.
+    pub(super) fn constant(&self, name: Token) -> Option<u32> {
+        match self.definition(self.names[name.text].id)? {
+            (Op::Constant, &[_, value]) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn numbers(&self, ty: u32) -> Option<Numbers> {
         let scalar = |class, bits, is_signed| Some(Numbers { class, bits, is_signed, lanes: 1, lane: ty });
         match self.definition(ty)? {
             (Op::TypeBool, _) => scalar(Class::Bool, 0, false),
@@ -205,7 +248,7 @@ impl<'t> Template<'t, '_, '_> {
         }
     }
 
-    fn describe(&self, ty: u32) -> String {
+    pub(super) fn describe(&self, ty: u32) -> String {
         let Some(Numbers { class, bits, is_signed, lanes, .. }) = self.numbers(ty) else {
             return self.definition(ty).map_or("another type".into(), |(op, _)| format!("an Op{op:?}"));
         };
@@ -226,6 +269,6 @@ fn noun(class: Class) -> &'static str {
     }
 }
 
-fn count(class: Class, lanes: u32) -> String {
+pub fn count(class: Class, lanes: u32) -> String {
     if lanes == 1 { format!("one {}", noun(class)) } else { format!("a vector of {lanes} {}s", noun(class)) }
 }

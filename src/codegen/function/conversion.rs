@@ -3,7 +3,7 @@
 use rspirv::spirv::Op;
 
 use super::Emitter;
-use crate::codegen::fragment::Words;
+use crate::codegen::fragment::{MAX_OPERANDS, Words};
 use crate::codegen::types::{Form, register_bits};
 use crate::ir::{Scalar, Type, ValueId};
 
@@ -130,15 +130,29 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// A small number may be loaded and converted with no more than the capability to store it, but not extracted.
+    fn require_in_composites(&mut self, part: Type) {
+        if let Some(lane) = part.lane().filter(|lane| lane.size() < 4) {
+            self.fragment
+                .require_for_type(if part.is_float() { Op::TypeFloat } else { Op::TypeInt }, &[8 * lane.size() as u32]);
+        }
+    }
+
     /// Changes the form of an aggregate part by part.
     fn rebuild(&mut self, id: u32, ty: Type, from: Form, to: Form) -> u32 {
         let shape = self.module.shape(ty);
         if shape.count() == 0 {
             return id;
         }
-        let parts = (0..shape.count().min(u16::MAX.into())).map(|index| {
+        let leaves = self.module.layout(ty).leaves as usize;
+        if leaves > MAX_OPERANDS {
+            self.fragment.limit(leaves, MAX_OPERANDS, "items in one value");
+            return id;
+        }
+        let parts = (0..shape.count()).map(|index| {
             let part = shape.part(index).0;
             let part_type = self.fragment.type_id(part, from);
+            self.require_in_composites(part);
             let value = self.compute_as(Op::CompositeExtract, part_type, &[id, index]);
             if to == Form::Register { self.unpack(value, part) } else { self.pack(value, part) }
         });

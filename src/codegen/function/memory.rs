@@ -129,6 +129,10 @@ impl Emitter<'_, '_> {
 
     pub(super) fn load(&mut self, pointer: ValueId, alignment: u32) -> u32 {
         let place = self.place(pointer);
+        if place.class == StorageClass::Output && self.mesh_limits.is_some() {
+            let error = Error::new(self.fragment.span, "a mesh shader cannot read its outputs");
+            self.fragment.fail(error.help("compute the value in a variable, and then store all of it"));
+        }
         let mut operands = self.memory_operands(place, alignment);
         operands.insert(0, place.id);
         let ty = self.fragment.type_id(place.ty, place.form);

@@ -20,6 +20,7 @@ use crate::ir::{
 use crate::spirv::{InstructionBuffer, Section};
 
 const MAX_PARAMETERS: usize = 255;
+const MAX_VARIABLES: usize = 524_287;
 
 /// The state that lasts for one function.
 pub struct Emitter<'f, 'a> {
@@ -30,6 +31,8 @@ pub struct Emitter<'f, 'a> {
     pub variables: InstructionBuffer,
     pub code: InstructionBuffer,
     pub flow: Flow,
+    /// `None` unless a mesh shader reaches the function.
+    pub mesh_limits: Option<[u32; 2]>,
     /// 0 until a value has been emitted.
     ids: Table<ValueId, u32>,
     places: FxHashMap<ValueId, Place>,
@@ -45,6 +48,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
     fragment.span = function.span;
     let entry_block = fragment.new_id();
     let mut emitter = Emitter {
+        mesh_limits: fragment.context.mesh_limits.get(&id).copied(),
         fragment,
         module,
         function,
@@ -150,6 +154,7 @@ impl Emitter<'_, '_> {
             let op = if self.function.result == Type::Void { spec::Op::Return } else { spec::Op::Unreachable };
             self.terminate(op, &[]);
         }
+        self.fragment.limit(self.variables.iter().count(), MAX_VARIABLES, "variables in one function");
         let output = self.fragment.output.buffer(Section::Functions);
         output.push(spec::Op::Label, &[entry_block]);
         output.append(&mut self.variables);

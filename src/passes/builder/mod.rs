@@ -7,6 +7,7 @@ mod rewrite;
 mod shorthand;
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -15,7 +16,8 @@ pub use self::bytes::Piece;
 pub use self::evaluate::mask;
 pub use self::rewrite::{Rewrite, Rewriter};
 use crate::index::{Id, Table};
-use crate::ir::{self, Function, Instruction, Module, Op, RegionId, Space, Type, ValueId};
+use crate::ir::{self, Function, Instruction, MAX_INSTRUCTIONS, Module, Op, RegionId, Space, Type, ValueId};
+use crate::limit;
 use crate::source::Span;
 
 pub struct Builder<'m> {
@@ -32,6 +34,8 @@ pub struct Builder<'m> {
     numbered: HashTable<(u32, ValueId)>,
     /// Loads from before this instruction may be stale.
     last_effect: ValueId,
+    /// How many parts of values have been visited one by one.
+    visited_parts: usize,
 }
 
 impl<'m> Builder<'m> {
@@ -52,6 +56,7 @@ impl<'m> Builder<'m> {
             is_open: vec![true].into(),
             numbered: HashTable::with_capacity(capacity),
             last_effect: ValueId::from_index(0),
+            visited_parts: 0,
         }
     }
 
@@ -126,8 +131,20 @@ impl<'m> Builder<'m> {
 
     /// Makes an instruction without listing it. A construct starts this way, so that jumps can name it.
     pub fn create(&mut self, op: Op, ty: Type) -> ValueId {
+        if self.homes.len() >= MAX_INSTRUCTIONS {
+            limit::exceed(self.span, &format!("{MAX_INSTRUCTIONS} instructions"));
+        }
         self.homes.push(None);
         self.function.instructions.push(Instruction { op, ty, span: self.span })
+    }
+
+    /// The indices of a value's parts. Visiting them is bounded like making instructions, even if they all fold away.
+    pub fn indices(&mut self, range: Range<u32>) -> Range<u32> {
+        self.visited_parts += range.len();
+        if self.visited_parts > MAX_INSTRUCTIONS {
+            limit::exceed(self.span, &format!("{MAX_INSTRUCTIONS} instructions"));
+        }
+        range
     }
 
     /// Makes the instruction that a construct will be, for [`Self::complete`].

@@ -84,7 +84,9 @@ impl Builder<'_> {
     }
 
     pub fn parts(&mut self, whole: ValueId) -> Values {
-        (0..self.module.shape(self.type_of(whole)).count()).map(|index| self.extract(whole, index)).collect()
+        self.indices(0..self.module.shape(self.type_of(whole)).count())
+            .map(|index| self.extract(whole, index))
+            .collect()
     }
 
     /// Builds a value from its parts. The last limb of a wide integer may have stray bits.

@@ -4,7 +4,7 @@ use rspirv::spirv::BuiltIn;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Interface;
-use crate::ir::{Function, Global, GlobalId, Module, Op, Space, Stage, Type, ValueId};
+use crate::ir::{EntryPoint, Function, Global, GlobalId, Module, Op, Space, Stage, Type, ValueId};
 use crate::passes::globals::prepend;
 use crate::passes::{CallGraph, Options};
 use crate::source::Span;
@@ -27,6 +27,7 @@ pub fn separate_entry_points(module: &mut Module, calls: &CallGraph) {
 /// Turns the built-ins that the target provides in another form into private variables, which each entry point
 /// fills first: a shader's workgroup size is a constant, and OpenCL's ids are as wide as `usize`.
 pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &Options) -> Interface {
+    separate_flat_inputs(module, &mut interface);
     let mut providers: FxHashMap<BuiltIn, GlobalId> = FxHashMap::default();
     let mut adapted = Vec::new();
     for (index, globals) in interface.globals.iter().enumerate() {
@@ -42,8 +43,7 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
                 let provider = *providers.entry(variable.built_in).or_insert_with(declare);
                 interface.built_ins.insert(provider, variable);
                 let function = &mut module.functions[function];
-                let pointer = prologue.add(function, Op::Global(provider), Type::Pointer(Space::Input, None));
-                let value = prologue.add(function, Op::Load { pointer, alignment: 1 }, provided);
+                let value = prologue.load(function, provider, provided);
                 prologue.add(function, Op::Convert(value), ty)
             } else if let (
                 BuiltIn::WorkgroupSize,
@@ -56,17 +56,11 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
             } else {
                 continue;
             };
-            let function = &mut module.functions[function];
-            let pointer = prologue.add(function, Op::Global(id), Type::Pointer(Space::Private, None));
-            prologue.add(function, Op::Store { pointer, value, alignment: 1 }, Type::Void);
-            prepend(function, prologue.values);
+            prologue.finish(&mut module.functions[function], id, value);
             adapted.push(id);
         }
     }
-    for id in adapted {
-        interface.built_ins.remove(&id);
-        (module.globals[id].space, module.globals[id].is_constant) = (Space::Private, false);
-    }
+    adapted.into_iter().for_each(|id| make_private(module, &mut interface, id));
     // Constant data needs no descriptor: outside OpenCL each invocation has it in private memory.
     for global in module.globals.as_mut_slice().iter_mut().filter(|_| !options.is_opencl()) {
         if global.space == Space::Constant && global.initializer.is_some() {
@@ -74,6 +68,41 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
         }
     }
     interface
+}
+
+/// An input that a fragment shader needs flat must not be so in another stage. One that both read becomes a private
+/// variable, which each entry point fills from an input of its own.
+fn separate_flat_inputs(module: &mut Module, interface: &mut Interface) {
+    let is_fragment = |entry: &EntryPoint| matches!(entry.stage, Stage::Fragment { .. });
+    let uses = || {
+        module
+            .entry_points
+            .iter()
+            .zip(&interface.globals)
+            .flat_map(|(entry, ids)| ids.iter().map(move |&id| (entry, id)))
+    };
+    let is_flat_input = |id| module.globals[id].space == Space::Input && interface.flat.contains(&id);
+    let shared: FxHashSet<_> =
+        uses().filter(|&(entry, id)| !is_fragment(entry) && is_flat_input(id)).map(|(_, id)| id).collect();
+    let copies =
+        uses().filter(|(_, id)| shared.contains(id)).map(|(entry, id)| (entry.function, is_fragment(entry), id));
+    for (function, is_flat, id) in copies.collect::<Vec<_>>() {
+        let Global { ty, span, .. } = module.globals[id];
+        let provider = module.globals.push(module.globals[id].clone());
+        interface.flat.extend(is_flat.then_some(provider));
+        interface.built_ins.extend(interface.built_ins.get(&id).map(|&variable| (provider, variable)));
+        let (function, mut prologue) = (&mut module.functions[function], Prologue { values: Vec::new(), span });
+        let value = prologue.load(function, provider, ty);
+        prologue.finish(function, id, value);
+    }
+    shared.into_iter().for_each(|id| make_private(module, interface, id));
+}
+
+fn make_private(module: &mut Module, interface: &mut Interface, id: GlobalId) {
+    interface.built_ins.remove(&id);
+    interface.flat.remove(&id);
+    let global = &mut module.globals[id];
+    (global.space, global.is_constant, global.decoration) = (Space::Private, false, None);
 }
 
 struct Prologue {
@@ -86,5 +115,17 @@ impl Prologue {
         let value = function.create(op, ty, self.span);
         self.values.push(value);
         value
+    }
+
+    fn load(&mut self, function: &mut Function, input: GlobalId, ty: Type) -> ValueId {
+        let pointer = self.add(function, Op::Global(input), Type::Pointer(Space::Input, None));
+        self.add(function, Op::Load { pointer, alignment: 1 }, ty)
+    }
+
+    /// Stores `value` in a private global, and puts all of this at the start of the function.
+    fn finish(mut self, function: &mut Function, global: GlobalId, value: ValueId) {
+        let pointer = self.add(function, Op::Global(global), Type::Pointer(Space::Private, None));
+        self.add(function, Op::Store { pointer, value, alignment: 1 }, Type::Void);
+        prepend(function, self.values);
     }
 }

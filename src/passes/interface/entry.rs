@@ -100,6 +100,7 @@ impl<'m> EntryChecker<'m> {
             BuiltIn::PrimitivePointIndicesEXT => MeshTopology::Points,
             BuiltIn::PrimitiveLineIndicesEXT => MeshTopology::Lines,
             BuiltIn::PrimitiveTriangleIndicesEXT => MeshTopology::Triangles,
+            _ if variable.is_per_primitive() => topology,
             _ => return Ok(()),
         };
         if needed != topology {

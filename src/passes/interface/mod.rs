@@ -6,6 +6,7 @@ mod bindings;
 mod blocks;
 mod built_ins;
 mod entry;
+mod modes;
 mod stages;
 mod survey;
 
@@ -15,11 +16,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::adapt::{adapt_built_ins, separate_entry_points};
 pub use self::built_ins::BuiltInVariable;
 use self::entry::EntryChecker;
+pub use self::modes::mode_family;
 use self::survey::{Use, Uses};
 use super::{CallGraph, Options};
 use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space};
+use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space, Stage};
 use crate::source::Span;
 use crate::target::Os;
 
@@ -40,12 +42,13 @@ pub struct Interface {
 
 pub fn check(module: &mut Module, calls: &CallGraph, options: &Options) -> Result<Interface, Vec<Error>> {
     let (mut interface, mut errors) = (Interface::default(), Vec::new());
-    let uses = survey::survey(module, &calls.order, &mut interface, &mut errors);
+    let uses = survey::survey(module, &calls.order, &mut interface, options.is_opencl(), &mut errors);
     errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
     let originals = merge_duplicates(module, &mut interface);
     for entry in &module.entry_points {
         errors.extend(check_entry_point(module, entry, calls, (&uses, &originals), &mut interface, options));
     }
+    errors.extend(flat_colours(module, &interface));
     // In OpenGL each kind of resource has binding numbers of its own.
     if options.target.os == Os::Vulkan {
         errors.extend(interface.globals.iter().flat_map(|globals| bindings::clashes(module, globals)));
@@ -129,6 +132,19 @@ fn check_entry_point(
         error
     };
     errors.into_iter().map(explain).collect()
+}
+
+/// One variable cannot be both a flat output of an earlier stage and a fragment shader's output.
+fn flat_colours(module: &Module, interface: &Interface) -> Vec<Error> {
+    let entries = module.entry_points.iter().zip(&interface.globals);
+    let used =
+        entries.filter(|(entry, _)| matches!(entry.stage, Stage::Fragment { .. })).flat_map(|(_, globals)| globals);
+    let flat = used.filter(|id| interface.flat.contains(id)).map(|&id| &module.globals[id]);
+    let error = |global: &Global| {
+        Error::new(global.span, format!("the flat output '{}' is also an output of a fragment shader", global.name))
+            .help("give the fragment shader an output of its own")
+    };
+    flat.filter(|global| global.space == Space::Output).map(error).collect()
 }
 
 fn check_declaration(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {

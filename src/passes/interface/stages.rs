@@ -1,6 +1,6 @@
 //! Sets of stages, and the instructions that only some stages have.
 
-use rspirv::spirv::Op;
+use rspirv::spirv::{ExecutionMode, Op};
 
 use crate::ir::Stage;
 
@@ -58,10 +58,24 @@ impl Stages {
             | IsHelperInvocationEXT
             | BeginInvocationInterlockEXT
             | EndInvocationInterlockEXT => Self::FRAGMENT,
-            ControlBarrier => Self::WORKGROUPS,
             SetMeshOutputsEXT => Self::MESH,
             EmitMeshTasksEXT => Self::TASK,
             EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => Self::NONE,
+            _ => return None,
+        })
+    }
+
+    /// The stages that take an execution mode, if it is known which do.
+    pub fn with_mode(mode: ExecutionMode) -> Option<Self> {
+        use ExecutionMode::*;
+        Some(match mode {
+            OriginUpperLeft | OriginLowerLeft | PixelCenterInteger | EarlyFragmentTests | PostDepthCoverage => {
+                Self::FRAGMENT
+            }
+            DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | StencilRefReplacingEXT => Self::FRAGMENT,
+            LocalSize | LocalSizeId => Self::WORKGROUPS,
+            LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => Self::KERNEL,
+            OutputVertices | OutputPrimitivesEXT | OutputPoints | OutputLinesEXT | OutputTrianglesEXT => Self::MESH,
             _ => return None,
         })
     }

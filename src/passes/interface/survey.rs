@@ -2,12 +2,14 @@
 
 use rspirv::spirv::{self, ExecutionMode, Scope, StorageClass};
 
+use super::modes::{self, Mode};
 use super::stages::Stages;
 use super::{BuiltInVariable, Interface, assembly};
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{
-    Assembly, AssemblyInput, ConstantKind, Decoration, Function, FunctionId, GlobalId, Module, Op, Stage, ValueId,
+    Assembly, AssemblyInput, ConstantKind, Decoration, Function, FunctionId, Global, GlobalId, Module, Op, Space,
+    ValueId,
 };
 use crate::source::Span;
 use crate::spirv::assemble::{Piece, Statement};
@@ -24,10 +26,16 @@ pub type Uses = Table<FunctionId, Vec<(Use, Span)>>;
 /// What assembly says about the program outside it.
 enum Declaration {
     Decoration(GlobalId, spirv::Decoration, u32, Span),
-    WorkgroupSize(FunctionId, [u32; 3]),
+    Mode(Mode),
 }
 
-pub fn survey(module: &mut Module, order: &[FunctionId], interface: &mut Interface, errors: &mut Vec<Error>) -> Uses {
+pub fn survey(
+    module: &mut Module,
+    order: &[FunctionId],
+    interface: &mut Interface,
+    is_opencl: bool,
+    errors: &mut Vec<Error>,
+) -> Uses {
     let mut uses: Uses = vec![Vec::new(); module.functions.len()].into();
     let mut declarations = Vec::new();
     for &id in order {
@@ -35,9 +43,16 @@ pub fn survey(module: &mut Module, order: &[FunctionId], interface: &mut Interfa
         let mut surveyor = Surveyor { module, function, uses, declarations: &mut declarations, interface };
         function.walk(|value, _| errors.extend(surveyor.instruction(value).err()));
     }
+    let mut modes = Vec::new();
     for declaration in declarations {
-        errors.extend(apply(module, interface, &declaration).err());
+        match declaration {
+            Declaration::Decoration(global, kind, value, span) => {
+                errors.extend(decorate(module, interface, global, (kind, value), span).err())
+            }
+            Declaration::Mode(mode) => modes.push(mode),
+        }
     }
+    errors.extend(modes::apply(module, interface, &modes, is_opencl));
     uses
 }
 
@@ -85,23 +100,23 @@ impl Surveyor<'_> {
                 }
             }
             (
-                spirv::Op::ExecutionMode,
-                Some(&AssemblyInput::Function(id)),
-                &[_, Piece::Word(mode), Piece::Word(x), Piece::Word(y), Piece::Word(z)],
-            ) if mode == ExecutionMode::LocalSize as u32 => {
-                self.declarations.push(Declaration::WorkgroupSize(id, [x, y, z]));
-            }
-            (
                 spirv::Op::ExecutionMode | spirv::Op::ExecutionModeId,
-                Some(&AssemblyInput::Function(id)),
-                &[_, Piece::Word(mode), ..],
-            ) => {
-                self.interface.execution_modes.extend(ExecutionMode::from_u32(mode).map(|mode| (id, mode)));
+                Some(&AssemblyInput::Function(function)),
+                &[_, Piece::Word(mode), ref rest @ ..],
+            ) if let Some(mode) = ExecutionMode::from_u32(mode) => {
+                let operands =
+                    rest.iter().filter_map(|piece| if let Piece::Word(word) = *piece { Some(word) } else { None });
+                self.declarations.push(Declaration::Mode(Mode { function, mode, operands: operands.collect(), span }));
             }
             (spirv::Op::Variable, _, &[Piece::Word(class), ..]) => {
                 self.interface.has_assembly_variables |= class != StorageClass::Function as u32;
             }
-            (spirv::Op::ControlBarrier, Some(&AssemblyInput::Value(scope)), _) if self.is_subgroup(scope) => {}
+            (op @ (spirv::Op::ControlBarrier | spirv::Op::MemoryBarrier), ..) => {
+                self.uses.extend(
+                    self.needs_workgroup(assembly, statement)
+                        .then_some((Use::Instruction(op, Stages::WORKGROUPS), span)),
+                );
+            }
             (op, ..) => self.uses.extend(Stages::with(op).map(|stages| (Use::Instruction(op, stages), span))),
         }
     }
@@ -114,42 +129,62 @@ impl Surveyor<'_> {
         }
     }
 
-    fn is_subgroup(&self, scope: ValueId) -> bool {
-        *self.function.op(scope) == Op::Bits(Scope::Subgroup as u64)
-            || self.constant(scope) == Some(&ConstantKind::Bits((Scope::Subgroup as u32).into()))
+    /// Whether a barrier waits for more than a subgroup, or orders memory for a workgroup.
+    fn needs_workgroup(&self, assembly: &Assembly, barrier: &Statement) -> bool {
+        let is = |position: usize, scope: Scope| {
+            let Piece::Id(name) = barrier.operands[position] else { return false };
+            let Some(&AssemblyInput::Value(value)) = assembly::input(assembly, name.text) else { return false };
+            *self.function.op(value) == Op::Bits(scope as u64)
+                || self.constant(value) == Some(&ConstantKind::Bits((scope as u32).into()))
+        };
+        match barrier.op {
+            spirv::Op::ControlBarrier => !is(0, Scope::Subgroup) || is(1, Scope::Workgroup),
+            _ => is(0, Scope::Workgroup),
+        }
     }
 }
 
-fn apply(module: &mut Module, interface: &mut Interface, declaration: &Declaration) -> Result<(), Error> {
-    match *declaration {
-        Declaration::WorkgroupSize(function, new) => {
-            for entry in module.entry_points.iter_mut().filter(|entry| entry.function == function) {
-                if let Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. } = &mut entry.stage {
-                    *size = new;
-                }
-            }
-        }
-        Declaration::Decoration(global, spirv::Decoration::BuiltIn, number, span) => {
-            let variable =
-                BuiltInVariable::by_number(number).ok_or_else(|| Error::unsupported(span, "this built-in"))?;
-            interface.built_ins.insert(global, variable);
-        }
-        Declaration::Decoration(global, kind, value, _) => {
-            let decoration = &mut module.globals[global].decoration;
-            *decoration = Some(match (kind, *decoration) {
-                (spirv::Decoration::Location, Some(Decoration::Flat(_))) => Decoration::Flat(value),
-                (spirv::Decoration::Location, _) => Decoration::Location(value),
-                (spirv::Decoration::Binding, Some(Decoration::Descriptor { set, .. })) => {
-                    Decoration::Descriptor { set, binding: value }
-                }
-                (spirv::Decoration::Binding, _) => Decoration::Descriptor { set: 0, binding: value },
-                (spirv::Decoration::DescriptorSet, Some(Decoration::Descriptor { binding, .. })) => {
-                    Decoration::Descriptor { set: value, binding }
-                }
-                (spirv::Decoration::DescriptorSet, _) => Decoration::Descriptor { set: value, binding: 0 },
-                _ => return Ok(()),
-            });
-        }
+fn suits(kind: spirv::Decoration, space: Space) -> bool {
+    use spirv::Decoration::{Binding, BuiltIn, DescriptorSet, Location};
+    match kind {
+        BuiltIn | Location => matches!(space, Space::Input | Space::Output),
+        Binding | DescriptorSet => space.is_buffer() || matches!(space, Space::Constant | Space::CrossWorkgroup),
+        _ => true,
     }
+}
+
+fn decorate(
+    module: &mut Module,
+    interface: &mut Interface,
+    global: GlobalId,
+    (kind, value): (spirv::Decoration, u32),
+    span: Span,
+) -> Result<(), Error> {
+    let Global { ref name, space, .. } = module.globals[global];
+    if !suits(kind, space) {
+        return Err(Error::new(
+            span,
+            format!("the '{}' variable '{name}' cannot have the decoration '{kind:?}'", space.name()),
+        ));
+    }
+    if kind == spirv::Decoration::BuiltIn {
+        let variable = BuiltInVariable::by_number(value).ok_or_else(|| Error::unsupported(span, "this built-in"))?;
+        interface.built_ins.insert(global, variable);
+        return Ok(());
+    }
+    let decoration = &mut module.globals[global].decoration;
+    *decoration = Some(match (kind, *decoration) {
+        (spirv::Decoration::Location, Some(Decoration::Flat(_))) => Decoration::Flat(value),
+        (spirv::Decoration::Location, _) => Decoration::Location(value),
+        (spirv::Decoration::Binding, Some(Decoration::Descriptor { set, .. })) => {
+            Decoration::Descriptor { set, binding: value }
+        }
+        (spirv::Decoration::Binding, _) => Decoration::Descriptor { set: 0, binding: value },
+        (spirv::Decoration::DescriptorSet, Some(Decoration::Descriptor { binding, .. })) => {
+            Decoration::Descriptor { set: value, binding }
+        }
+        (spirv::Decoration::DescriptorSet, _) => Decoration::Descriptor { set: value, binding: 0 },
+        _ => return Ok(()),
+    });
     Ok(())
 }

@@ -137,7 +137,7 @@ impl Legaliser<'_> {
 
     fn lane_by_lane(&mut self, op: &Op, ty: Type) -> ValueId {
         let shape = self.builder().module.shape(ty);
-        let lanes = (0..shape.count()).map(|lane| {
+        let lanes = self.builder().indices(0..shape.count()).map(|lane| {
             let mut op = op.clone();
             op.map_operands(|operand| match self.type_of(operand) {
                 Type::Vector(..) => self.builder().extract(operand, lane),

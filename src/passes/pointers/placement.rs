@@ -9,6 +9,7 @@ use super::trace::{Trace, trace};
 use crate::diagnostic::Error;
 use crate::ir::{
     AssemblyInput, Constant, ConstantKind, Function, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId,
+    blank_image,
 };
 use crate::passes::Options;
 use crate::passes::globals::define_global;
@@ -272,7 +273,9 @@ impl Memory {
         let mut image = Vec::new();
         for variable in moved() {
             if let Some(initializer) = variable.home.and_then(|(global, _)| module.globals[global].initializer) {
-                image.resize(4 * length, 0);
+                if image.is_empty() {
+                    image = blank_image(4 * length as u64, variable.span);
+                }
                 module.write_image(initializer, &mut image[(variable.address - FIRST_ADDRESS) as usize..]);
             }
         }

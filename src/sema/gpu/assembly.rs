@@ -3,17 +3,21 @@
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{self, AssemblyInput, Op};
+use crate::limit;
 use crate::pool::{Type, TypeKind, ValueKind};
 use crate::sema::place::Place;
 use crate::sema::{Hint, Operand, Outcome, Sema};
 use crate::syntax::ast::{self, AssemblyOperand, Expr, NodeKind};
+
+/// The assembler searches a template for each name in it.
+const MAX_TEMPLATE_BYTES: usize = 64 << 10;
 
 impl<'a> Sema<'a> {
     pub(in crate::sema) fn assembly(&mut self, syntax: &ast::Assembly<'a>) -> Outcome {
         if self.frame.is_comptime && syntax.outputs.is_empty() {
             return self.module_assembly(syntax);
         }
-        let template = self.evaluate_text(syntax.template)?.into();
+        let template = self.evaluate_template(syntax.template)?;
         let (output, destination, ty) = match syntax.outputs {
             [] => (None, None, Type::VOID),
             [only] if only.has_arrow => (Some(only), None, self.evaluate_type(only.operand)?),
@@ -41,6 +45,14 @@ impl<'a> Sema<'a> {
         };
         let result = self.compute(Op::Assembly(Box::new(assembly)), ty)?;
         destination.map_or(Ok(result), |address| self.store(address, result).map(|()| self.void()))
+    }
+
+    fn evaluate_template(&mut self, node: Expr<'a>) -> Outcome<String> {
+        let template = self.evaluate_text(node)?;
+        if template.len() > MAX_TEMPLATE_BYTES {
+            return self.raise(limit::error(node.span, &format!("{} KiB in a template", MAX_TEMPLATE_BYTES >> 10)));
+        }
+        self.count_steps(template.len() as u64).map(|()| template.into())
     }
 
     /// Assembly at comptime declares things for the whole module. It gets a function of its own.
@@ -118,7 +130,7 @@ impl<'a> Sema<'a> {
                 let instance = self.callee(operand).and_then(|function| self.plain_instance(function))?;
                 return self.ir_function(instance).map(AssemblyInput::Function);
             }
-            TypeKind::Type => {
+            TypeKind::Type if operand.ty == Type::TYPE => {
                 return self
                     .read_type(Place::Value(operand))
                     .and_then(|ty| self.lower_type(ty))

@@ -35,6 +35,7 @@ impl<'a> Sema<'a> {
         let same_stage = |entry: &&ir::EntryPoint| {
             stage.is_none_or(|stage| std::mem::discriminant(&stage) == std::mem::discriminant(&entry.stage))
         };
+        self.count_steps((self.module.entry_points.len() + self.module.exports.len()) as u64 / 4)?;
         let entries = self.module.entry_points.iter().filter(same_stage).map(|entry| (&entry.name, entry.span));
         let earlier = entries
             .chain(self.module.exports.iter().map(|export| (&export.name, export.span)))

@@ -149,9 +149,13 @@ fn shader_fault(image: ir::Image, os: Os, format_texel: Scalar, is_bare: bool) -
     }
     let Some(texel) = image.texel else { return Some(("only OpenCL has 'void' texels", "use 'f32', 'i32' or 'u32'")) };
     match texel {
+        _ if texel.bits() > 64 => Some(("a texel has at most 64 bits in each channel", "use 'f32', 'i32' or 'u32'")),
         _ if os == Os::OpenGl => None,
         _ if image.usage == ImageUsage::Unknown => {
             Some(("Vulkan must know how an image is used", "use '.sampled' or '.storage'"))
+        }
+        Scalar::Int { bits: 64, .. } if image.format != ImageFormat::Unknown && is_same_kind(texel, format_texel) => {
+            Some(("no format has channels of 64 bits", "write '.format = .unknown'"))
         }
         Scalar::Float { bits: 32 } | Scalar::Int { bits: 32 | 64, .. } => {
             (image.format != ImageFormat::Unknown && !is_same_kind(texel, format_texel)).then_some((

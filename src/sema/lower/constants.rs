@@ -84,7 +84,7 @@ impl Sema<'_> {
             }
             (TypeKind::Array(_) | TypeKind::Vector { .. }, _) => {
                 let count = self.pool.as_sequence(ty).map_or(0, |array| array.length_with_sentinel());
-                self.count_steps(count)?;
+                self.pool.reserve_items(count);
                 let items = (0..count).map(|index| {
                     let item = self.pool.item(value, index);
                     self.lower_value(item)

@@ -170,7 +170,7 @@ impl<'a> Sema<'a> {
             TypeKind::Pointer(pointer) => self.lower_pointer(pointer)?,
             TypeKind::Array(array) => self.lower_array(array.element, array.length_with_sentinel())?,
             TypeKind::Vector { length, element } => match self.lower_type(element)? {
-                ir::Type::Scalar(scalar) => ir::Type::Vector(scalar, length),
+                ir::Type::Scalar(scalar) => ir::Type::Vector(scalar, self.checked_length(element, length.into())?),
                 _ => self.lower_array(element, length.into())?,
             },
             TypeKind::Gpu(GpuType::Sampler) => self.define(Definition::Sampler),
@@ -193,11 +193,19 @@ impl<'a> Sema<'a> {
 
     fn lower_array(&mut self, element: Type, length: u64) -> Outcome<ir::Type> {
         let (lowered, stride) = (self.lower_type(element)?, self.size_of(element)?);
-        match u32::try_from(length).ok().filter(|_| u32::try_from(length.saturating_mul(stride)).is_ok()) {
-            _ if lowered == ir::Type::Void => Ok(lowered),
-            Some(length) => Ok(self.define(Definition::Array { element: lowered, length, stride })),
-            None => self.fail(format!("an array of {length} {} is past the limit of 4 GiB", self.show(element))),
+        if lowered == ir::Type::Void {
+            return Ok(lowered);
         }
+        let length = self.checked_length(element, length)?;
+        Ok(self.define(Definition::Array { element: lowered, length, stride }))
+    }
+
+    /// The IR keeps the length `u32::MAX` for runtime arrays.
+    fn checked_length(&mut self, element: Type, length: u64) -> Outcome<u32> {
+        if length.saturating_mul(self.size_of(element)?) >= u32::MAX.into() {
+            return self.fail(format!("{length} items of {} are past the limit of 4 GiB", self.show(element)));
+        }
+        Ok(length as u32)
     }
 
     pub(in crate::sema) fn lower_space(&self, space: AddressSpace) -> Space {

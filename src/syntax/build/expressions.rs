@@ -1,7 +1,7 @@
 //! Suffixes, calls, initialisers and inline assembly.
 
 use super::{Builder, Links};
-use crate::diagnostic::{Error, closest};
+use crate::diagnostic::{ERRORS_WITH_SUGGESTIONS, Error, closest};
 use crate::source::Span;
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Assembly, AssemblyOperand, Expr, FieldInit, NodeKind, Slice};
@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
             },
             (Some(builtin), _) => NodeKind::BuiltinCall(builtin, arguments),
             (None, _) => {
-                self.errors.push(unknown_builtin(span, text));
+                self.errors.push(unknown_builtin(span, text, self.errors.len()));
                 NodeKind::Invalid
             }
         };
@@ -142,9 +142,15 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn unknown_builtin(span: Span, name: &str) -> Error {
+fn unknown_builtin(span: Span, name: &str, earlier_errors: usize) -> Error {
     let error = Error::new(span, format!("there is no builtin function '@{name}'"));
-    match (name, closest(name, Builtin::ALL.iter().map(|builtin| builtin.name()))) {
+    match (
+        name,
+        closest(
+            name,
+            Builtin::ALL.iter().map(|builtin| builtin.name()).take_while(|_| earlier_errors < ERRORS_WITH_SUGGESTIONS),
+        ),
+    ) {
         ("Type", _) => error
             .help("Zig 0.17 builds types with '@Int', '@Struct', '@Enum', '@Union', '@Pointer', '@Fn' and '@Tuple'"),
         ("setCold", _) => error.help("write '@branchHint(.cold)'"),

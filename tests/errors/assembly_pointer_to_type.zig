@@ -1,0 +1,6 @@
+export fn main() callconv(.kernel) void {
+    asm volatile ("OpNop"
+        :
+        : [pointer] "" (&f32),
+    );
+}
