@@ -1,7 +1,7 @@
 //! Ends an invocation from any depth of calls: a flag is set, and every caller returns when it sees it.
 
-use super::Summaries;
 use super::globals::define_global;
+use super::summary::Summaries;
 use crate::ir::{ConstantKind, Function, FunctionId, GlobalId, Module, Op, Space, Type, ValueId};
 use crate::source::Span;
 

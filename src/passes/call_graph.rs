@@ -1,21 +1,14 @@
 //! Who calls whom: the order for bottom-up work, recursion, and the calls that lead to an error.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
+use super::summary::{Call, Summaries};
 use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{FunctionId, Module, Op};
-use crate::source::Span;
+use crate::ir::{FunctionId, Module};
 
 /// A longer chain of calls is cut short.
 const MAX_CHAIN_NOTES: usize = 32;
-
-#[derive(Clone, Copy)]
-pub struct Call {
-    pub caller: FunctionId,
-    pub callee: FunctionId,
-    pub span: Span,
-}
 
 /// The functions that some roots reach.
 pub struct CallGraph {
@@ -26,7 +19,7 @@ pub struct CallGraph {
     /// The call through which each function was first reached.
     reached_by: Table<FunctionId, Option<Call>>,
     /// The source offsets that each function's instructions span.
-    extents: Vec<(RangeInclusive<u32>, FunctionId)>,
+    extents: Vec<(Range<u32>, FunctionId)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,15 +31,10 @@ enum Visit {
 
 impl CallGraph {
     /// Fails if a function can call itself.
-    pub fn new(module: &Module, roots: impl IntoIterator<Item = FunctionId>) -> Result<Self, Error> {
-        Self::with_known(module, roots, |_| None)
-    }
-
-    /// The same, but reads only the functions whose calls are not `known`. [`Self::trace`] sees only those.
-    pub fn with_known(
+    pub fn new(
         module: &Module,
         roots: impl IntoIterator<Item = FunctionId>,
-        known: impl Fn(FunctionId) -> Option<Vec<Call>>,
+        summaries: &Summaries,
     ) -> Result<Self, Error> {
         let count = module.functions.len();
         let (calls, reached_by) = (vec![Vec::new(); count].into(), vec![None; count].into());
@@ -57,10 +45,10 @@ impl CallGraph {
         while let Some((function, next)) = stack.pop() {
             match graph.visits[function] {
                 Visit::Done => continue,
-                Visit::Pending => match known(function) {
-                    Some(calls) => graph.calls[function] = calls,
-                    None => graph.scan(module, function),
-                },
+                Visit::Pending => {
+                    graph.calls[function].clone_from(&summaries[function].calls);
+                    graph.extents.push((summaries[function].extent.clone(), function));
+                }
                 Visit::Active => {}
             }
             let Some(&call) = graph.calls[function].get(next) else {
@@ -98,20 +86,6 @@ impl CallGraph {
         reached
     }
 
-    fn scan(&mut self, module: &Module, caller: FunctionId) {
-        let (mut first, mut last) = (u32::MAX, 0);
-        module.functions[caller].walk(|_, instruction| {
-            let span = instruction.span;
-            if span != Span::default() {
-                (first, last) = (first.min(span.start), last.max(span.end));
-            }
-            if let Op::Call(callee, _) = instruction.op {
-                self.calls[caller].push(Call { caller, callee, span });
-            }
-        });
-        self.extents.push((first..=last, caller));
-    }
-
     fn recursion(&self, module: &Module, call: Call) -> Error {
         let name = &module.functions[call.callee].name;
         let error =
@@ -132,7 +106,7 @@ impl CallGraph {
     /// The same for an error in code that may have been inlined since this graph was made.
     pub fn trace(&self, module: &Module, error: Error) -> Error {
         let around = self.extents.iter().filter(|(extent, _)| extent.contains(&error.span.start));
-        match around.min_by_key(|(extent, _)| extent.end() - extent.start()) {
+        match around.min_by_key(|(extent, _)| extent.len()) {
             Some(&(_, function)) => self.with_chain(module, function, error),
             None => error,
         }

@@ -23,9 +23,9 @@ pub use self::call_graph::CallGraph;
 pub use self::interface::{BuiltInVariable, Interface, assembly, mode_family};
 use self::optimise::optimise;
 pub use self::pointers::Fallback;
-use self::summary::Summary;
+use self::summary::{Summaries, Summary};
 use crate::diagnostic::Error;
-use crate::index::{Id, Table};
+use crate::index::Table;
 use crate::ir::{self, Function, FunctionId, MAX_INSTRUCTIONS, Module, Space};
 use crate::source::Span;
 use crate::target::{BlockLayout, Optimize, Os, Target};
@@ -81,12 +81,14 @@ pub struct Program {
 /// Functions that nothing reaches any more lose their bodies.
 pub fn run(module: &mut Module, options: &Options) -> Result<Program, Vec<Error>> {
     module.measure(options.target.pointer_bits);
-    let everything = roots(module, true);
-    let source_calls = CallGraph::new(module, everything).map_err(|error| vec![error])?;
-    let interface = interface::check(module, &source_calls, options)?;
+    let mut summaries = Summaries::default();
+    summarise_new_functions(module, &mut summaries, options);
+    let source_calls = CallGraph::new(module, roots(module, true), &summaries).map_err(|error| vec![error])?;
+    let interface = interface::check(module, &source_calls, &summaries, options)?;
     interface::separate_entry_points(module, &source_calls);
+    summarise_new_functions(module, &mut summaries, options);
     let interface = interface::adapt_built_ins(module, interface, options);
-    match lower(module, &source_calls, options) {
+    match lower(module, &mut summaries, options) {
         Ok((calls, fallbacks)) => Ok(Program { source_calls, calls, interface, fallbacks }),
         Err(errors) => Err(errors.into_iter().map(|error| source_calls.trace(module, error)).collect()),
     }
@@ -103,17 +105,28 @@ fn roots(module: &Module, with_exports: bool) -> Vec<FunctionId> {
         .collect()
 }
 
-type Summaries = Table<FunctionId, Summary>;
+fn summarise_new_functions(module: &Module, summaries: &mut Summaries, options: &Options) {
+    let ids: Vec<_> = module.functions.ids().skip(summaries.len()).collect();
+    for summary in
+        parallel::map(jobs_for(module, &ids, options), ids, |id| Summary::of(module, id, &module.functions[id]))
+    {
+        summaries.push(summary);
+    }
+}
 
-fn lower(module: &mut Module, source: &CallGraph, options: &Options) -> Result<(CallGraph, Vec<Fallback>), Vec<Error>> {
-    let reachable = |module: &Module, known: &dyn Fn(FunctionId) -> Option<Vec<_>>| {
-        CallGraph::with_known(module, roots(module, options.library), known).map_err(|error| vec![error])
+fn lower(
+    module: &mut Module,
+    summaries: &mut Summaries,
+    options: &Options,
+) -> Result<(CallGraph, Vec<Fallback>), Vec<Error>> {
+    let reachable = |module: &Module, summaries: &Summaries| {
+        CallGraph::new(module, roots(module, options.library), summaries).map_err(|error| vec![error])
     };
-    let before = reachable(module, &|id| source.calls.as_slice().get(id.index()).cloned())?;
-    let mut summaries = simplify(module, &before, options);
-    let calls = reachable(module, &|id| Some(summaries[id].calls.clone()))?;
+    let before = reachable(module, summaries)?;
+    simplify(module, &before, summaries, options);
+    let calls = reachable(module, summaries)?;
     discard_inlined(module, &before, &calls);
-    abort::lower_aborts(module, &calls.order, &mut summaries);
+    abort::lower_aborts(module, &calls.order, summaries);
     let with_pointers: Vec<_> = calls.order.iter().copied().filter(|&id| summaries[id].has_pointers).collect();
     let localised = globals::localise(module, &with_pointers);
     transform(module, &localised, options, |module, _, function| optimise(module, function));
@@ -125,17 +138,20 @@ fn lower(module: &mut Module, source: &CallGraph, options: &Options) -> Result<(
     if !errors.is_empty() {
         return Err(errors);
     }
-    Ok((reachable(module, &|id| summaries[id].calls.is_empty().then(Vec::new))?, memory.fallbacks))
+    // A branch that has just been folded away may have held a call.
+    for &id in calls.order.iter().filter(|&&id| !calls.calls[id].is_empty()) {
+        summaries[id] = Summary::of(module, id, &module.functions[id]);
+    }
+    Ok((reachable(module, summaries)?, memory.fallbacks))
 }
 
 /// Inlines and optimises, callees first.
-fn simplify(module: &mut Module, calls: &CallGraph, options: &Options) -> Summaries {
+fn simplify(module: &mut Module, calls: &CallGraph, summaries: &mut Summaries, options: &Options) {
     let mut call_counts: Table<FunctionId, u32> = vec![0; module.functions.len()].into();
     calls.order.iter().flat_map(|&id| &calls.calls[id]).for_each(|call| call_counts[call.callee] += 1);
     let is_debug = options.optimize == Optimize::Debug;
     let is_eager = !is_debug && instruction_count(module, &calls.order) <= SMALL_PROGRAM;
     let mut is_inlined: Table<FunctionId, bool> = vec![false; module.functions.len()].into();
-    let mut summaries: Summaries = vec![Summary::default(); module.functions.len()].into();
     let mut allowance = INLINING_ALLOWANCE;
     for level in calls.levels() {
         let results = transform(module, &level, options, |module, id, function| {
@@ -155,7 +171,6 @@ fn simplify(module: &mut Module, calls: &CallGraph, options: &Options) -> Summar
             summaries[id] = summary;
         }
     }
-    summaries
 }
 
 fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {
@@ -189,6 +204,10 @@ fn instruction_count(module: &Module, functions: &[FunctionId]) -> usize {
     functions.iter().map(|&id| module.functions[id].instructions.len()).sum()
 }
 
+fn jobs_for(module: &Module, functions: &[FunctionId], options: &Options) -> usize {
+    options.jobs.min(1 + instruction_count(module, functions) / INSTRUCTIONS_PER_THREAD)
+}
+
 /// Runs a pass on each of some functions, which see one another as declarations meanwhile.
 fn transform<Output: Send>(
     module: &mut Module,
@@ -196,7 +215,7 @@ fn transform<Output: Send>(
     options: &Options,
     pass: impl Fn(&Module, FunctionId, &mut Function) -> Output + Sync,
 ) -> Vec<Output> {
-    let jobs = options.jobs.min(1 + instruction_count(module, ids) / INSTRUCTIONS_PER_THREAD);
+    let jobs = jobs_for(module, ids, options);
     let take = |&id: &FunctionId| {
         let declaration = module.functions[id].declaration();
         (id, std::mem::replace(&mut module.functions[id], declaration))

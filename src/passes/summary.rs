@@ -1,29 +1,55 @@
 //! What the passes over the whole program want to know of each function.
 //!
-//! Those passes run on one thread, and most have no business with most functions. So the thread that has just worked
-//! on a function sums it up, and they read only the functions that concern them.
+//! Those passes run on one thread, and most have no business with most functions. So functions are summed up in
+//! parallel, and a pass reads only those that concern it.
 
-use super::call_graph::Call;
+use std::ops::Range;
+
+use crate::index::Table;
 use crate::ir::{Function, FunctionId, Module, Op};
+use crate::source::Span;
 
+pub type Summaries = Table<FunctionId, Summary>;
+
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub caller: FunctionId,
+    pub callee: FunctionId,
+    pub span: Span,
+}
+
+/// All but `calls` may also count instructions that no region lists.
 #[derive(Clone, Default)]
 pub struct Summary {
+    /// In program order.
     pub calls: Vec<Call>,
     pub has_abort: bool,
+    pub has_assembly: bool,
     pub has_pointers: bool,
+    /// The source offsets that the instructions span.
+    pub extent: Range<u32>,
 }
 
 impl Summary {
-    /// `function` must have been swept, so that it lists every call that it holds.
     pub fn of(module: &Module, caller: FunctionId, function: &Function) -> Self {
         let mut summary = Self::default();
+        let (mut has_calls, mut first, mut last) = (false, u32::MAX, 0);
         for (_, instruction) in function.instructions.iter() {
+            has_calls |= matches!(instruction.op, Op::Call(..));
+            summary.has_abort |= matches!(instruction.op, Op::Abort);
+            summary.has_assembly |= matches!(instruction.op, Op::Assembly(_));
             summary.has_pointers |= module.has_pointer(instruction.ty);
-            match instruction.op {
-                Op::Call(callee, _) => summary.calls.push(Call { caller, callee, span: instruction.span }),
-                Op::Abort => summary.has_abort = true,
-                _ => {}
+            if instruction.span.start != Span::default().start {
+                (first, last) = (first.min(instruction.span.start), last.max(instruction.span.end));
             }
+        }
+        summary.extent = first..last + 1;
+        if has_calls {
+            function.walk(|_, instruction| {
+                if let Op::Call(callee, _) = instruction.op {
+                    summary.calls.push(Call { caller, callee, span: instruction.span });
+                }
+            });
         }
         summary
     }

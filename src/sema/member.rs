@@ -11,6 +11,7 @@ use crate::pool::{
     Address, AddressSpace, Base, BitRange, DeclarationId, Packing, Pointer, PointerSize, Type, TypeKind,
 };
 use crate::resolve::Binding;
+use crate::syntax::Builtin;
 use crate::syntax::ast::{Expr, Name, NodeKind};
 
 impl<'a> Sema<'a> {
@@ -78,7 +79,12 @@ impl<'a> Sema<'a> {
 
     fn starts_at_runtime_local(&self, node: Expr<'a>) -> bool {
         match (node.kind, self.binding(node.id)) {
-            (NodeKind::Field(inner, _) | NodeKind::Index(inner, _), _)
+            (
+                NodeKind::Field(inner, _)
+                | NodeKind::Index(inner, _)
+                | NodeKind::BuiltinCall(Builtin::Field, &[inner, _]),
+                _,
+            )
             | (NodeKind::Dereference(inner) | NodeKind::Unwrap(inner) | NodeKind::Grouped(inner), _) => {
                 self.starts_at_runtime_local(inner)
             }

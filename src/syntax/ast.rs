@@ -20,6 +20,9 @@ pub struct Tree<'a> {
 
 pub type Expr<'a> = &'a Node<'a>;
 
+/// A slice in one word, so that the few nodes with a list and an operand do not widen all the others.
+pub type List<'a, T> = &'a &'a [T];
+
 /// An expression or a statement.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
@@ -89,12 +92,12 @@ pub enum NodeKind<'a> {
     /// `object[index]`
     Index(Expr<'a>, Expr<'a>),
     Slice(&'a Slice<'a>),
-    Call(Expr<'a>, &'a [Expr<'a>]),
+    Call(Expr<'a>, List<'a, Expr<'a>>),
     BuiltinCall(Builtin, &'a [Expr<'a>]),
     /// `T{ .a = x }`, or `.{ .a = x }` without a type. Also the empty `T{}` and `.{}`.
-    StructInit(Option<Expr<'a>>, &'a [FieldInit<'a>]),
+    StructInit(Option<Expr<'a>>, List<'a, FieldInit<'a>>),
     /// `T{ x, y }` or `.{ x, y }`; never empty.
-    ArrayInit(Option<Expr<'a>>, &'a [Expr<'a>]),
+    ArrayInit(Option<Expr<'a>>, List<'a, Expr<'a>>),
     Assembly(&'a Assembly<'a>),
 
     Block(&'a Block<'a>),

@@ -106,7 +106,7 @@ test "the length of an array in a run-time value is known at comptime" {
         }
 
         fn total(grid: *const Grid) usize {
-            return comptime grid.rows.len + grid.spare.len;
+            return comptime grid.rows.len + @field(grid, "spare").len;
         }
     };
     const grid = runtime(Grid, .{ .tag = 1, .rows = .{ .{ 1, 2, 3 }, .{ 4, 5, 6 } }, .spare = @splat(0) });

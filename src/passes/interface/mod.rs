@@ -18,6 +18,7 @@ pub use self::built_ins::BuiltInVariable;
 use self::entry::EntryChecker;
 pub use self::modes::mode_family;
 use self::survey::{Use, Uses};
+use super::summary::Summaries;
 use super::{CallGraph, Options};
 use crate::diagnostic::Error;
 use crate::index::Table;
@@ -40,13 +41,27 @@ pub struct Interface {
     pub has_assembly_variables: bool,
 }
 
-pub fn check(module: &mut Module, calls: &CallGraph, options: &Options) -> Result<Interface, Vec<Error>> {
+pub fn check(
+    module: &mut Module,
+    calls: &CallGraph,
+    summaries: &Summaries,
+    options: &Options,
+) -> Result<Interface, Vec<Error>> {
     let (mut interface, mut errors) = (Interface::default(), Vec::new());
-    let uses = survey::survey(module, &calls.order, &mut interface, options.is_opencl(), &mut errors);
+    let is_concerned = |&id: &FunctionId| summaries[id].has_pointers || summaries[id].has_assembly;
+    let concerned: Vec<_> = calls.order.iter().copied().filter(is_concerned).collect();
+    let uses = survey::survey(module, &concerned, &mut interface, options.is_opencl(), &mut errors);
     errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
     let originals = merge_duplicates(module, &mut interface);
     for entry in &module.entry_points {
-        errors.extend(check_entry_point(module, entry, calls, (&uses, &originals), &mut interface, options));
+        errors.extend(check_entry_point(
+            module,
+            entry,
+            (calls, summaries),
+            (&uses, &originals),
+            &mut interface,
+            options,
+        ));
     }
     errors.extend(flat_colours(module, &interface));
     // In OpenGL each kind of resource has binding numbers of its own.
@@ -96,7 +111,7 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
 fn check_entry_point(
     module: &Module,
     entry: &EntryPoint,
-    calls: &CallGraph,
+    (calls, summaries): (&CallGraph, &Summaries),
     (uses, originals): (&Uses, &Table<GlobalId, GlobalId>),
     interface: &mut Interface,
     options: &Options,
@@ -125,7 +140,7 @@ fn check_entry_point(
     // The chain that matters starts at this entry point, whichever reached the function first.
     let explain = |(function, mut error): (FunctionId, Error)| {
         let own_notes = std::mem::take(&mut error.notes);
-        if let Ok(calls) = CallGraph::new(module, [entry.function]) {
+        if let Ok(calls) = CallGraph::new(module, [entry.function], summaries) {
             error = calls.with_chain(module, function, error);
         }
         error.notes.extend(own_notes);

@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn call(&mut self, callee: Expr<'a>, open: Token, arguments: Links<'a, Expr<'a>>, close: Token) -> Expr<'a> {
-        self.node(open.within(callee.span.start, close.end), NodeKind::Call(callee, self.items(arguments)))
+        self.node(open.within(callee.span.start, close.end), NodeKind::Call(callee, self.alloc(self.items(arguments))))
     }
 
     pub fn unwrap(&mut self, operand: Expr<'a>, dot: Token, mark: Token) -> Expr<'a> {
@@ -134,9 +134,9 @@ impl<'a> Builder<'a> {
 
     fn init(&mut self, start: u32, ty: Option<Expr<'a>>, list: InitList<'a>) -> Expr<'a> {
         let kind = match list.items {
-            InitItems::Positional(Links(None)) => NodeKind::StructInit(ty, &[]),
-            InitItems::Positional(items) => NodeKind::ArrayInit(ty, self.items(items)),
-            InitItems::Named(fields) => NodeKind::StructInit(ty, self.copies(fields)),
+            InitItems::Positional(Links(None)) => NodeKind::StructInit(ty, self.alloc(&[][..])),
+            InitItems::Positional(items) => NodeKind::ArrayInit(ty, self.alloc(self.items(items))),
+            InitItems::Named(fields) => NodeKind::StructInit(ty, self.alloc(self.copies(fields))),
         };
         self.node(Span { start, caret: list.open, end: list.end }, kind)
     }
