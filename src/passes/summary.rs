@@ -24,7 +24,8 @@ pub struct Summary {
     /// In program order.
     pub calls: Vec<Call>,
     pub has_abort: bool,
-    pub has_assembly: bool,
+    /// Whether it has assembly, or a constant that may hold the address of a global.
+    pub touches_interface: bool,
     pub has_pointers: bool,
     /// The source offsets that the instructions span.
     pub extent: Range<u32>,
@@ -35,10 +36,15 @@ impl Summary {
         let mut summary = Self::default();
         let (mut has_calls, mut first, mut last) = (false, u32::MAX, 0);
         for (_, instruction) in function.instructions.iter() {
-            has_calls |= matches!(instruction.op, Op::Call(..));
-            summary.has_abort |= matches!(instruction.op, Op::Abort);
-            summary.has_assembly |= matches!(instruction.op, Op::Assembly(_));
-            summary.has_pointers |= module.has_pointer(instruction.ty);
+            let has_pointer = module.has_pointer(instruction.ty);
+            summary.has_pointers |= has_pointer;
+            match instruction.op {
+                Op::Call(..) => has_calls = true,
+                Op::Abort => summary.has_abort = true,
+                Op::Assembly(_) => summary.touches_interface = true,
+                Op::Constant(_) => summary.touches_interface |= has_pointer,
+                _ => {}
+            }
             if instruction.span.start != Span::default().start {
                 (first, last) = (first.min(instruction.span.start), last.max(instruction.span.end));
             }

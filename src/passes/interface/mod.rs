@@ -48,8 +48,7 @@ pub fn check(
     options: &Options,
 ) -> Result<Interface, Vec<Error>> {
     let (mut interface, mut errors) = (Interface::default(), Vec::new());
-    let is_concerned = |&id: &FunctionId| summaries[id].has_pointers || summaries[id].has_assembly;
-    let concerned: Vec<_> = calls.order.iter().copied().filter(is_concerned).collect();
+    let concerned: Vec<_> = calls.order.iter().copied().filter(|&id| summaries[id].touches_interface).collect();
     let uses = survey::survey(module, &concerned, &mut interface, options.is_opencl(), &mut errors);
     errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
     let originals = merge_duplicates(module, &mut interface);

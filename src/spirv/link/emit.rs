@@ -100,7 +100,9 @@ impl<'a> Graph<'a> {
         }
         let mut kept: Vec<UnitId> = program.units.ids().filter(|&unit| self.visits[unit] == self.search).collect();
         let has_body = |unit| instructions(program, unit).any(|instruction| instruction.is(Op::Label));
-        kept.sort_by_cached_key(|&unit| (program.units[unit].section, has_body(unit)));
+        kept.sort_by_key(|&unit| program.units[unit].section);
+        let first_function = kept.partition_point(|&unit| program.units[unit].section < Section::Functions);
+        kept[first_function..].sort_by_key(|&unit| has_body(unit));
         Ok(kept)
     }
 
