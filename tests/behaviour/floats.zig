@@ -54,3 +54,12 @@ test "functions of f16" {
     try expectEqual(-2.5, @min(runtime(f16, -2.5), 1));
     try expect(@abs(@exp2(runtime(f16, 3)) - 8) < 0.05);
 }
+
+test "vectors of f16" {
+    const Halves = @Vector(4, f16);
+    const halves = runtime(Halves, .{ 1.5, -2.5, 3, 0.25 });
+    try expectEqual(Halves{ 3.75, 3.75, 12, 0.3125 }, @mulAdd(Halves, halves, halves, halves));
+    try expectEqual(@Vector(4, f32){ 1.5, -2.5, 3, 0.25 }, @as(@Vector(4, f32), @floatCast(halves)));
+    const whole: @Vector(4, i32) = @trunc(halves);
+    try expectEqual(Halves{ 1, -2, 3, 0 }, @as(Halves, @floatFromInt(whole)));
+}

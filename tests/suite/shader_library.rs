@@ -71,7 +71,7 @@ fn dispatch(module: &Module, entry_point: &str, mut inputs: Inputs) -> Option<Ve
 fn draw(fragment: &Module, mut inputs: Inputs) -> Option<(Vec<f32>, Image, Inputs)> {
     let vertex = ours("corners", Api::Vulkan);
     let shaders = [Shader { module: &vertex, entry_point: "main" }, Shader { module: fragment, entry_point: "main" }];
-    let draw = Draw { shaders: &shaders, geometry: Geometry::Vertices(3, &[]), tests_depth: false };
+    let draw = Draw { shaders: &shaders, geometry: Geometry::Vertices(6, &[]), tests_depth: false };
     let mut target = Image::blank(4, 4, TexelFormat::Rgba8Unorm);
     device(Api::Vulkan)?.draw(&draw, &mut inputs, &mut target).unwrap();
     Some((floats(inputs.bytes(0)), target, inputs))

@@ -40,6 +40,8 @@ fn is_legal(function: &Function, op: &Op, ty: Type, is_opencl: bool) -> bool {
     let type_of = |value| function.type_of(value);
     match *op {
         _ if is_opencl && is_half_function(op, ty) => false,
+        // Converting such a vector is a library function too, though converting a lane is not.
+        Op::Convert(operand) if is_opencl && [ty, type_of(operand)].into_iter().any(is_half_vector) => false,
         Op::Unary(operator, operand) => {
             let is_word = [ty, type_of(operand)].iter().all(|ty| ty.lane() == Type::U32.lane());
             type_of(operand).is_native()
@@ -86,6 +88,10 @@ fn is_half_function(op: &Op, ty: Type) -> bool {
         _ => matches!(op, Op::MultiplyAdd(..)),
     };
     is_call && ty.lane() == Some(Scalar::Float { bits: 16 })
+}
+
+fn is_half_vector(ty: Type) -> bool {
+    matches!(ty, Type::Vector(Scalar::Float { bits: 16 }, _))
 }
 
 struct Legaliser<'m> {
