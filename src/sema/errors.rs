@@ -1,5 +1,7 @@
 //! Errors, error sets and error unions. At run time an error is a `u16`, and 0 is no error.
 
+use rustc_hash::FxHashSet;
+
 use super::function::InstanceId;
 use super::{Operand, Outcome, Sema};
 use crate::ir::{Comparison, Op};
@@ -155,7 +157,7 @@ impl<'a> Sema<'a> {
         if !self.layout(payload)?.is_instantiable {
             return Ok(self.boolean(false));
         }
-        if self.is_known_empty(set, &mut Vec::new()) {
+        if self.is_known_empty(set, &mut FxHashSet::default()) {
             return Ok(self.boolean(true));
         }
         let code = self.extract_part(operand, 1, Type::U16)?;
@@ -164,16 +166,18 @@ impl<'a> Sema<'a> {
     }
 
     /// Whether a set is empty. As in Zig, this has a function analysed early, unless it is already under way.
-    fn is_known_empty(&mut self, set: Type, visited: &mut Vec<InferredSetId>) -> bool {
+    fn is_known_empty(&mut self, set: Type, visited: &mut FxHashSet<InferredSetId>) -> bool {
         let id = match self.pool.kind(set) {
             TypeKind::ErrorSet(ErrorSet::Listed(errors)) => return errors.is_empty(),
             TypeKind::ErrorSet(ErrorSet::Inferred(id, _)) if !self.unit.is_hypothetical => id,
             _ => return false,
         };
-        if visited.contains(&id) {
+        if !visited.insert(id) {
             return true;
         }
-        visited.push(id);
+        if self.count_steps(4).is_err() {
+            return false;
+        }
         let is_complete = match self.owning_instance(id) {
             Ok(Some(instance)) => !self.is_under_way(instance) && self.analyze_body(instance).is_ok(),
             owner => owner.is_ok(),

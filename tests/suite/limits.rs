@@ -125,6 +125,7 @@ fn endless_recursion() {
         &shader("fn T(comptime n: u32) type { return struct { a: T(n + 1) }; }", "x = @sizeOf(T(0));"),
         DEPTH,
     );
+    assert_refused(&shader("fn f(comptime n: u32) !void { try f(n + 1); }", "f(0) catch {};"), DEPTH);
     let deep_call = format!("fn f(n: u64) u64 {{ return f(n + 1){}; }}", " + 1".repeat(4000));
     assert_refused(&at_comptime(&deep_call, "_ = f(0);"), "limit of 384 MiB of stack");
     let branches = "inline fn f(n: u32) void { if (n > 1) if (n > 2) if (n > 3) f(n + 1); }";
