@@ -133,7 +133,8 @@ impl<'a> Sema<'a> {
         let is_comptime = least == Mode::Comptime
             || self.frame.is_comptime
             || (!is_inline && signature.result.map_or(Ok(false), |ty| self.is_comptime_only(ty))?);
-        let call = self.comptime_if(is_comptime, |sema| sema.bind_arguments(function, signature, arguments))?;
+        let call =
+            self.comptime_if(is_comptime, |sema| sema.bind_arguments(function, signature, arguments, is_inline))?;
         if is_comptime || (!is_inline && self.is_comptime_only(call.result)?) {
             self.comptime_call(call)
         } else if is_inline {
@@ -172,6 +173,7 @@ impl<'a> Sema<'a> {
         function: DeclarationId,
         signature: &Signature,
         given: &[Argument<'a>],
+        is_inline: bool,
     ) -> Outcome<Call<'a>> {
         self.count_steps(CALL_STEPS)?;
         let mut frame = self.declaration_frame(function);
@@ -187,10 +189,7 @@ impl<'a> Sema<'a> {
             let operand = self.comptime_if(is_comptime, |sema| sema.argument(argument, ty, is_comptime))?;
             let is_comptime = is_comptime || self.is_comptime_only(operand.ty)?;
             arguments.push((operand, is_comptime));
-            let is_visible = is_comptime
-                || self.frame.is_comptime
-                || signature.convention == Convention::Inline
-                || self.size_of(operand.ty)? == 0;
+            let is_visible = is_comptime || self.frame.is_comptime || is_inline || self.size_of(operand.ty)? == 0;
             let visible = if is_visible { operand } else { Operand::placeholder(operand.ty, operand.span) };
             self.in_frame(&mut frame, |sema| sema.bind_parameter(written, visible));
         }

@@ -103,6 +103,7 @@ struct Sema<'a> {
     memo: FxHashMap<(DeclarationId, Vec<Value>), Value>,
     lang_types: FxHashMap<&'static str, Type>,
     externs: gpu::Externs<'a>,
+    symbols: gpu::Symbols,
     lowered: lower::Lowered<'a>,
     tests: testing::Tests,
     queue: VecDeque<Task>,
@@ -129,7 +130,10 @@ pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
     let (arena, spare_arenas) = (Bump::new(), Arena::with_capacity(1));
     let mut sema = Sema::new(&arena, &spare_arenas, sources, request);
     sema.within_limits(|sema| {
-        sema.import_module(0).map(|_| sema.drain_queue()).and_then(|()| sema.finish_error_names())
+        sema.import_module(0)?;
+        sema.drain_queue();
+        sema.define_exported_externs();
+        sema.finish_error_names()
     });
     let errors = std::mem::take(&mut sema.reports.errors);
     sema.within_limits(Sema::analyze_focus);
@@ -170,6 +174,7 @@ impl<'a> Sema<'a> {
             memo: FxHashMap::default(),
             lang_types: FxHashMap::default(),
             externs: gpu::Externs::default(),
+            symbols: gpu::Symbols::default(),
             lowered: lower::Lowered::default(),
             tests: testing::Tests::default(),
             queue: VecDeque::new(),

@@ -71,3 +71,27 @@ test "files become data" {
     try expect(settings.mode == .exact and settings.scale == -1.5);
     try expectEqual('.', @embedFile("settings.zon")[0]);
 }
+
+test "an inline call shows a known argument to the types after it" {
+    const local = struct {
+        fn widened(is_wide: bool, x: if (is_wide) u16 else u8) @TypeOf(x) {
+            return x +% 200;
+        }
+    };
+    try expectEqual(300, @call(.always_inline, local.widened, .{ true, 100 }));
+    try expectEqual(44, @call(.always_inline, local.widened, .{ false, 100 }));
+}
+
+export fn add_to(total: *u32, term: u32) u32 {
+    total.* += term;
+    return total.* * 2;
+}
+
+test "an extern function is the one that the program exports" {
+    const imported = struct {
+        extern fn add_to(total: *u32, term: u32) u32;
+    };
+    var total = runtime(u32, 5);
+    try expectEqual(24, imported.add_to(&total, 7));
+    try expectEqual(12, total);
+}

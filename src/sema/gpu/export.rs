@@ -45,6 +45,9 @@ impl<'a> Sema<'a> {
                 Error::new(span, format!("'{name}' is exported twice")).note(earlier, "it is also exported here"),
             );
         }
+        if stage.is_none() {
+            self.symbols.exported.insert(name.clone(), function);
+        }
         match stage {
             _ if self.is_testing() => {}
             Some(stage) => {

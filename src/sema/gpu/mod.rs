@@ -3,7 +3,9 @@
 mod assembly;
 mod convention;
 mod export;
+mod symbols;
 mod types;
 mod variables;
 
+pub use symbols::Symbols;
 pub use variables::Externs;
