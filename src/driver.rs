@@ -108,7 +108,7 @@ pub(crate) fn back_end(
     let program = limit::catch(|| passes::run(&mut module, &settings)).map_err(located)??;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
     compilation.module =
-        Some(limit::catch(|| codegen::generate(&module, &program, sources, &settings)).map_err(located)??);
+        Some(limit::catch(|| codegen::generate(module, &program, sources, &settings)).map_err(located)??);
     if options.explain {
         compilation.diagnostics.extend(
             program.fallbacks.iter().map(|fallback| Diagnostic::new(Severity::Note, explain(fallback), sources)),

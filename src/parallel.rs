@@ -39,3 +39,15 @@ pub fn map<Item: Send, Output: Send>(
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, output)| output).collect()
 }
+
+/// Runs `work`, while another thread frees `garbage` if `jobs` allows one.
+pub fn while_dropping<Output>(jobs: usize, garbage: impl Send, work: impl FnOnce() -> Output) -> Output {
+    thread::scope(|scope| {
+        if jobs > 1 {
+            drop(thread::Builder::new().spawn_scoped(scope, || drop(garbage)));
+        } else {
+            drop(garbage);
+        }
+        work()
+    })
+}

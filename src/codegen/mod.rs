@@ -28,14 +28,23 @@ const MAX_GLOBALS: usize = 65_535;
 
 /// `program` is what the passes returned for `module` with the same options.
 pub fn generate(
-    module: &Module,
+    module: Module,
     program: &Program,
     sources: &SourceMap,
     options: &Options,
 ) -> Result<spirv::Module, Vec<Error>> {
-    let context = Context::new(module, program, sources, options);
+    let context = Context::new(&module, program, sources, options);
+    let (fragments, shared_bound) = (fragments(&context)?, context.shared_bound());
+    let span = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
+    let link = || link_fragments(&fragments, shared_bound, LinkOptions { library: options.library });
+    let linked = parallel::while_dropping(options.jobs, module, link);
+    linked.map_err(|error| error.message).and_then(within_limits).map_err(|message| vec![Error::new(span, message)])
+}
+
+fn fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {
+    let Context { module, program, options, .. } = *context;
     let mut fragments = parallel::map(options.jobs, runs(module, program), |functions| {
-        let mut fragment = Fragment::new(&context);
+        let mut fragment = Fragment::new(context);
         functions.iter().for_each(|&id| function::emit(&mut fragment, id));
         fragment
     });
@@ -47,10 +56,7 @@ pub fn generate(
     if !errors.is_empty() {
         return Err(errors.into_iter().map(|error| program.source_calls.trace(module, error)).collect());
     }
-    let fragments: Vec<_> = fragments.into_iter().map(|fragment| fragment.output).collect();
-    let span = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
-    let linked = link_fragments(&fragments, context.shared_bound(), LinkOptions { library: options.library });
-    linked.map_err(|error| error.message).and_then(within_limits).map_err(|message| vec![Error::new(span, message)])
+    Ok(fragments.into_iter().map(|fragment| fragment.output).collect())
 }
 
 fn within_limits(module: spirv::Module) -> Result<spirv::Module, String> {

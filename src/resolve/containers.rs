@@ -8,18 +8,19 @@ use crate::syntax::ast::{
 };
 
 impl<'a> Resolver<'a> {
-    pub fn file(&mut self, root: &Container<'a>) {
+    /// What a file has besides its declarations, which are in scope already.
+    pub fn file_fields(&mut self, root: &Container<'a>) {
         match root.fields.iter().find(|field| field.name.is_none()) {
             Some(field) => {
                 self.reject(field_type_span(field), "a field of a file is written 'name: Type'");
-                self.container(&Container { fields: &[], ..*root });
+                self.fields(&Container { fields: &[], ..*root });
             }
-            None => self.container(root),
+            None => self.fields(root),
         }
     }
 
     pub fn container(&mut self, container: &Container<'a>) {
-        if container.fields.iter().any(|field| field.name.is_none()) && !self.captures.is_empty() {
+        if container.fields.iter().any(|field| field.name.is_none()) {
             // A tuple type has no identity and no scope: its fields are expressions of the code around it.
             self.check_shape(container);
             return self.at_comptime(|this| {
@@ -29,19 +30,21 @@ impl<'a> Resolver<'a> {
         self.captures.push(Vec::new());
         self.scoped(|this| {
             this.declare_members(container);
-            this.in_frame(container.id, |this| {
-                this.check_names(container);
-                this.check_shape(container);
-                this.values(container.argument);
-                this.values(
-                    container.fields.iter().flat_map(|field| [field.ty, field.alignment, field.value]).flatten(),
-                );
-            });
+            this.fields(container);
             container.declarations.iter().for_each(|declaration| this.declaration(declaration));
         });
         if let Some(captures) = self.captures.pop().filter(|captures| !captures.is_empty()) {
             self.resolution.captures.insert(container.id, captures);
         }
+    }
+
+    fn fields(&mut self, container: &Container<'a>) {
+        self.in_frame(container.id, |this| {
+            this.check_names(container);
+            this.check_shape(container);
+            this.values(container.argument);
+            this.values(container.fields.iter().flat_map(|field| [field.ty, field.alignment, field.value]).flatten());
+        });
     }
 
     pub fn declare_members(&mut self, container: &Container<'a>) {

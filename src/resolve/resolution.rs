@@ -86,6 +86,19 @@ pub struct Resolution {
 }
 
 impl Resolution {
+    /// Adds what was found in other parts of the same file.
+    pub(super) fn join(mut self, other: Self) -> Self {
+        for (binding, &found) in self.bindings.as_mut_slice().iter_mut().zip(other.bindings.as_slice()) {
+            if !matches!(found, Binding::None) {
+                *binding = found;
+            }
+        }
+        self.captures.extend(other.captures);
+        self.broken.extend(other.broken);
+        self.continued.extend(other.continued);
+        self
+    }
+
     pub fn binding(&self, node: NodeId) -> Binding {
         self.bindings[node]
     }

@@ -6,16 +6,27 @@ use super::control::Target;
 use super::scopes::Scopes;
 use super::{Binding, Captured, Resolution};
 use crate::diagnostic::Error;
+use crate::parallel;
 use crate::source::Span;
 use crate::syntax::ast::{Declaration, DeclarationKind, Name, NodeId, Tree};
 
-/// Binds every name in a file, and reports what Zig rejects without looking at types.
-pub fn resolve(tree: &Tree<'_>, errors: &mut Vec<Error>) -> Resolution {
-    let mut resolver = Resolver::new(tree);
-    resolver.resolution.bindings.grow(tree.id_count, Binding::None);
-    resolver.file(tree.root);
-    errors.append(&mut resolver.errors);
-    resolver.resolution
+/// Binds every name in a file, and reports what Zig rejects without looking at types. Each thread takes a share of the
+/// top-level declarations, which know of one another only their names.
+pub fn resolve(tree: &Tree<'_>, threads: usize, errors: &mut Vec<Error>) -> Resolution {
+    let declarations = tree.root.declarations;
+    let bound = |share: usize| declarations.len() * share / threads;
+    let shares = parallel::map(threads, (0..threads).collect(), |share| {
+        let FileScope(mut resolver) = FileScope::new(tree);
+        resolver.resolution.bindings.grow(tree.id_count, Binding::None);
+        if share == 0 {
+            resolver.file_fields(tree.root);
+        }
+        declarations[bound(share)..bound(share + 1)].iter().for_each(|declaration| resolver.declaration(declaration));
+        (resolver.resolution, resolver.errors)
+    });
+    let (resolutions, found): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
+    errors.extend(found.into_iter().flatten());
+    resolutions.into_iter().reduce(Resolution::join).unwrap_or_default()
 }
 
 /// Resolves the declarations of a skimmed file one at a time.

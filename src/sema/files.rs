@@ -227,12 +227,13 @@ impl<'a> Sema<'a> {
 
     fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
         let shards = syntax::cut(text, || parallel::threads(self.request.jobs));
+        let threads = shards.len().max(1);
         // The pool does not see the arenas of other threads.
-        self.pool.hold(if shards.len() > 1 { text.len() * TREE_BYTES_PER_BYTE } else { 0 });
+        self.pool.hold(if threads > 1 { text.len() * TREE_BYTES_PER_BYTE } else { 0 });
         let errors = &mut self.reports.errors;
         let tree = syntax::parse_shards(self.spare_arenas, text, base, shards, errors)
             .unwrap_or_else(|| syntax::parse(self.arena, text, base, errors));
-        (tree.root, Names::Whole(resolve::resolve(&tree, &mut self.reports.errors)))
+        (tree.root, Names::Whole(resolve::resolve(&tree, threads, &mut self.reports.errors)))
     }
 
     pub(super) fn parse_deferred(&mut self, file: FileId, deferred: &Declaration) -> &'a Declaration<'a> {

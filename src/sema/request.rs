@@ -17,7 +17,7 @@ pub struct Request<'a> {
     pub target: &'a Target,
     pub optimize: Optimize,
     pub strip: bool,
-    /// The most threads that parse a file.
+    /// The most threads that parse and resolve a file.
     pub jobs: Option<NonZeroUsize>,
     pub goal: Goal,
     /// Once it is set, analysis ends as soon as it can.
