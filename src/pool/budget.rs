@@ -17,7 +17,7 @@ const MAX_TYPE_PARTS: u32 = 1 << 20;
 /// Floats are computed in software.
 const FLOAT_STEPS: u64 = 16;
 /// A large table misses the cache.
-const NEW_VALUE_STEPS: u64 = 2;
+const NEW_VALUE_STEPS: u64 = 6;
 
 #[derive(Default)]
 pub(super) struct Budget {

@@ -1,6 +1,6 @@
 //! Appending instructions to the function under analysis.
 
-use super::limits::MAX_NESTING;
+use super::limits::{MAX_NESTING, MAX_VARIABLES};
 use super::operand::Source;
 use super::{Exit, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
@@ -17,12 +17,13 @@ pub struct Builder {
     /// `None` until the first instruction, so that comptime evaluation allocates nothing.
     current: Option<RegionId>,
     depth: u32,
+    variables: usize,
 }
 
 impl Builder {
     /// Builds in `scratch`, which is empty but has grown to fit earlier functions.
     pub fn reusing(scratch: Vec<Instruction>) -> Self {
-        Self { instructions: scratch.into(), regions: ir::new_regions(), current: None, depth: 0 }
+        Self { instructions: scratch.into(), regions: ir::new_regions(), ..Self::default() }
     }
 
     pub fn region(&mut self) -> RegionId {
@@ -146,6 +147,10 @@ impl Sema<'_> {
         let (ty, layout) = (self.lower_type(pointer.child)?, self.layout(pointer.child)?);
         if layout.size == 0 {
             return Ok(self.dangling(pointer, layout.alignment));
+        }
+        self.unit.builder.variables += 1;
+        if self.unit.builder.variables > MAX_VARIABLES {
+            return self.exhaust(format!("{MAX_VARIABLES} variables in a function"));
         }
         let alignment = pointer.alignment.unwrap_or(layout.alignment).into();
         let pointer = self.pool.pointer_type(pointer);

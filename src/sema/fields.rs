@@ -119,9 +119,11 @@ impl<'a> Sema<'a> {
 
     /// Where the type of a field of the current container is written, or else the current point.
     pub(super) fn field_type_span(&self, field: &Field) -> Span {
-        let syntax = self.namespaces[self.frame.container].syntax.into_iter().flat_map(|syntax| syntax.fields);
-        let mut written = syntax.filter(|written| written.span == field.span);
-        written.next().map_or(self.here, |written| written.ty.map_or(written.span, |ty| ty.span))
+        let fields = self.namespaces[self.frame.container].syntax.map_or(&[][..], |syntax| syntax.fields);
+        let position = fields.binary_search_by_key(&field.span.start, |written| written.span.start);
+        position
+            .map(|position| &fields[position])
+            .map_or(self.here, |written| written.ty.map_or(written.span, |ty| ty.span))
     }
 
     fn declared_enum(&mut self, syntax: &ast::Container<'a>, backing: Option<(Type, Span)>) -> Outcome<Body<'a>> {

@@ -17,6 +17,8 @@ const MAX_DEPTH: usize = 4096;
 pub const MAX_INSTANCES: usize = 200_000;
 /// Of a function's regions before optimisation, which removes many. It bounds the stack that passes need.
 pub const MAX_NESTING: u32 = 8192;
+/// Of a function before optimisation. It is below SPIR-V's limit, so that a refusal need not wait for the passes.
+pub const MAX_VARIABLES: usize = 250_000;
 /// What slow operations count as. Each takes about as long as evaluating this many expressions.
 pub const CALL_STEPS: u64 = 16;
 pub const TYPE_STEPS: u64 = 64;

@@ -52,7 +52,7 @@ impl<'a> Sema<'a> {
                 }
             }
             NodeKind::Identifier { name, .. } => self.zon_word(name),
-            NodeKind::Unary(UnaryOperator::Negate, inner) => {
+            NodeKind::Unary(UnaryOperator::Negate, inner) if !matches!(inner.kind, NodeKind::Unary(..)) => {
                 let magnitude = self.zon_literal(inner, ty.filter(|&ty| self.pool.is_float(ty)))?;
                 match self.known_integer(magnitude) {
                     Some(integer) => Ok(self.integer(Type::COMPTIME_INT, -integer)),

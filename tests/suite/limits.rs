@@ -117,6 +117,13 @@ fn nested_source() {
 }
 
 #[test]
+fn a_chain_of_signs_is_not_zon() {
+    let scratch = Scratch::new();
+    scratch.write("number.zon", "- -1");
+    assert_refused_in(&scratch, &shader("", r#"x = @import("number.zon");"#), "ZON has only literals");
+}
+
+#[test]
 fn endless_recursion() {
     const DEPTH: &str = "limit of 4096 nested comptime calls and declarations";
     assert_refused(&at_comptime("fn f(n: u64) u64 { return f(n + 1); }", "_ = f(0);"), DEPTH);
@@ -214,6 +221,8 @@ fn a_value_with_shared_parts_is_shown_in_part() {
 fn large_run_time_values() {
     let product = "const a: @Vector(1 << 28, u32) = @splat(x); x = @reduce(.Add, a * a);";
     assert_refused(&shader("", product), "limit of 8000000 instructions");
+    let variables = format!("inline while (true) {{ {} }}", numbered(100, "var a# = x; _ = &a#;"));
+    assert_refused(&shader("", &variables), "limit of 250000 variables");
     let union = "var both: extern union { one: u32, many: [1 << 28]u32 } = .{ .one = 1 };";
     assert_refused(&shader(union, "x = both.many[x];"), "limit of 16 MiB");
     assert_refused(&shader("var a: [3 << 30]u8 = undefined;", "x = a[x];"), "limit of 2 GiB");
