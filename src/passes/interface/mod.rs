@@ -53,6 +53,7 @@ pub fn check(
     errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
     let originals = merge_duplicates(module, &mut interface);
     for entry in &module.entry_points {
+        errors.extend(check_workgroup(entry).err());
         errors.extend(check_entry_point(
             module,
             entry,
@@ -105,6 +106,14 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
         }
     }
     originals
+}
+
+fn check_workgroup(entry: &EntryPoint) -> Result<(), Error> {
+    let (Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. }) = entry.stage else { return Ok(()) };
+    size.into_iter().try_fold(1, u32::checked_mul).map(drop).ok_or_else(|| {
+        Error::new(entry.span, format!("a workgroup of '{}' has more invocations than 32 bits can count", entry.name))
+            .help("devices allow about 1024; dispatch more workgroups instead")
+    })
 }
 
 fn check_entry_point(
