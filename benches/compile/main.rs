@@ -33,14 +33,15 @@ fn main() {
 }
 
 fn kernels(scratch: &Path) {
-    let compilers = Compiler::installed(&[Compiler::Zspv(None), Compiler::Naga, Compiler::Zig, Compiler::Glslang]);
+    let quick = Compiler::installed(&[Compiler::Zspv(None), Compiler::Naga, Compiler::Empty]);
+    let slow = Compiler::installed(&[Compiler::Zig, Compiler::Glslang]);
     let stems = KERNELS.map(|name| repository("benches/kernels").join(name));
     let mut means = Vec::new();
-    for (group, rounds) in [(&compilers[..compilers.len().min(2)], 41), (&compilers[compilers.len().min(2)..], 3)] {
+    for (group, rounds) in [(&quick, 41), (&slow, 3)] {
         let rows: Vec<_> = stems.iter().map(|stem| race(group, stem, scratch, rounds)).collect();
         means.extend((0..group.len()).map(|column| geometric_mean(rows.iter().map(|row| row[column].milliseconds))));
     }
-    for (compiler, mean) in compilers.iter().zip(&means) {
+    for (compiler, mean) in quick.iter().chain(&slow).zip(&means) {
         println!("{compiler:10} {mean:8.2} ms a kernel; zspv takes {:.3} of that", means[0] / mean);
     }
     let examples = std::fs::read_dir(repository("examples")).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -48,7 +49,7 @@ fn kernels(scratch: &Path) {
         examples.filter(|path| path.extension().is_some_and(|extension| extension == "zig")).collect();
     examples.sort();
     for example in examples {
-        let own = race(&compilers[..1], &example.with_extension(""), scratch, 41)[0].milliseconds;
+        let own = race(&quick[..1], &example.with_extension(""), scratch, 41)[0].milliseconds;
         println!(
             "{:24} {own:6.2} ms, {:.2} of a kernel",
             example.file_name().unwrap_or_default().display(),
@@ -58,7 +59,7 @@ fn kernels(scratch: &Path) {
 }
 
 fn scale(scratch: &Path) {
-    for (count, rounds) in [(1000, 5), (10_000, 3)] {
+    for (count, rounds) in [(1000, 11), (10_000, 5)] {
         let stem = programs::write_functions(scratch, count);
         let peers = [
             Compiler::Zspv(None),

@@ -14,6 +14,8 @@ pub enum Compiler {
     Naga,
     Zig,
     Glslang,
+    /// A process that does nothing, which no compiler can beat.
+    Empty,
 }
 
 #[derive(Clone, Copy)]
@@ -30,6 +32,7 @@ impl fmt::Display for Compiler {
             Self::Naga => "naga".into(),
             Self::Zig => "zig".into(),
             Self::Glslang => "glslang".into(),
+            Self::Empty => "true".into(),
         })
     }
 }
@@ -69,6 +72,7 @@ impl Compiler {
                     .arg("-o")
                     .arg(output)
             }
+            Self::Empty => &mut command,
             Self::Naga => command.arg(source("wgsl")).arg(output),
             Self::Glslang => {
                 command.args(["-V", "--target-env", "vulkan1.2"]).arg(source("comp")).arg("-o").arg(output)
