@@ -59,23 +59,16 @@ fn kernels(scratch: &Path) {
 }
 
 fn scale(scratch: &Path) {
-    for (count, rounds) in [(1000, 11), (10_000, 5)] {
+    for (count, rounds) in [(1000, 41), (10_000, 11)] {
         let stem = programs::write_functions(scratch, count);
-        let peers = [
-            Compiler::Zspv(None),
-            Compiler::Zspv(Some(1)),
-            Compiler::Zspv(Some(2)),
-            Compiler::Naga,
-            Compiler::Zig,
-            Compiler::Glslang,
-        ];
+        let quick = Compiler::installed(&[Compiler::Zspv(Some(2)), Compiler::Zspv(Some(1)), Compiler::Naga]);
         // glslang takes half a minute on the larger.
-        let compilers = Compiler::installed(&peers[..peers.len() - usize::from(count > 1000)]);
-        let costs = race(&compilers, &stem, scratch, rounds);
-        for (compiler, cost) in compilers.iter().zip(&costs) {
+        let slow = Compiler::installed(&[Compiler::Zig, Compiler::Glslang][..if count > 1000 { 1 } else { 2 }]);
+        let costs = [race(&quick, &stem, scratch, rounds), race(&slow, &stem, scratch, 3)].concat();
+        for (compiler, cost) in quick.iter().chain(&slow).zip(&costs) {
             let share = costs[0].milliseconds / cost.milliseconds;
             println!(
-                "{count:6} functions, {compiler:10} {:8.1} ms {:5.0} MB; zspv takes {share:.3} of that",
+                "{count:6} functions, {compiler:10} {:8.1} ms {:5.0} MB; zspv -j2 takes {share:.3} of that",
                 cost.milliseconds, cost.megabytes
             );
         }
@@ -85,7 +78,7 @@ fn scale(scratch: &Path) {
 fn growth(scratch: &Path) {
     for (name, size, program) in programs::GROWTH {
         let [small, large] = [size, 10 * size]
-            .map(|size| race(&[Compiler::Zspv(None)], &programs::write(scratch, &program(size)), scratch, 3)[0]);
+            .map(|size| race(&[Compiler::Zspv(None)], &programs::write(scratch, &program(size)), scratch, 7)[0]);
         let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
         println!(
             "{name:18} {size:6} to {:7}: {:7.1} to {:7.1} ms; time {time:.1} times, memory {memory:.1} times",

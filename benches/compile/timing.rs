@@ -63,11 +63,13 @@ impl Compiler {
         match self {
             Self::Zspv(jobs) => {
                 let text = std::fs::read_to_string(source("zig")).expect("the source");
-                let flags = text.lines().find_map(|line| line.strip_prefix("// flags:")).unwrap_or_default();
+                // An example opens with the command that runs it.
+                let header = text.lines().take_while(|line| line.starts_with("//!"));
+                let target = header.flat_map(str::split_whitespace).skip_while(|&word| word != "-target").take(2);
                 command
                     .arg("build")
                     .arg(source("zig"))
-                    .args(flags.split_whitespace())
+                    .args(target)
                     .args(jobs.map(|jobs| format!("-j{jobs}")))
                     .arg("-o")
                     .arg(output)
