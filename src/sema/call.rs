@@ -297,6 +297,9 @@ impl<'a> Sema<'a> {
             return Ok(Operand::placeholder(ty, self.here));
         }
         let function = self.ir_function(instance)?;
+        if self.declarations[call.function].syntax.modifier == Modifier::Extern {
+            self.symbols.wanted.insert(function);
+        }
         if self.layout(ty)?.is_instantiable {
             return self.compute(Op::Call(function, values), ty);
         }

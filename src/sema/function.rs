@@ -255,7 +255,6 @@ impl<'a> Sema<'a> {
         };
         let function = self.module.functions.push(function);
         self.instances.table[id].function = Some(function);
-        self.symbols.wanted.extend((syntax.modifier == Modifier::Extern).then_some(function));
         self.queue.push_back(Task::Body(id));
         Ok(function)
     }

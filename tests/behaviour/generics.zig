@@ -91,6 +91,10 @@ test "an extern function is the one that the program exports" {
     const imported = struct {
         extern fn add_to(total: *u32, term: u32) u32;
     };
+    // A declaration of another type does no harm until it is called.
+    _ = struct {
+        extern fn add_to() void;
+    }.add_to;
     var total = runtime(u32, 5);
     try expectEqual(24, imported.add_to(&total, 7));
     try expectEqual(12, total);

@@ -1,5 +1,7 @@
 //! Joins each `extern fn` to the function that the same program exports under its name.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Error;
@@ -8,8 +10,8 @@ use crate::sema::Sema;
 
 #[derive(Default)]
 pub struct Symbols {
-    /// The `extern` functions that are used.
-    pub wanted: Vec<FunctionId>,
+    /// The `extern` functions that are called.
+    pub wanted: BTreeSet<FunctionId>,
     /// The exported functions that can be called.
     pub exported: FxHashMap<String, FunctionId>,
 }
