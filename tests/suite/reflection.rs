@@ -108,8 +108,10 @@ fn reflection_of_zig_agrees_with_spirv_cross() {
     ];
     for_each(sources.concat(), |source| {
         let module = build(&Options::new(source), &FileSystem);
-        // spirv-cross reports only what the first entry point uses.
-        if module.reflect().entry_points.len() == 1 {
+        let ours = module.reflect();
+        // spirv-cross reports only the resources of the first entry point, and does not take a mesh shader for it.
+        let may_hide_resources = ours.entry_points.len() > 1 && !ours.resources.is_empty();
+        if !may_hide_resources && !source.ends_with("mesh_shader.zig") {
             compare(&module.encode());
         }
     });

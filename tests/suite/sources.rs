@@ -98,3 +98,15 @@ fn a_large_file_reads_the_same_on_any_number_of_threads() {
         assert!(!serial.is_empty() && serial == two && serial == three, "{serial:?}\n{two:?}\n{three:?}");
     }
 }
+
+#[test]
+fn deep_nesting_is_refused_by_name() {
+    for source in [
+        format!("const a = {};", "(".repeat(100_000)),
+        format!("const a = {}1;", "-".repeat(100_000)),
+        format!("const a = 1{};", " + 1".repeat(100_000)),
+    ] {
+        let errors = check(&source);
+        assert!(errors.len() == 1 && errors[0].contains("deeper than the limit"), "{errors:?}");
+    }
+}
