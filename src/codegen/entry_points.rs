@@ -66,7 +66,7 @@ impl Fragment<'_> {
         let (module, function) = (self.context.module, &self.context.module.functions[id]);
         let is_portable = |ty: Type| match ty.space() {
             Some(space) => self.context.options.is_physical(space),
-            None => !module.layout(ty).has_pointer,
+            None => !module.has_pointer(ty),
         };
         if !function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]).all(is_portable) {
             let error = Error::unsupported(

@@ -60,7 +60,7 @@ fn fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {
 }
 
 fn within_limits(module: spirv::Module) -> Result<spirv::Module, String> {
-    let globals = module.section(Section::Globals).filter(|instruction| instruction.op() == Some(Op::Variable));
+    let globals = module.section(Section::Globals).filter(|instruction| instruction.is(Op::Variable));
     let counts = [(module.bound() as usize, MAX_ID_BOUND, "ids"), (globals.count(), MAX_GLOBALS, "global variables")];
     match counts.into_iter().find(|(count, limit, _)| count > limit) {
         Some((count, limit, what)) => Err(format!("the module needs {count} {what}, and SPIR-V's limit is {limit}")),

@@ -12,6 +12,7 @@ use super::{
     AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, GlobalId, Type, UnaryOperator,
 };
 use crate::index::{Table, define_id};
+use crate::limit;
 use crate::source::Span;
 
 define_id! {
@@ -25,6 +26,14 @@ define_id! {
 
 /// In a whole program, before and after each pass.
 pub const MAX_INSTRUCTIONS: usize = 8_000_000;
+
+/// Abandons the compilation if `count` is past [`MAX_INSTRUCTIONS`].
+#[inline]
+pub fn check_instruction_count(count: usize, span: Span) {
+    if count > MAX_INSTRUCTIONS {
+        limit::exceed(span, &format!("{MAX_INSTRUCTIONS} instructions"));
+    }
+}
 
 pub type Values = SmallVec<[ValueId; 4]>;
 

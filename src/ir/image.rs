@@ -38,7 +38,7 @@ impl Module {
         let constant = &self.constants[constant];
         match &constant.kind {
             ConstantKind::Address { global, .. } => visit(*global),
-            _ if !self.layout(constant.ty).has_pointer => {}
+            _ if !self.has_pointer(constant.ty) => {}
             ConstantKind::Composite(parts) => parts.iter().for_each(|&part| self.for_each_address(part, visit)),
             ConstantKind::Repeated(part) | ConstantKind::Union { payload: part, .. } => {
                 self.for_each_address(*part, visit);

@@ -16,7 +16,7 @@ pub fn combine(function: &mut Function, options: &Options) -> bool {
         let idiom = match *function.op(value) {
             Op::Construct(ref lanes) => {
                 // The translator to LLVM, which OpenCL drivers share, takes every part of a vector for one lane.
-                let joined = || join(function, lanes).filter(|_| !options.is_opencl());
+                let joined = || if options.is_opencl() { None } else { join(function, lanes) };
                 shuffle(function, lanes).or_else(|| insert(function, lanes, ty)).or_else(joined)
             }
             Op::Binary(BinaryOperator::Multiply, a, b) if ty.is_float() => {

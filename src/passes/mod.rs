@@ -26,10 +26,10 @@ pub use self::pointers::Fallback;
 use self::summary::{Summaries, Summary};
 use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{self, Function, FunctionId, MAX_INSTRUCTIONS, Module, Space};
+use crate::ir::{self, Function, FunctionId, Module, Space};
+use crate::parallel;
 use crate::source::Span;
 use crate::target::{BlockLayout, Optimize, Os, Target};
-use crate::{limit, parallel};
 
 /// Starting a thread takes about as long as optimising this many instructions.
 const INSTRUCTIONS_PER_THREAD: usize = 4000;
@@ -226,9 +226,7 @@ fn transform<Output: Send>(
         let output = pass(module, *id, function);
         check(module, function, "optimising");
         let size = function.instructions.len();
-        if total.fetch_add(size, Ordering::Relaxed) + size > MAX_INSTRUCTIONS {
-            limit::exceed(Span::default(), &format!("{MAX_INSTRUCTIONS} instructions"));
-        }
+        ir::check_instruction_count(total.fetch_add(size, Ordering::Relaxed) + size, Span::default());
         output
     });
     functions.into_iter().for_each(|(id, function)| module.functions[id] = function);

@@ -78,20 +78,18 @@ impl<'a> Sema<'a> {
     }
 
     fn starts_at_runtime_local(&self, node: Expr<'a>) -> bool {
-        match (node.kind, self.binding(node.id)) {
-            (
-                NodeKind::Field(inner, _)
-                | NodeKind::Index(inner, _)
-                | NodeKind::BuiltinCall(Builtin::Field, &[inner, _]),
-                _,
-            )
-            | (NodeKind::Dereference(inner) | NodeKind::Unwrap(inner) | NodeKind::Grouped(inner), _) => {
-                self.starts_at_runtime_local(inner)
+        match node.kind {
+            NodeKind::Field(inner, _)
+            | NodeKind::Index(inner, _)
+            | NodeKind::BuiltinCall(Builtin::Field, &[inner, _])
+            | NodeKind::Dereference(inner)
+            | NodeKind::Unwrap(inner)
+            | NodeKind::Grouped(inner) => self.starts_at_runtime_local(inner),
+            _ => {
+                let Binding::Local(slot) = self.binding(node.id) else { return false };
+                let (Local::Value(operand) | Local::Memory(operand)) = self.frame.local(slot) else { return false };
+                operand.value().is_none()
             }
-            (_, Binding::Local(slot)) => {
-                matches!(self.frame.local(slot), Local::Value(operand) | Local::Memory(operand) if operand.value().is_none())
-            }
-            _ => false,
         }
     }
 

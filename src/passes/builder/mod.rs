@@ -16,8 +16,7 @@ pub use self::bytes::Piece;
 pub use self::evaluate::mask;
 pub use self::rewrite::{Rewrite, Rewriter};
 use crate::index::{Id, Table};
-use crate::ir::{self, Function, Instruction, MAX_INSTRUCTIONS, Module, Op, RegionId, Space, Type, ValueId};
-use crate::limit;
+use crate::ir::{self, Function, Instruction, Module, Op, RegionId, Space, Type, ValueId};
 use crate::source::Span;
 
 pub struct Builder<'m> {
@@ -131,9 +130,7 @@ impl<'m> Builder<'m> {
 
     /// Makes an instruction without listing it. A construct starts this way, so that jumps can name it.
     pub fn create(&mut self, op: Op, ty: Type) -> ValueId {
-        if self.homes.len() >= MAX_INSTRUCTIONS {
-            limit::exceed(self.span, &format!("{MAX_INSTRUCTIONS} instructions"));
-        }
+        ir::check_instruction_count(self.homes.len() + 1, self.span);
         self.homes.push(None);
         self.function.instructions.push(Instruction { op, ty, span: self.span })
     }
@@ -141,9 +138,7 @@ impl<'m> Builder<'m> {
     /// The indices of a value's parts. Visiting them is bounded like making instructions, even if they all fold away.
     pub fn indices(&mut self, range: Range<u32>) -> Range<u32> {
         self.visited_parts += range.len();
-        if self.visited_parts > MAX_INSTRUCTIONS {
-            limit::exceed(self.span, &format!("{MAX_INSTRUCTIONS} instructions"));
-        }
+        ir::check_instruction_count(self.visited_parts, self.span);
         range
     }
 

@@ -44,7 +44,7 @@ fn occurrences(module: &Module, whole: Type, part: Type) -> usize {
 pub fn is_searchable(module: &Module, ty: Type) -> bool {
     match module.shape(ty) {
         Shape::Sequence { .. } => ty.lane().is_some(),
-        Shape::Record(_) => !module.layout(ty).has_pointer,
+        Shape::Record(_) => !module.has_pointer(ty),
         Shape::Atom => true,
     }
 }

@@ -17,7 +17,7 @@ pub struct Symbols {
 }
 
 impl Sema<'_> {
-    /// The others are left for the linker.
+    /// Defines each called `extern fn` that the program exports. The others are left for the linker.
     pub(in crate::sema) fn define_exported_externs(&mut self) {
         for wanted in std::mem::take(&mut self.symbols.wanted) {
             let declared = &self.module.functions[wanted];
