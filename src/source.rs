@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+use codespan_reporting::files::SimpleFile;
 
 /// The largest file that [`FileSystem`] reads, in bytes.
 const FILE_SIZE_LIMIT: u64 = 64 << 20;
@@ -97,6 +99,27 @@ pub struct SourceFile {
     pub is_embedded: bool,
     /// Computed on first use, since most compilations never ask for a line.
     line_starts: OnceLock<Vec<u32>>,
+    printable: OnceLock<Arc<SimpleFile<&'static str, String>>>,
+}
+
+impl SourceFile {
+    /// The text that diagnostics quote, which they share. It has the same offsets, and is harmless to a terminal.
+    pub fn printable(&self) -> &Arc<SimpleFile<&'static str, String>> {
+        self.printable.get_or_init(|| Arc::new(SimpleFile::new("", mask_controls(&self.text))))
+    }
+}
+
+/// Puts a `?` for each byte of each control character, other than tabs and line ends.
+fn mask_controls(text: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    for (offset, letter) in text.char_indices() {
+        if letter.is_control() && !matches!(letter, '\t' | '\n') && !text[offset..].starts_with("\r\n") {
+            masked.extend(std::iter::repeat_n('?', letter.len_utf8()));
+        } else {
+            masked.push(letter);
+        }
+    }
+    masked
 }
 
 impl SourceMap {
@@ -104,7 +127,14 @@ impl SourceMap {
     pub fn add(&mut self, path: PathBuf, text: Cow<'static, str>, is_embedded: bool) -> u32 {
         // One offset is left between files, for the position at the end of each.
         let base = self.files.last().map_or(1, |last| last.base + last.text.len() as u32 + 1);
-        self.files.push(SourceFile { path, text, base, is_embedded, line_starts: OnceLock::new() });
+        self.files.push(SourceFile {
+            path,
+            text,
+            base,
+            is_embedded,
+            line_starts: OnceLock::new(),
+            printable: OnceLock::new(),
+        });
         base
     }
 

@@ -1,5 +1,6 @@
 //! Diagnostics as users see them: with paths, lines and columns in place of spans.
 
+mod excerpt;
 mod human;
 mod json;
 
@@ -9,11 +10,10 @@ use std::path::PathBuf;
 pub use json::to_json;
 use rustc_hash::FxHashSet;
 
+use self::excerpt::Excerpt;
 use crate::diagnostic::{Error, Note};
 use crate::source::{SourceMap, Span};
 
-/// How many bytes of a line are kept on each side of the place that a diagnostic points at.
-const EXCERPT_RADIUS: usize = 160;
 const MAX_ERRORS: usize = 1000;
 
 /// A message about a program.
@@ -68,13 +68,6 @@ pub struct Position {
     pub column: u32,
 }
 
-/// The line at a location's position, and the part of it to underline.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Excerpt {
-    text: String,
-    marked: std::ops::Range<usize>,
-}
-
 impl Severity {
     /// The word before the message.
     pub fn name(self) -> &'static str {
@@ -110,7 +103,7 @@ impl Diagnostic {
         let one = |severity, span, message| Self {
             severity,
             message,
-            location: Location::new(span, sources),
+            location: Location::new(span, severity, sources),
             notes: Vec::new(),
         };
         let notes = error.notes.into_iter().map(|note| one(Severity::Note, note.span, note.message)).collect();
@@ -129,9 +122,11 @@ impl Diagnostic {
         errors.retain(|error| seen.insert((shown_at(error), error.message.clone())));
         let is_cut = errors.len() > MAX_ERRORS;
         let shown = errors.into_iter().take(MAX_ERRORS).map(|error| Self::new(Severity::Error, error, sources));
-        shown
-            .chain(is_cut.then(|| Self::general(format!("there are more errors than the limit of {MAX_ERRORS}"))))
-            .collect()
+        let mut diagnostics: Vec<Self> = shown.collect();
+        if is_cut {
+            diagnostics.push(Self::general(format!("there are more errors than the limit of {MAX_ERRORS}")));
+        }
+        diagnostics
     }
 }
 
@@ -151,35 +146,21 @@ impl fmt::Display for Diagnostic {
 }
 
 impl Location {
-    fn new(span: Span, sources: &SourceMap) -> Option<Self> {
+    fn new(span: Span, severity: Severity, sources: &SourceMap) -> Option<Self> {
         let file = sources.file(span.caret)?;
         let position = |offset| {
             let (line, column) = sources.line_column(offset);
             Position { line, column }
         };
-        let local = |offset: u32| file.text.floor_char_boundary(offset.saturating_sub(file.base) as usize);
+        // Most notes name a declaration, whose body would bury the error.
+        let max_lines = if severity == Severity::Note { 1 } else { excerpt::MAX_LINES };
         Some(Self {
             path: file.path.clone(),
             position: position(span.caret),
             start: position(span.start),
             end: position(span.end),
-            excerpt: Excerpt::new(&file.text, local(span.start), local(span.caret), local(span.end)),
+            excerpt: Excerpt::new(file, span, max_lines),
         })
-    }
-}
-
-impl Excerpt {
-    fn new(text: &str, start: usize, caret: usize, end: usize) -> Self {
-        let (low, high) = (
-            text.floor_char_boundary(caret.saturating_sub(EXCERPT_RADIUS)),
-            text.floor_char_boundary(caret + EXCERPT_RADIUS),
-        );
-        let low = text[low..caret].rfind('\n').map_or(low, |found| low + found + 1);
-        let high = text[caret..high].find(['\r', '\n']).map_or(high, |found| caret + found);
-        let start = if (low..caret).contains(&start) { start } else { caret };
-        // One byte for another keeps the offsets, and keeps escape sequences away from the terminal.
-        let text = text[low..high].replace(|letter: char| letter.is_ascii_control() && letter != '\t', "?");
-        Self { text, marked: start - low..end.clamp(caret, high) - low }
     }
 }
 

@@ -9,6 +9,7 @@ mod command_line;
 mod devices;
 mod differential;
 mod examples;
+mod excerpts;
 mod fuzzing;
 mod language;
 mod language_server;
