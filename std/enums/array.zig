@@ -4,61 +4,70 @@ const enums = @import("../enums.zig");
 
 pub fn EnumArray(comptime E: type, comptime V: type) type {
     return struct {
-        values: [len]Value,
+        values: [len]V,
 
-        const Self = @This();
         pub const Indexer = enums.EnumIndexer(E);
         pub const Key = E;
         pub const Value = V;
         pub const len = Indexer.count;
-        pub const Entry = struct { key: Key, value: *Value };
+        pub const Entry = struct { key: E, value: *V };
+        const Array = @This();
+        const slot = Indexer.indexOf;
 
-        pub fn init(init_values: enums.EnumFieldStruct(E, Value, null)) Self {
-            return initDefault(null, init_values);
-        }
-
-        pub fn initDefault(comptime default: ?Value, init_values: enums.EnumFieldStruct(E, Value, default)) Self {
-            var result = if (default) |value| initFill(value) else initUndefined();
-            inline for (@typeInfo(E).@"enum".field_names) |name| result.set(@field(E, name), @field(init_values, name));
-            return result;
-        }
-
-        pub fn initUndefined() Self {
+        pub fn initUndefined() Array {
             return .{ .values = undefined };
         }
 
-        pub fn initFill(v: Value) Self {
-            return .{ .values = @splat(v) };
+        pub fn initFill(value: V) Array {
+            return .{ .values = @splat(value) };
         }
 
-        pub fn get(self: Self, key: Key) Value {
-            return self.values[Indexer.indexOf(key)];
+        pub fn init(items: enums.EnumFieldStruct(E, V, null)) Array {
+            return initUndefined().withNamed(items);
         }
 
-        pub fn getPtr(self: *Self, key: Key) *Value {
-            return &self.values[Indexer.indexOf(key)];
+        /// The default is also the item of every value that has no name.
+        pub fn initDefault(comptime default: ?V, items: enums.EnumFieldStruct(E, V, default)) Array {
+            return initFill(default orelse return init(items)).withNamed(items);
         }
 
-        pub fn getPtrConst(self: *const Self, key: Key) *const Value {
-            return &self.values[Indexer.indexOf(key)];
+        /// A copy in which each named value has the field of that name as its item.
+        fn withNamed(array: Array, items: anytype) Array {
+            var copy = array;
+            inline for (@typeInfo(E).@"enum".field_names) |name| copy.set(@field(E, name), @field(items, name));
+            return copy;
         }
 
-        pub fn set(self: *Self, key: Key, value: Value) void {
-            self.values[Indexer.indexOf(key)] = value;
+        pub fn get(array: Array, key: E) V {
+            return array.values[slot(key)];
         }
 
-        pub fn iterator(self: *Self) Iterator {
-            return .{ .values = &self.values };
+        pub fn set(array: *Array, key: E, value: V) void {
+            array.values[slot(key)] = value;
+        }
+
+        pub fn getPtr(array: *Array, key: E) *V {
+            return &array.values[slot(key)];
+        }
+
+        pub fn getPtrConst(array: *const Array, key: E) *const V {
+            return &array.values[slot(key)];
+        }
+
+        /// Visits the keys in the order of their integers.
+        pub fn iterator(array: *Array) Iterator {
+            return .{ .array = array, .visited = 0 };
         }
 
         pub const Iterator = struct {
-            index: usize = 0,
-            values: *[len]Value,
+            array: *Array,
+            visited: usize,
 
-            pub fn next(self: *Iterator) ?Entry {
-                if (self.index == len) return null;
-                defer self.index += 1;
-                return .{ .key = Indexer.keyForIndex(self.index), .value = &self.values[self.index] };
+            pub fn next(walk: *Iterator) ?Entry {
+                const index = walk.visited;
+                if (len == 0 or index == len) return null;
+                walk.visited = index + 1;
+                return .{ .key = Indexer.keyForIndex(index), .value = &walk.array.values[index] };
             }
         };
     };

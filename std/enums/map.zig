@@ -3,86 +3,100 @@
 const bit_set = @import("../bit_set.zig");
 const enums = @import("../enums.zig");
 
+/// Has a slot for every key, and a bit that says whether the slot is filled.
 pub fn EnumMap(comptime E: type, comptime V: type) type {
     return struct {
-        bits: Bits = .empty,
-        values: [len]Value = undefined,
+        bits: Filled = .empty,
+        values: [len]V = undefined,
 
-        const Self = @This();
-        const Bits = bit_set.Static(len);
         pub const Indexer = enums.EnumIndexer(E);
         pub const Key = E;
         pub const Value = V;
         pub const len = Indexer.count;
-        pub const Entry = struct { key: Key, value: *Value };
-        pub const empty: Self = .{};
+        pub const Entry = struct { key: E, value: *V };
+        pub const empty: Map = .{};
+        const Map = @This();
+        const Filled = bit_set.Static(len);
 
-        pub fn init(init_values: enums.EnumFieldStruct(E, ?Value, @as(?Value, null))) Self {
-            var result: Self = .empty;
-            inline for (@typeInfo(E).@"enum".field_names) |name| if (@field(init_values, name)) |value| result.put(@field(E, name), value);
-            return result;
+        pub fn init(items: enums.EnumFieldStruct(E, ?V, @as(?V, null))) Map {
+            var map = empty;
+            inline for (@typeInfo(E).@"enum".field_names) |name| if (@field(items, name)) |item| map.put(@field(E, name), item);
+            return map;
         }
 
-        pub fn initFull(value: Value) Self {
-            return .{ .bits = .full, .values = @splat(value) };
+        pub fn initFull(value: V) Map {
+            return filledFrom(.initFill(value));
         }
 
-        pub fn initFullWith(init_values: enums.EnumFieldStruct(E, Value, null)) Self {
-            return .{ .bits = .full, .values = enums.EnumArray(E, V).init(init_values).values };
+        pub fn initFullWith(items: enums.EnumFieldStruct(E, V, null)) Map {
+            return filledFrom(.init(items));
         }
 
-        pub fn count(self: *const Self) usize {
-            return self.bits.count();
+        fn filledFrom(array: enums.EnumArray(E, V)) Map {
+            return .{ .bits = .full, .values = array.values };
         }
 
-        pub fn contains(self: *const Self, key: Key) bool {
-            return self.bits.isSet(Indexer.indexOf(key));
+        pub fn count(map: *const Map) usize {
+            return map.bits.count();
         }
 
-        pub fn get(self: *const Self, key: Key) ?Value {
-            return if (self.contains(key)) self.values[Indexer.indexOf(key)] else null;
+        pub fn contains(map: *const Map, key: E) bool {
+            const slot = Indexer.indexOf(key);
+            return map.bits.isSet(slot);
         }
 
-        pub fn getAssertContains(self: *const Self, key: Key) Value {
-            return self.get(key).?;
+        pub fn get(map: *const Map, key: E) ?V {
+            const slot = Indexer.indexOf(key);
+            return if (map.bits.isSet(slot)) map.values[slot] else null;
         }
 
-        pub fn getPtr(self: *Self, key: Key) ?*Value {
-            return if (self.contains(key)) &self.values[Indexer.indexOf(key)] else null;
+        pub fn getPtr(map: *Map, key: E) ?*V {
+            const slot = Indexer.indexOf(key);
+            return if (map.bits.isSet(slot)) &map.values[slot] else null;
         }
 
-        pub fn put(self: *Self, key: Key, value: Value) void {
-            self.bits.set(Indexer.indexOf(key));
-            self.values[Indexer.indexOf(key)] = value;
+        pub fn getAssertContains(map: *const Map, key: E) V {
+            return map.get(key).?;
         }
 
-        pub fn fetchPut(self: *Self, key: Key, value: Value) ?Value {
-            const old = self.get(key);
-            self.put(key, value);
-            return old;
+        pub fn put(map: *Map, key: E, value: V) void {
+            const slot = Indexer.indexOf(key);
+            map.values[slot] = value;
+            map.bits.set(slot);
         }
 
-        pub fn remove(self: *Self, key: Key) void {
-            self.bits.unset(Indexer.indexOf(key));
+        pub fn remove(map: *Map, key: E) void {
+            const slot = Indexer.indexOf(key);
+            map.bits.unset(slot);
         }
 
-        pub fn fetchRemove(self: *Self, key: Key) ?Value {
-            const old = self.get(key);
-            self.remove(key);
-            return old;
+        /// Returns what the key had before.
+        pub fn fetchPut(map: *Map, key: E, value: V) ?V {
+            const before = map.get(key);
+            map.put(key, value);
+            return before;
         }
 
-        pub fn iterator(self: *Self) Iterator {
-            return .{ .inner = self.bits.iterator(.{}), .values = &self.values };
+        /// Returns what the key had before.
+        pub fn fetchRemove(map: *Map, key: E) ?V {
+            const before = map.get(key);
+            map.remove(key);
+            return before;
+        }
+
+        /// Visits the keys that the map has now, in the order of their integers.
+        pub fn iterator(map: *Map) Iterator {
+            return .{ .slots = &map.values, .unvisited = map.bits };
         }
 
         pub const Iterator = struct {
-            inner: Bits.Iterator(.{}),
-            values: *[len]Value,
+            slots: *[len]V,
+            unvisited: Filled,
 
-            pub fn next(self: *Iterator) ?Entry {
-                const index = self.inner.next() orelse return null;
-                return .{ .key = Indexer.keyForIndex(index), .value = &self.values[index] };
+            pub fn next(walk: *Iterator) ?Entry {
+                if (len == 0) return null;
+                const slot = walk.unvisited.toggleFirstSet() orelse return null;
+                return .{ .key = Indexer.keyForIndex(slot), .value = &walk.slots[slot] };
             }
         };
     };

@@ -3,115 +3,125 @@
 const bit_set = @import("../bit_set.zig");
 const enums = @import("../enums.zig");
 
+/// Has a bit for each key. Whatever takes two sets is written in terms of `combine` and `eql`.
 pub fn EnumSet(comptime E: type) type {
     return struct {
-        bits: Bits = .empty,
+        bits: Members = .empty,
 
-        const Self = @This();
-        const Bits = bit_set.Static(len);
         pub const Indexer = enums.EnumIndexer(E);
         pub const Key = E;
         pub const len = Indexer.count;
-        pub const empty: Self = .{ .bits = .empty };
-        pub const full: Self = .{ .bits = .full };
+        pub const empty: Set = .{};
+        pub const full: Set = .{ .bits = .full };
+        const Set = @This();
+        const Members = bit_set.Static(len);
+        const bitOf = Indexer.indexOf;
 
-        pub fn init(init_values: enums.EnumFieldStruct(E, bool, false)) Self {
-            var result: Self = .empty;
-            inline for (@typeInfo(E).@"enum".field_names) |name| result.setPresent(@field(E, name), @field(init_values, name));
-            return result;
+        pub fn init(flags: enums.EnumFieldStruct(E, bool, false)) Set {
+            var set = empty;
+            inline for (@typeInfo(E).@"enum".field_names) |name| set.setPresent(@field(E, name), @field(flags, name));
+            return set;
         }
 
-        pub fn initMany(keys: []const Key) Self {
-            var result: Self = .empty;
-            for (keys) |key| result.insert(key);
-            return result;
+        pub fn initOne(key: E) Set {
+            var set = empty;
+            set.insert(key);
+            return set;
         }
 
-        pub fn initOne(key: Key) Self {
-            return initMany(&.{key});
+        pub fn initMany(keys: []const E) Set {
+            var set = empty;
+            for (keys) |key| set.setPresent(key, true);
+            return set;
         }
 
-        pub fn count(self: Self) usize {
-            return self.bits.count();
+        pub fn count(set: Set) usize {
+            return set.bits.count();
         }
 
-        pub fn contains(self: Self, key: Key) bool {
-            return self.bits.isSet(Indexer.indexOf(key));
+        pub fn contains(set: Set, key: E) bool {
+            return set.bits.isSet(bitOf(key));
         }
 
-        pub fn insert(self: *Self, key: Key) void {
-            self.bits.set(Indexer.indexOf(key));
+        pub fn setPresent(set: *Set, key: E, present: bool) void {
+            set.bits.setValue(bitOf(key), present);
         }
 
-        pub fn remove(self: *Self, key: Key) void {
-            self.bits.unset(Indexer.indexOf(key));
+        pub fn insert(set: *Set, key: E) void {
+            set.setPresent(key, true);
         }
 
-        pub fn toggle(self: *Self, key: Key) void {
-            self.bits.toggle(Indexer.indexOf(key));
+        pub fn remove(set: *Set, key: E) void {
+            set.setPresent(key, false);
         }
 
-        pub fn setPresent(self: *Self, key: Key, present: bool) void {
-            self.bits.setValue(Indexer.indexOf(key), present);
+        pub fn toggle(set: *Set, key: E) void {
+            set.bits.toggle(bitOf(key));
         }
 
-        pub fn toggleAll(self: *Self) void {
-            self.bits.toggleAll();
+        inline fn combine(comptime operation: fn (Members, Members) Members, left: Set, right: Set) Set {
+            return .{ .bits = operation(left.bits, right.bits) };
         }
 
-        pub fn toggleSet(self: *Self, other: Self) void {
-            self.bits.toggleSet(other.bits);
+        pub fn unionWith(set: Set, other: Set) Set {
+            return combine(Members.unionWith, set, other);
         }
 
-        pub fn setUnion(self: *Self, other: Self) void {
-            self.bits.setUnion(other.bits);
+        pub fn intersectWith(set: Set, other: Set) Set {
+            return combine(Members.intersectWith, set, other);
         }
 
-        pub fn setIntersection(self: *Self, other: Self) void {
-            self.bits.setIntersection(other.bits);
+        pub fn xorWith(set: Set, other: Set) Set {
+            return combine(Members.xorWith, set, other);
         }
 
-        pub fn eql(self: Self, other: Self) bool {
-            return self.bits.eql(other.bits);
+        pub fn differenceWith(set: Set, other: Set) Set {
+            return set.intersectWith(other.complement());
         }
 
-        pub fn subsetOf(self: Self, other: Self) bool {
-            return self.bits.subsetOf(other.bits);
+        pub fn complement(set: Set) Set {
+            return set.xorWith(full);
         }
 
-        pub fn supersetOf(self: Self, other: Self) bool {
-            return self.bits.supersetOf(other.bits);
+        pub fn setUnion(set: *Set, other: Set) void {
+            set.* = set.unionWith(other);
         }
 
-        pub fn unionWith(self: Self, other: Self) Self {
-            return .{ .bits = self.bits.unionWith(other.bits) };
+        pub fn setIntersection(set: *Set, other: Set) void {
+            set.* = set.intersectWith(other);
         }
 
-        pub fn intersectWith(self: Self, other: Self) Self {
-            return .{ .bits = self.bits.intersectWith(other.bits) };
+        pub fn toggleSet(set: *Set, other: Set) void {
+            set.* = set.xorWith(other);
         }
 
-        pub fn xorWith(self: Self, other: Self) Self {
-            return .{ .bits = self.bits.xorWith(other.bits) };
+        pub fn toggleAll(set: *Set) void {
+            set.* = set.complement();
         }
 
-        pub fn differenceWith(self: Self, other: Self) Self {
-            return .{ .bits = self.bits.differenceWith(other.bits) };
+        pub fn eql(set: Set, other: Set) bool {
+            return Members.eql(set.bits, other.bits);
         }
 
-        pub fn complement(self: Self) Self {
-            return .{ .bits = self.bits.complement() };
+        pub fn subsetOf(set: Set, other: Set) bool {
+            return set.intersectWith(other).eql(set);
         }
 
-        pub fn iterator(self: *const Self) Iterator {
-            return .{ .inner = self.bits.iterator(.{}) };
+        pub fn supersetOf(set: Set, other: Set) bool {
+            return other.subsetOf(set);
+        }
+
+        /// Visits the keys that the set has now, in the order of their integers.
+        pub fn iterator(set: *const Set) Iterator {
+            return .{ .unvisited = set.bits };
         }
 
         pub const Iterator = struct {
-            inner: Bits.Iterator(.{}),
+            unvisited: Members,
 
-            pub fn next(self: *Iterator) ?Key {
-                return Indexer.keyForIndex(self.inner.next() orelse return null);
+            pub fn next(walk: *Iterator) ?E {
+                const bit = walk.unvisited.toggleFirstSet() orelse return null;
+                return Indexer.keyForIndex(bit);
             }
         };
     };

@@ -3,91 +3,103 @@
 const integer = @import("integer.zig");
 
 pub fn add(comptime T: type, a: T, b: T) error{Overflow}!T {
-    if (T == comptime_int) return a + b;
-    const result, const overflow = @addWithOverflow(a, b);
-    return if (overflow != 0) error.Overflow else result;
+    return if (T == comptime_int) a + b else unlessWrapped(T, @addWithOverflow(a, b));
 }
 
 pub fn sub(comptime T: type, a: T, b: T) error{Overflow}!T {
-    if (T == comptime_int) return a - b;
-    const result, const overflow = @subWithOverflow(a, b);
-    return if (overflow != 0) error.Overflow else result;
+    return if (T == comptime_int) a - b else unlessWrapped(T, @subWithOverflow(a, b));
 }
 
 pub fn mul(comptime T: type, a: T, b: T) error{Overflow}!T {
-    if (T == comptime_int) return a * b;
-    const result, const overflow = @mulWithOverflow(a, b);
-    return if (overflow != 0) error.Overflow else result;
+    return if (T == comptime_int) a * b else unlessWrapped(T, @mulWithOverflow(a, b));
+}
+
+pub fn shlExact(comptime T: type, a: T, shift_amt: integer.Log2Int(T)) error{Overflow}!T {
+    return if (T == comptime_int) a << shift_amt else unlessWrapped(T, @shlWithOverflow(a, shift_amt));
 }
 
 pub fn negate(x: anytype) error{Overflow}!@TypeOf(x) {
     return sub(@TypeOf(x), 0, x);
 }
 
-pub fn shlExact(comptime T: type, a: T, shift_amt: integer.Log2Int(T)) error{Overflow}!T {
-    if (T == comptime_int) return a << shift_amt;
-    const result, const overflow = @shlWithOverflow(a, shift_amt);
-    return if (overflow != 0) error.Overflow else result;
+/// Turns what a builtin such as `@addWithOverflow` gives into an error union.
+inline fn unlessWrapped(comptime T: type, outcome: struct { T, u1 }) error{Overflow}!T {
+    return if (outcome[1] == 0) outcome[0] else error.Overflow;
 }
 
 /// The whole product.
-pub fn mulWide(comptime T: type, a: T, b: T) Wide(T) {
-    return @as(Wide(T), a) * b;
+pub fn mulWide(comptime T: type, a: T, b: T) Doubled(T) {
+    const widened: Doubled(T) = a;
+    return widened * b;
 }
 
-fn Wide(comptime T: type) type {
-    return @Int(@typeInfo(T).int.signedness, @typeInfo(T).int.bits * 2);
+fn Doubled(comptime T: type) type {
+    const half = @typeInfo(T).int;
+    return @Int(half.signedness, 2 * half.bits);
 }
 
 pub fn divTrunc(comptime T: type, numerator: T, denominator: T) !T {
-    try checkQuotient(T, numerator, denominator);
-    return @divTrunc(numerator, denominator);
+    return divide(T, .towards_zero, numerator, denominator);
 }
 
 pub fn divFloor(comptime T: type, numerator: T, denominator: T) !T {
-    try checkQuotient(T, numerator, denominator);
-    return @divFloor(numerator, denominator);
+    return divide(T, .down, numerator, denominator);
 }
 
 pub fn divCeil(comptime T: type, numerator: T, denominator: T) !T {
-    try checkQuotient(T, numerator, denominator);
-    return @divCeil(numerator, denominator);
+    return divide(T, .up, numerator, denominator);
 }
 
 pub fn divExact(comptime T: type, numerator: T, denominator: T) !T {
-    const quotient = try divTrunc(T, numerator, denominator);
-    return if (quotient * denominator != numerator) error.UnexpectedRemainder else quotient;
+    const quotient = try divide(T, .towards_zero, numerator, denominator);
+    return if (quotient * denominator == numerator) quotient else error.UnexpectedRemainder;
 }
 
-pub fn mod(comptime T: type, numerator: T, denominator: T) error{ DivisionByZero, NegativeDenominator }!T {
-    if (denominator == 0) return error.DivisionByZero;
-    return if (denominator < 0) error.NegativeDenominator else @mod(numerator, denominator);
+const Rounding = enum { towards_zero, down, up };
+
+/// The errors are inferred so that `Overflow` is among them only for a signed integer.
+fn divide(comptime T: type, comptime rounding: Rounding, dividend: T, divisor: T) !T {
+    if (divisor == 0) return error.DivisionByZero;
+    const least = if (@typeInfo(T) == .int) comptime integer.minInt(T) else 0;
+    if (least < 0 and dividend == least and divisor == -1) return error.Overflow;
+    return switch (rounding) {
+        .towards_zero => @divTrunc(dividend, divisor),
+        .down => @divFloor(dividend, divisor),
+        .up => @divCeil(dividend, divisor),
+    };
 }
 
-pub fn rem(comptime T: type, numerator: T, denominator: T) error{ DivisionByZero, NegativeDenominator }!T {
-    if (denominator == 0) return error.DivisionByZero;
-    return if (denominator < 0) error.NegativeDenominator else @rem(numerator, denominator);
+/// What `divFloor` leaves over.
+pub fn mod(comptime T: type, numerator: T, denominator: T) !T {
+    return @mod(numerator, try asModulus(denominator));
 }
 
-fn checkQuotient(comptime T: type, numerator: T, denominator: T) !void {
-    if (denominator == 0) return error.DivisionByZero;
-    const is_signed = @typeInfo(T) == .int and @typeInfo(T).int.signedness == .signed;
-    if (is_signed and numerator == integer.minInt(T) and denominator == -1) return error.Overflow;
+/// What `divTrunc` leaves over.
+pub fn rem(comptime T: type, numerator: T, denominator: T) !T {
+    return @rem(numerator, try asModulus(denominator));
+}
+
+/// The errors are inferred so that `NegativeDenominator` is not among them for an unsigned integer.
+fn asModulus(number: anytype) !@TypeOf(number) {
+    if (number < 0) return error.NegativeDenominator;
+    return if (number == 0) error.DivisionByZero else number;
 }
 
 /// The greatest common divisor of two unsigned integers that are not both zero.
 pub fn gcd(a: anytype, b: anytype) @TypeOf(a, b) {
-    var larger: @TypeOf(a, b) = a;
-    var smaller: @TypeOf(a, b) = b;
-    while (smaller != 0) {
-        const remainder = larger % smaller;
-        larger = smaller;
-        smaller = remainder;
+    var divisor: @TypeOf(a, b) = a;
+    var left_over: @TypeOf(divisor) = b;
+    while (left_over != 0) {
+        const dividend = divisor;
+        divisor = left_over;
+        left_over = dividend % divisor;
     }
-    return larger;
+    return divisor;
 }
 
-/// The least common multiple.
+/// The least common multiple, which is never negative.
 pub fn lcm(a: anytype, b: anytype) @TypeOf(a, b) {
-    return if (a == 0 or b == 0) 0 else @intCast(@abs(a) / gcd(@abs(a), @abs(b)) * @abs(b));
+    if (a == 0 or b == 0) return 0;
+    const missing_from_b = @abs(a) / gcd(@abs(a), @abs(b));
+    return @intCast(missing_from_b * @abs(b));
 }

@@ -1,7 +1,9 @@
 //! Rounds offsets to multiples. An alignment is a power of two unless the name says `AnyAlign`.
 
 pub fn alignForward(comptime T: type, addr: T, alignment: T) T {
-    return alignBackward(T, addr + (alignment - 1), alignment);
+    if (!isValidAlignGeneric(T, alignment)) unreachable;
+    const padding = -%addr & (alignment - 1);
+    return addr + padding;
 }
 
 pub fn alignBackward(comptime T: type, addr: T, alignment: T) T {
@@ -10,7 +12,8 @@ pub fn alignBackward(comptime T: type, addr: T, alignment: T) T {
 }
 
 pub fn alignForwardAnyAlign(comptime T: type, addr: T, alignment: T) T {
-    return alignBackwardAnyAlign(T, addr + (alignment - 1), alignment);
+    const excess = @mod(addr, alignment);
+    return if (excess == 0) addr else addr + (alignment - excess);
 }
 
 pub fn alignBackwardAnyAlign(comptime T: type, addr: T, alignment: T) T {

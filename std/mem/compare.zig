@@ -3,81 +3,103 @@
 const math = @import("../math.zig");
 const search = @import("search.zig");
 
-pub fn eql(comptime T: type, a: []const T, b: []const T) bool {
-    if (a.len != b.len) return false;
-    for (a, b) |left, right| if (left != right) return false;
+/// Whether `part` is in `whole` from `start` on. It must fit there.
+fn occursAt(comptime T: type, whole: []const T, start: usize, part: []const T) bool {
+    for (part, start..) |item, position| if (whole[position] != item) return false;
     return true;
+}
+
+pub fn eql(comptime T: type, a: []const T, b: []const T) bool {
+    return a.len == b.len and occursAt(T, a, 0, b);
+}
+
+pub fn startsWith(comptime T: type, haystack: []const T, needle: []const T) bool {
+    return haystack.len >= needle.len and occursAt(T, haystack, 0, needle);
+}
+
+pub fn endsWith(comptime T: type, haystack: []const T, needle: []const T) bool {
+    return haystack.len >= needle.len and occursAt(T, haystack, haystack.len - needle.len, needle);
+}
+
+pub fn allEqual(comptime T: type, slice: []const T, scalar: T) bool {
+    return for (slice) |item| {
+        if (scalar != item) break false;
+    } else true;
 }
 
 /// The first position at which the slices differ, or at which only one ends.
 pub fn findDiff(comptime T: type, a: []const T, b: []const T) ?usize {
-    const shared = @min(a.len, b.len);
-    for (0..shared) |index| if (a[index] != b[index]) return index;
-    return if (a.len == b.len) null else shared;
+    const both_have = @min(a.len, b.len);
+    for (a[0..both_have], b[0..both_have], 0..) |left, right, position| if (left != right) return position;
+    return if (a.len != b.len) both_have else null;
 }
 
+/// As in a dictionary: the first items that differ decide, and otherwise the shorter slice is less.
 pub fn order(comptime T: type, lhs: []const T, rhs: []const T) math.Order {
-    for (0..@min(lhs.len, rhs.len)) |index| if (lhs[index] != rhs[index]) return math.order(lhs[index], rhs[index]);
+    const both_have = @min(lhs.len, rhs.len);
+    for (lhs[0..both_have], rhs[0..both_have]) |left, right| if (left != right) return math.order(left, right);
     return math.order(lhs.len, rhs.len);
 }
 
 pub fn orderZ(comptime T: type, lhs: [*:0]const T, rhs: [*:0]const T) math.Order {
-    var index: usize = 0;
-    while (lhs[index] != 0 and lhs[index] == rhs[index]) index += 1;
-    return math.order(lhs[index], rhs[index]);
+    var shared: usize = 0;
+    while (true) : (shared += 1) {
+        const left, const right = .{ lhs[shared], rhs[shared] };
+        if (left != right or left == 0) return math.order(left, right);
+    }
 }
 
 pub fn lessThan(comptime T: type, lhs: []const T, rhs: []const T) bool {
     return order(T, lhs, rhs) == .lt;
 }
 
-pub fn allEqual(comptime T: type, slice: []const T, scalar: T) bool {
-    for (slice) |item| if (item != scalar) return false;
-    return true;
-}
-
-pub fn startsWith(comptime T: type, haystack: []const T, needle: []const T) bool {
-    return needle.len <= haystack.len and eql(T, haystack[0..needle.len], needle);
-}
-
-pub fn endsWith(comptime T: type, haystack: []const T, needle: []const T) bool {
-    return needle.len <= haystack.len and eql(T, haystack[haystack.len - needle.len ..], needle);
-}
-
+/// What follows the prefix, if the slice has it.
 pub fn cutPrefix(comptime T: type, slice: []const T, prefix: []const T) ?[]const T {
-    return if (startsWith(T, slice, prefix)) slice[prefix.len..] else null;
+    if (slice.len < prefix.len or !occursAt(T, slice, 0, prefix)) return null;
+    return slice[prefix.len..];
 }
 
+/// What precedes the suffix, if the slice has it.
 pub fn cutSuffix(comptime T: type, slice: []const T, suffix: []const T) ?[]const T {
-    return if (endsWith(T, slice, suffix)) slice[0 .. slice.len - suffix.len] else null;
+    if (slice.len < suffix.len) return null;
+    const kept = slice.len - suffix.len;
+    return if (occursAt(T, slice, kept, suffix)) slice[0..kept] else null;
 }
 
-pub fn cut(comptime T: type, haystack: []const T, needle: []const T) ?struct { []const T, []const T } {
-    const index = search.find(T, haystack, needle) orelse return null;
-    return .{ haystack[0..index], haystack[index + needle.len ..] };
+/// What is before a separator, and what is after it.
+fn Sides(comptime T: type) type {
+    return struct { []const T, []const T };
 }
 
-pub fn cutLast(comptime T: type, haystack: []const T, needle: []const T) ?struct { []const T, []const T } {
-    const index = search.findLast(T, haystack, needle) orelse return null;
-    return .{ haystack[0..index], haystack[index + needle.len ..] };
+/// The sides of a separator of `width` items, if a search found one.
+inline fn sidesOf(comptime T: type, whole: []const T, found: ?usize, width: usize) ?Sides(T) {
+    return if (found) |start| .{ whole[0..start], whole[start + width ..] } else null;
 }
 
-pub fn cutScalar(comptime T: type, haystack: []const T, needle: T) ?struct { []const T, []const T } {
-    const index = search.findScalar(T, haystack, needle) orelse return null;
-    return .{ haystack[0..index], haystack[index + 1 ..] };
+pub fn cut(comptime T: type, haystack: []const T, needle: []const T) ?Sides(T) {
+    return sidesOf(T, haystack, search.find(T, haystack, needle), needle.len);
 }
 
-pub fn cutScalarLast(comptime T: type, haystack: []const T, needle: T) ?struct { []const T, []const T } {
-    const index = search.findScalarLast(T, haystack, needle) orelse return null;
-    return .{ haystack[0..index], haystack[index + 1 ..] };
+pub fn cutLast(comptime T: type, haystack: []const T, needle: []const T) ?Sides(T) {
+    return sidesOf(T, haystack, search.findLast(T, haystack, needle), needle.len);
+}
+
+pub fn cutScalar(comptime T: type, haystack: []const T, needle: T) ?Sides(T) {
+    return sidesOf(T, haystack, search.findScalar(T, haystack, needle), 1);
+}
+
+pub fn cutScalarLast(comptime T: type, haystack: []const T, needle: T) ?Sides(T) {
+    return sidesOf(T, haystack, search.findScalarLast(T, haystack, needle), 1);
 }
 
 pub fn trimStart(comptime T: type, slice: []const T, values_to_strip: []const T) []const T {
-    return slice[search.findNone(T, slice, values_to_strip) orelse slice.len ..];
+    const first_kept = search.findNone(T, slice, values_to_strip);
+    return slice[first_kept orelse slice.len ..];
 }
 
 pub fn trimEnd(comptime T: type, slice: []const T, values_to_strip: []const T) []const T {
-    return slice[0..if (search.findLastNone(T, slice, values_to_strip)) |last| last + 1 else 0];
+    const last_kept = search.findLastNone(T, slice, values_to_strip);
+    return slice[0..if (last_kept) |last| last + 1 else 0];
 }
 
 pub fn trim(comptime T: type, slice: []const T, values_to_strip: []const T) []const T {

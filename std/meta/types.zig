@@ -3,110 +3,109 @@
 const Type = @import("std").lang.Type;
 const math = @import("../math.zig");
 
+const Names = []const [:0]const u8;
+
+/// Whether `@typeInfo` has a field of this name for the kind of type that `T` is.
+inline fn describes(comptime T: type, comptime name: []const u8) bool {
+    const Description = @FieldType(Type, @tagName(@typeInfo(T)));
+    return Description != void and @hasField(Description, name);
+}
+
+/// That field. Kinds of type that have a property in common give it the same name, so no caller lists kinds.
+inline fn property(comptime Result: type, comptime T: type, comptime name: []const u8, comptime if_absent: []const u8) Result {
+    if (!describes(T, name)) refuse(T, if_absent);
+    return @field(@field(@typeInfo(T), @tagName(@typeInfo(T))), name);
+}
+
+inline fn refuse(comptime T: type, comptime reason: []const u8) noreturn {
+    @compileError("'" ++ @typeName(T) ++ "' " ++ reason);
+}
+
+/// What a single-item pointer points to, and any other type itself.
+fn Dereferenced(comptime T: type) type {
+    const info = @typeInfo(T);
+    return if (info == .pointer and info.pointer.size == .one) info.pointer.child else T;
+}
+
 pub fn Child(comptime T: type) type {
-    return switch (@typeInfo(T)) {
-        inline .array, .vector, .pointer, .optional => |info| info.child,
-        else => @compileError("'" ++ @typeName(T) ++ "' has no child type"),
-    };
+    return property(type, T, "child", "has no child type");
 }
 
 /// The type that indexing a `T` gives.
 pub fn Elem(comptime T: type) type {
-    return switch (@typeInfo(T)) {
-        .optional => |info| Elem(info.child),
-        .pointer => |info| if (info.size == .one) Child(info.child) else info.child,
-        else => Child(T),
-    };
+    return if (@typeInfo(T) == .optional) Elem(Child(T)) else Child(Dereferenced(T));
 }
 
 pub inline fn sentinel(comptime T: type) ?Elem(T) {
-    return switch (@typeInfo(T)) {
-        .array => |info| info.sentinel(),
-        .pointer => |info| if (info.size == .one) @typeInfo(info.child).array.sentinel() else info.sentinel(),
-        else => @compileError("'" ++ @typeName(T) ++ "' cannot have a sentinel"),
-    };
+    const Sequence = Dereferenced(T);
+    const address = comptime property(?*const anyopaque, Sequence, "sentinel_ptr", "cannot have a sentinel");
+    const terminator: *align(1) const Elem(T) = @ptrCast(address orelse return null);
+    return terminator.*;
 }
 
-/// For a pointer, the alignment of what it points to.
+/// For a pointer, even an optional one, the alignment of what it points to.
 pub fn alignment(comptime T: type) comptime_int {
-    return switch (@typeInfo(T)) {
-        .pointer => |info| info.attrs.@"align" orelse @alignOf(info.child),
-        .optional => |info| if (@typeInfo(info.child) == .pointer) alignment(info.child) else @alignOf(T),
-        else => @alignOf(T),
-    };
+    const present = @typeInfo(if (@typeInfo(T) == .optional) Child(T) else T);
+    if (present != .pointer) return @alignOf(T);
+    return present.pointer.attrs.@"align" orelse @alignOf(present.pointer.child);
 }
 
 pub fn containerLayout(comptime T: type) Type.ContainerLayout {
-    return switch (@typeInfo(T)) {
-        inline .@"struct", .@"union" => |info| info.layout,
-        else => @compileError("'" ++ @typeName(T) ++ "' is not a struct or a union"),
-    };
+    return property(Type.ContainerLayout, T, "layout", "is not a struct or a union");
 }
 
-pub fn declarations(comptime T: type) []const [:0]const u8 {
-    return switch (@typeInfo(T)) {
-        inline .@"struct", .@"union", .@"enum", .@"opaque" => |info| info.decl_names,
-        else => @compileError("'" ++ @typeName(T) ++ "' is not a container"),
-    };
+pub fn declarations(comptime T: type) Names {
+    return property(Names, T, "decl_names", "is not a container");
 }
 
-pub fn fieldNames(comptime T: type) []const [:0]const u8 {
-    return switch (@typeInfo(T)) {
-        inline .@"struct", .@"union", .@"enum" => |info| info.field_names,
-        .error_set => |info| info.error_names.?,
-        else => @compileError("'" ++ @typeName(T) ++ "' has no fields"),
-    };
+pub fn fieldNames(comptime T: type) Names {
+    if (@typeInfo(T) == .error_set) return @typeInfo(T).error_set.error_names.?;
+    return property(Names, T, "field_names", "has no fields");
 }
 
 pub fn fieldTypes(comptime T: type) []const type {
-    return switch (@typeInfo(T)) {
-        inline .@"struct", .@"union" => |info| info.field_types,
-        else => @compileError("'" ++ @typeName(T) ++ "' is not a struct or a union"),
-    };
+    return property([]const type, T, "field_types", "is not a struct or a union");
 }
 
 pub fn fieldIndex(comptime T: type, comptime name: []const u8) ?comptime_int {
-    for (fieldNames(T), 0..) |other, index| if (@import("../mem/compare.zig").eql(u8, other, name)) return index;
+    const eql = @import("../mem/compare.zig").eql;
+    for (0.., fieldNames(T)) |index, candidate| if (eql(u8, candidate, name)) return index;
     return null;
 }
 
 /// An enum with a value for each field. For a union whose tags count from zero, that is its tag type.
 pub fn FieldEnum(comptime T: type) type {
-    if (@typeInfo(T) == .@"union") if (@typeInfo(T).@"union".tag_type) |Existing| {
-        for (@typeInfo(Existing).@"enum".field_values, 0..) |value, index| {
-            if (value != index) break;
-        } else return Existing;
-    };
-    return EnumOf(fieldNames(T));
+    const is_tagged = @typeInfo(T) == .@"union" and @typeInfo(T).@"union".tag_type != null;
+    return if (is_tagged and countsFromZero(Tag(T))) Tag(T) else Numbered(fieldNames(T));
 }
 
 pub fn DeclEnum(comptime T: type) type {
-    return EnumOf(declarations(T));
+    return Numbered(declarations(T));
 }
 
-fn EnumOf(comptime names: []const [:0]const u8) type {
+fn countsFromZero(comptime E: type) bool {
+    for (0.., @typeInfo(E).@"enum".field_values) |position, integer| if (integer != position) return false;
+    return true;
+}
+
+/// The narrowest enum that gives each name its position.
+fn Numbered(comptime names: Names) type {
     if (names.len == 0) return enum {};
-    const Int = math.IntFittingRange(0, names.len - 1);
-    var values: [names.len]Int = undefined;
-    for (&values, 0..) |*value, index| value.* = index;
-    return @Enum(Int, .exhaustive, names, &values);
+    const Position = math.IntFittingRange(0, names.len - 1);
+    var positions: [names.len]Position = undefined;
+    for (0..names.len) |position| positions[position] = position;
+    return @Enum(Position, .exhaustive, names, &positions);
 }
 
 /// The integer type of an enum, or the tag type of a union.
 pub fn Tag(comptime T: type) type {
-    return switch (@typeInfo(T)) {
-        .@"enum" => |info| info.tag_type,
-        .@"union" => |info| info.tag_type orelse @compileError("'" ++ @typeName(T) ++ "' has no tag"),
-        else => @compileError("'" ++ @typeName(T) ++ "' is not an enum or a union"),
-    };
+    return property(?type, T, "tag_type", "is not an enum or a union") orelse refuse(T, "has no tag");
 }
 
+/// The type that `@backingInt` gives for a `T`.
 pub fn BackingInt(comptime T: type) type {
-    return switch (@typeInfo(T)) {
-        .@"struct" => |info| info.backing_integer.?,
-        .@"union" => |info| info.backing_integer orelse Tag(Tag(T)),
-        else => Tag(T),
-    };
+    if (@typeInfo(T) == .@"enum") return Tag(T);
+    return property(?type, T, "backing_integer", "has no backing integer") orelse Tag(Tag(T));
 }
 
 pub fn Float(comptime bit_count: u8) type {
@@ -116,20 +115,21 @@ pub fn Float(comptime bit_count: u8) type {
 
 /// The tuple that `@call` takes for a function.
 pub fn ArgsTuple(comptime Function: type) type {
-    const parameters = @typeInfo(Function).@"fn".param_types;
-    var types: [parameters.len]type = undefined;
-    for (&types, parameters) |*T, parameter| T.* = parameter orelse @compileError("a generic function has no tuple of arguments");
-    return @Tuple(&types);
+    var known: []const type = &.{};
+    for (property([]const ?type, Function, "param_types", "is not a function")) |parameter| {
+        known = known ++ [1]type{parameter orelse @compileError("a generic function has no tuple of arguments")};
+    }
+    return @Tuple(known);
 }
 
+/// False for a type that cannot have declarations.
 pub inline fn hasFn(comptime T: type, comptime name: []const u8) bool {
-    return switch (@typeInfo(T)) {
-        .@"struct", .@"union", .@"enum", .@"opaque" => @hasDecl(T, name) and @typeInfo(@TypeOf(@field(T, name))) == .@"fn",
-        else => false,
-    };
+    if (!describes(T, "decl_names") or !@hasDecl(T, name)) return false;
+    const Declared = @TypeOf(@field(T, name));
+    return @typeInfo(Declared) == .@"fn";
 }
 
 /// Like `hasFn`, but looks through a single-item pointer.
 pub inline fn hasMethod(comptime T: type, comptime name: []const u8) bool {
-    return hasFn(if (@typeInfo(T) == .pointer and @typeInfo(T).pointer.size == .one) Child(T) else T, name);
+    return hasFn(Dereferenced(T), name);
 }

@@ -3,16 +3,14 @@
 const ours = @import("ours");
 const std = @import("std");
 
-/// Calls a function in both libraries, and expects the same text for the results.
-fn same(comptime namespace: []const u8, comptime name: []const u8, arguments: anytype) !void {
-    errdefer std.debug.print("in {s}.{s}\n", .{ namespace, name });
-    const expected = @call(.auto, @field(@field(std, namespace), name), arguments);
-    try expectSameText(expected, @call(.auto, @field(@field(ours, namespace), name), arguments));
-}
+const same = @import("expect.zig").same;
+const expectSameText = @import("expect.zig").expectSameText;
 
-fn expectSameText(expected: anytype, actual: anytype) !void {
-    var buffers: [2][1024]u8 = undefined;
-    try std.testing.expectEqualStrings(try std.mem.print(&buffers[0], "{any}", .{expected}), try std.mem.print(&buffers[1], "{any}", .{actual}));
+test {
+    _ = @import("checked.zig");
+    _ = @import("enums.zig");
+    _ = @import("slices.zig");
+    _ = @import("types.zig");
 }
 
 fn samples(comptime T: type) [30]T {
