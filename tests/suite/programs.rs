@@ -1,17 +1,19 @@
 //! Programs whose results on a device are known: from Zig on the CPU, or from a twin in GLSL.
 //!
 //! Each file in `tests/programs` has `pub fn eval(x: u32) u32`, and its `.expected` file has what native Zig gives
-//! for [`inputs`].
+//! for [`inputs`]. `ZSPV_BLESS=1` writes those files.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
 
 use zspv::device::{Api, Inputs, Resource, Shader};
 use zspv::spirv::Module;
 use zspv::{FileSystem, Optimize, Options};
 
 use crate::support::{
-    InMemory, Random, build, device, files, for_each, glslang, in_own_process, options, path, to_bytes, to_words,
+    InMemory, Random, Scratch, build, device, files, for_each, glslang, in_own_process, options, path, skip, succeed,
+    to_bytes, to_words, tool,
 };
 
 const VULKAN_ROOT: &str = r#"
@@ -98,11 +100,57 @@ fn dispatch(shader: Shader<'_>, api: Api, groups: u32, input: &[u32], output_wor
     Some(to_words(inputs.bytes(output)))
 }
 
-fn check_programs(api: Api, optimize: Optimize) {
+fn read_expected(program: &Path) -> Vec<u32> {
+    let words = fs::read_to_string(program.with_extension("expected")).expect("a file that ZSPV_BLESS=1 writes");
+    words.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect()
+}
+
+fn write_expected(program: &Path, results: &[u32]) {
+    let words: Vec<String> = results.iter().map(|word| format!("{word:08x}")).collect();
+    fs::write(program.with_extension("expected"), words.join(" ") + "\n").unwrap();
+}
+
+/// Has Zig build `native_programs.zig` around the programs, and returns the executable. `None` after a skip.
+fn build_natively(programs: &[PathBuf], scratch: &Scratch) -> Option<PathBuf> {
+    let mut imports = String::new();
+    for program in programs {
+        let name = format!("programs/{}", program.file_name().unwrap().display());
+        scratch.write(&name, fs::read(program).unwrap());
+        imports += &format!("@import(\"{name}\"),\n");
+    }
+    let inputs = inputs().iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+    scratch.write(
+        "batch.zig",
+        format!("pub const programs = .{{\n{imports}}};\npub const inputs = [_]u32{{ {inputs} }};\n"),
+    );
+    scratch.write("native.zig", include_str!("native_programs.zig"));
+    let mut zig = tool("zig")?;
+    zig.args(["build-exe", "native.zig", "-ODebug", "-fstrip", "-fsingle-threaded", "--cache-dir", "cache"]);
+    succeed(zig.current_dir(scratch.path("")));
+    Some(scratch.path("native"))
+}
+
+#[test]
+fn the_expected_results_are_those_of_native_zig() {
+    if !cfg!(target_os = "linux") {
+        return skip("the native side of the programs needs Linux");
+    }
+    let (programs, scratch) = (files("tests/programs", "zig"), Scratch::new());
+    let Some(executable) = build_natively(&programs, &scratch) else { return };
+    for_each(programs.clone(), |program| {
+        let position = programs.iter().position(|other| other == program).unwrap();
+        let results = to_words(&succeed(Command::new(&executable).arg(position.to_string())));
+        assert_eq!(results.len(), inputs().len());
+        if env::var_os("ZSPV_BLESS").is_some() {
+            write_expected(program, &results);
+        }
+        assert_eq!(read_expected(program), results, "{}", program.display());
+    });
+}
+
+fn assert_programs_give_expected_results(api: Api, optimize: Optimize) {
     for_each(files("tests/programs", "zig"), |program| {
-        let expected = fs::read_to_string(program.with_extension("expected")).unwrap();
-        let expected: Vec<u32> =
-            expected.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect();
+        let expected = read_expected(program);
         if let Some(actual) = evaluate(&wrap(program, api, |options| options.optimize = optimize), api) {
             assert_eq!(actual, expected, "{}", program.display());
         }
@@ -111,25 +159,25 @@ fn check_programs(api: Api, optimize: Optimize) {
 
 #[test]
 fn programs_agree_with_native_zig_on_vulkan() {
-    check_programs(Api::Vulkan, Optimize::Fast);
+    assert_programs_give_expected_results(Api::Vulkan, Optimize::Fast);
 }
 
 #[test]
 fn programs_agree_with_native_zig_on_vulkan_without_optimisation() {
-    check_programs(Api::Vulkan, Optimize::Debug);
+    assert_programs_give_expected_results(Api::Vulkan, Optimize::Debug);
 }
 
 #[test]
 fn programs_agree_with_native_zig_on_opencl() {
     in_own_process("programs::programs_agree_with_native_zig_on_opencl", || {
-        check_programs(Api::OpenCl, Optimize::Fast)
+        assert_programs_give_expected_results(Api::OpenCl, Optimize::Fast)
     });
 }
 
 #[test]
 fn programs_agree_with_native_zig_on_opencl_without_optimisation() {
     in_own_process("programs::programs_agree_with_native_zig_on_opencl_without_optimisation", || {
-        check_programs(Api::OpenCl, Optimize::Debug)
+        assert_programs_give_expected_results(Api::OpenCl, Optimize::Debug)
     });
 }
 
