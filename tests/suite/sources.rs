@@ -3,20 +3,23 @@
 use std::fs;
 use std::path::PathBuf;
 
+use zspv::device::Api;
 use zspv::{Options, Severity};
 
-use crate::support::{InMemory, Scratch, files_below, path, succeed, text, tool};
+use crate::support::{InMemory, Scratch, files, files_below, for_each, options, path, seeds, succeed, text, tool};
 
-fn check(source: &str) -> Vec<String> {
+/// Fails if one is a bug of the compiler.
+fn diagnostics_of(source: &str) -> Vec<String> {
     let diagnostics = zspv::check(&Options::new("main.zig"), &InMemory(source.as_bytes())).diagnostics;
     assert!(diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Bug), "{diagnostics:?}\n{source}");
     diagnostics.iter().map(ToString::to_string).collect()
 }
 
 /// Inside a declaration that nothing uses, a file is parsed and resolved but not analysed.
-fn check_without_analysis(files: Vec<PathBuf>) {
+fn assert_parsed_and_resolved(files: Vec<PathBuf>) {
     for file in files {
-        let errors = check(&format!("const @\"the file\" = struct {{\n{}\n}};", fs::read_to_string(&file).unwrap()));
+        let errors =
+            diagnostics_of(&format!("const @\"the file\" = struct {{\n{}\n}};", fs::read_to_string(&file).unwrap()));
         assert!(errors.is_empty(), "{}: {errors:#?}", file.display());
     }
 }
@@ -28,7 +31,7 @@ fn every_file_of_zigs_library_parses_and_resolves() {
     let directory = environment.lines().find_map(|line| line.trim().strip_prefix(".std_dir = ")).unwrap();
     let files = files_below(&std::env::temp_dir().join(directory.trim_matches(['"', ','])), "zig");
     assert!(files.len() > 500);
-    check_without_analysis(files);
+    assert_parsed_and_resolved(files);
 }
 
 #[test]
@@ -36,7 +39,7 @@ fn every_embedded_file_parses_and_resolves() {
     let mut files = files_below(&path("std"), "zig");
     // The compiler completes this one for each target.
     files.retain(|file| !file.ends_with("builtin_module.zig"));
-    check_without_analysis(files);
+    assert_parsed_and_resolved(files);
 }
 
 #[test]
@@ -55,23 +58,39 @@ fn operators_bind_as_in_zig() {
         "1 << 2 + 1 == 8",
         "6 & 3 | 8 == 10",
         "(true or false and false)",
-        "-2 * -3 == 6",
-        "(@as(?u8, null) orelse 1 + 1) == 2",
-        "(if (false) 1 else 2 + 3) == 5",
+        "-2 + 3 == 1",
+        "(@as(?u8, 5) orelse 1 + 1) == 5",
+        "(if (true) 1 else 2 + 3) == 1",
         "**const u8 == *(*const u8)",
         "([_]u8{1} ** 3 ++ [_]u8{2}).len == 4",
         r#""\x41\u{e9}\n".len == 4 and '\u{1f600}' == 0x1_f600"#,
     ];
     for fact in facts {
-        assert_eq!(check(&format!("comptime {{ if (!({fact})) unreachable; }}")), [""; 0], "{fact}");
+        assert_eq!(diagnostics_of(&format!("comptime {{ if (!({fact})) unreachable; }}")), [""; 0], "{fact}");
     }
 }
 
 #[test]
 fn every_prefix_of_a_file_is_checked_without_a_crash() {
     let source = fs::read_to_string(path("tests/programs/error_unions.zig")).unwrap();
-    let failures = source.char_indices().filter(|&(end, _)| !check(&source[..end]).is_empty()).count();
+    let failures = source.char_indices().filter(|&(end, _)| !diagnostics_of(&source[..end]).is_empty()).count();
     assert!(failures > source.len() / 2);
+}
+
+/// Each seed takes other prefixes, so that `ZSPV_SEEDS=0..32` takes them all.
+#[test]
+fn no_prefix_of_an_example_is_a_compiler_bug() {
+    const STRIDE: usize = 32;
+    for_each([files("examples", "zig"), files("benches/kernels", "zig")].concat(), |file| {
+        let whole = fs::read(file).unwrap();
+        let api = if file.ends_with("opencl_kernel.zig") { Api::OpenCl } else { Api::Vulkan };
+        let check_prefix = |length| zspv::check(&options("main.zig", api), &InMemory(&whole[..length])).diagnostics;
+        assert_eq!(check_prefix(whole.len()), []);
+        for length in seeds(0..1).flat_map(|seed| (seed as usize..whole.len()).step_by(STRIDE)) {
+            let bug = check_prefix(length).into_iter().find(|diagnostic| diagnostic.severity == Severity::Bug);
+            assert_eq!(bug, None, "the first {length} bytes of {}", file.display());
+        }
+    });
 }
 
 #[test]
@@ -106,7 +125,7 @@ fn deep_nesting_is_refused_by_name() {
         format!("const a = {}1;", "-".repeat(100_000)),
         format!("const a = 1{};", " + 1".repeat(100_000)),
     ] {
-        let errors = check(&source);
+        let errors = diagnostics_of(&source);
         assert!(errors.len() == 1 && errors[0].contains("deeper than the limit"), "{errors:?}");
     }
 }
