@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::examples::decode_png;
-use crate::support::{Scratch, results, run, text, to_bytes};
+use crate::support::{Scratch, results, run, text, to_bytes, zspv};
 
 const KERNEL: &str = r#"const gpu = @import("shader");
 const Mixed = extern struct { half: f16, small: i8, wide: u64, direction: gpu.Vec3, pair: [2]f64 };
@@ -104,7 +104,9 @@ fn wrong_values_are_named_before_a_device_is_opened() {
         ("picture.zig --size 0x4", 2, "'--size' takes WIDTHxHEIGHT"),
         ("picture.zig -target spirv32-opengl", 2, "run on Vulkan or OpenCL"),
     ] {
-        let output = scratch.zspv(&format!("run {arguments}").split(' ').collect::<Vec<_>>());
+        let mut command = zspv();
+        command.arg("run").args(arguments.split(' ')).env("ZSPV_VULKAN_LIBRARY", scratch.path("absent"));
+        let output = command.current_dir(scratch.path("")).output().unwrap();
         let printed = text(&output.stderr);
         assert!(output.status.code() == Some(status) && printed.contains(message), "{arguments}: {printed}");
     }
