@@ -115,7 +115,8 @@ fn prefix_sums_carry_across_subgroups_and_rounds() {
 fn particles_launch_fall_and_bounce() {
     let Some(launched) = run_example("particles", "") else { return };
     let number = |value: &Value| value.as_f64().unwrap();
-    for (seed, particle) in (1_u32..=3).zip(launched["particles"].as_array().unwrap()) {
+    for seed in 1_u32..=3 {
+        let particle = &launched["particles"][seed as usize - 1];
         let bytes = seed.wrapping_mul(0x9e37_79b1).to_le_bytes();
         let [_, life, speed, angle] = bytes.map(|byte| f64::from(byte) / 255.0);
         let (sine, cosine) = (60.0 + 60.0 * angle).to_radians().sin_cos();

@@ -1,8 +1,9 @@
 //! The behaviour tests in `tests/behaviour`, and `zspv test` itself.
 
+use std::fs;
 use std::process::Output;
 
-use crate::support::{Scratch, path, skip, succeed, text, tool, zspv};
+use crate::support::{Scratch, files, for_each, path, skip, succeed, text, tool, zspv};
 
 const TARGETS: [&str; 2] = ["spirv32-vulkan", "spirv64-opencl"];
 
@@ -29,6 +30,16 @@ fn behaviour_tests_pass_under_native_zig_and_on_both_apis() {
             printed.strip_prefix("All ").and_then(|rest| rest.split(' ').next()?.parse().ok()).unwrap_or(0);
         assert!(output.status.success() && count > 40, "{target} {mode}:\n{printed}");
     }
+}
+
+/// A file that `all.zig` leaves out would never fail.
+#[test]
+fn every_file_of_behaviour_tests_is_run() {
+    let all = fs::read_to_string(path("tests/behaviour/all.zig")).unwrap();
+    for_each(files("tests/behaviour", "zig"), |file| {
+        let has_tests = fs::read_to_string(file).unwrap().contains("\ntest \"");
+        assert!(!has_tests || all.contains(&format!("_ = @import(\"{}\");", file.file_name().unwrap().display())));
+    });
 }
 
 const FAILING: &str = r#"const std = @import("std");

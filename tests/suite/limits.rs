@@ -51,7 +51,8 @@ fn assert_refused_in(scratch: &Scratch, source: &str, limit: &str) {
     assert!(errors.contains(limit), "expected '{limit}' for {source:.600}\n{errors:.2000}");
     // The page writes a number in groups of three digits.
     let page = fs::read_to_string(path("docs/limits.md")).unwrap().replace(',', "");
-    assert!(limit.split(' ').filter(|word| word.parse::<u64>().is_ok()).all(|number| page.contains(number)), "{limit}");
+    let is_on_page = |number| page.split(|letter: char| !letter.is_ascii_digit()).any(|other| other == number);
+    assert!(limit.split(' ').filter(|word| word.parse::<u64>().is_ok()).all(is_on_page), "{limit}");
 }
 
 #[track_caller]

@@ -80,6 +80,10 @@ fn every_command_and_option_is_in_the_manual() {
     };
     let commands = rows(&["--help"]);
     let options = commands.iter().filter(|name| !name.starts_with('-')).flat_map(|command| rows(&[command, "--help"]));
-    let missing: Vec<String> = options.chain(commands.clone()).filter(|name| !manual.contains(name)).collect();
+    // Whole words of code, since '-o' is also in '-opencl', and 'build' in any sentence.
+    let code = manual.split('`').skip(1).step_by(2);
+    let documented: Vec<&str> = code.flat_map(|span| span.split([' ', '\n', '='])).collect();
+    let missing: Vec<String> =
+        options.chain(commands.clone()).filter(|name| !documented.contains(&name.as_str())).collect();
     assert!(commands.len() > 8 && missing.is_empty(), "{missing:?}");
 }

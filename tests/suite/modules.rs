@@ -163,7 +163,7 @@ fn an_enormous_bound_costs_nothing() {
 #[test]
 fn corrupt_modules_cause_no_panic() {
     let count = std::env::var("ZSPV_CORRUPTIONS").map_or(1500, |count| count.parse().unwrap());
-    let mut random = Random(6);
+    let (mut random, mut decoded) = (Random(6), 0);
     for round in 0..count {
         let original = &CORPUS[round % CORPUS.len()].1;
         let mut words = to_words(original);
@@ -178,5 +178,7 @@ fn corrupt_modules_cause_no_panic() {
             };
         }
         properties::decode(&to_bytes(&words));
+        decoded += usize::from(Module::decode(&to_bytes(&words)).is_ok());
     }
+    assert!(decoded * 10 >= count, "too few modules decode to test what reads them: {decoded}");
 }
