@@ -40,7 +40,7 @@ impl<'a> Resolver<'a> {
 
     fn fields(&mut self, container: &Container<'a>) {
         self.in_frame(container.id, |this| {
-            this.check_names(container);
+            this.check_names_differ(container);
             this.check_shape(container);
             this.values(container.argument);
             this.values(container.fields.iter().flat_map(|field| [field.ty, field.alignment, field.value]).flatten());
@@ -54,7 +54,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn check_names(&mut self, container: &Container<'a>) {
+    fn check_names_differ(&mut self, container: &Container<'a>) {
         let fields = container.fields.iter().filter_map(|field| field.name);
         for (first, name) in repeats(fields.chain(container.declarations.iter().filter_map(Declaration::name))) {
             self.fail(
@@ -65,7 +65,7 @@ impl<'a> Resolver<'a> {
         let strings = container.declarations.iter().filter_map(|declaration| test_name(declaration, true));
         let identifiers = container.declarations.iter().filter_map(|declaration| test_name(declaration, false));
         for (first, name) in repeats(strings).into_iter().chain(repeats(identifiers)) {
-            self.object(
+            self.report_and_continue(
                 Error::new(first, format!("two tests are named '{}'", name.text)).note(name.span, "the other is here"),
             );
         }
@@ -119,52 +119,61 @@ fn layout_keyword(container: &Container<'_>) -> Option<Span> {
 
 fn check_struct(container: &Container<'_>) -> Result<(), Error> {
     let is_packed = container.layout == ContainerLayout::Packed;
-    forbid(span_of(container.argument).filter(|_| !is_packed), "only a packed struct has a backing integer")?;
-    container.fields.iter().try_for_each(|field| {
-        let keyword = comptime_keyword(field);
-        forbid(
-            keyword.filter(|_| container.layout != ContainerLayout::Auto),
-            "a packed or extern struct has no comptime fields",
-        )?;
-        forbid(keyword.filter(|_| field.value.is_none()), "a comptime field needs a value")?;
-        forbid(
-            span_of(field.alignment).filter(|_| is_packed),
-            "the fields of a packed struct have no alignment of their own",
-        )
-    })
+    if !is_packed {
+        forbid(span_of(container.argument), "only a packed struct has a backing integer")?;
+    }
+    for field in container.fields {
+        if container.layout != ContainerLayout::Auto {
+            forbid(comptime_keyword(field), "a packed or extern struct has no comptime fields")?;
+        }
+        if field.value.is_none() {
+            forbid(comptime_keyword(field), "a comptime field needs a value")?;
+        }
+        if is_packed {
+            forbid(span_of(field.alignment), "the fields of a packed struct have no alignment of their own")?;
+        }
+    }
+    Ok(())
 }
 
 fn check_tuple(container: &Container<'_>) -> Result<(), Error> {
-    forbid(layout_keyword(container).map(|_| container.span), "a tuple cannot be packed or extern")?;
+    if container.layout != ContainerLayout::Auto {
+        return Err(Error::new(container.span, "a tuple cannot be packed or extern"));
+    }
     forbid(span_of(container.argument), "a tuple has no backing integer")?;
     forbid(container.declarations.first().map(|declaration| declaration.span), "a tuple holds no declarations")?;
-    container.fields.iter().try_for_each(|field| {
+    for field in container.fields {
         forbid(field.name.map(|name| name.span), "either every field has a name, or none has")?;
-        forbid(field.alignment.map(|_| field.span), "the fields of a tuple have no alignment of their own")?;
-        forbid(
-            field.value.filter(|_| !field.is_comptime).map(|_| field.span),
-            "only a comptime field of a tuple has a value",
-        )?;
-        forbid(comptime_keyword(field).filter(|_| field.value.is_none()), "a comptime field needs a value")
-    })
+        if field.alignment.is_some() {
+            return Err(Error::new(field.span, "the fields of a tuple have no alignment of their own"));
+        }
+        if field.value.is_none() {
+            forbid(comptime_keyword(field), "a comptime field needs a value")?;
+        } else if !field.is_comptime {
+            return Err(Error::new(field.span, "only a comptime field of a tuple has a value"));
+        }
+    }
+    Ok(())
 }
 
 fn check_enum(container: &Container<'_>) -> Result<(), Error> {
     forbid(layout_keyword(container), "an enum cannot be packed or extern; give it a tag type, as in 'enum(u32)'")?;
-    container.fields.iter().try_for_each(|field| {
+    let has_tag_type = container.argument.is_some();
+    for field in container.fields {
         forbid(comptime_keyword(field), "an enum has no comptime fields")?;
-        forbid(field.name.is_none().then(|| field_type_span(field)), "a field of an enum is a name")?;
+        if field.name.is_none() {
+            return Err(Error::new(field_type_span(field), "a field of an enum is a name"));
+        }
         forbid(span_of(field.ty), "a field of an enum has no type; 'union(enum)' gives each field one")?;
         forbid(span_of(field.alignment), "a field of an enum has no alignment")?;
-        forbid(
-            span_of(field.value).filter(|_| container.argument.is_none()).map(|_| container.span),
-            "an enum with values needs a tag type, as in 'enum(u32)'",
-        )
-    })?;
-    forbid(
-        (container.is_open && container.argument.is_none()).then_some(container.span),
-        "an enum that ends in '_' needs a tag type, as in 'enum(u32)'",
-    )
+        if field.value.is_some() && !has_tag_type {
+            return Err(Error::new(container.span, "an enum with values needs a tag type, as in 'enum(u32)'"));
+        }
+    }
+    if container.is_open && !has_tag_type {
+        return Err(Error::new(container.span, "an enum that ends in '_' needs a tag type, as in 'enum(u32)'"));
+    }
+    Ok(())
 }
 
 fn check_union(container: &Container<'_>) -> Result<(), Error> {
@@ -175,21 +184,26 @@ fn check_union(container: &Container<'_>) -> Result<(), Error> {
         ContainerLayout::Packed => None,
     };
     forbid(tag, "a packed or extern union has no tag")?;
+    container.fields.iter().try_for_each(|field| check_union_field(container, field))
+}
+
+fn check_union_field(container: &Container<'_>, field: &Field<'_>) -> Result<(), Error> {
+    forbid(comptime_keyword(field), "a union has no comptime fields")?;
+    if field.name.is_none() {
+        return Err(Error::new(field_type_span(field), "a field of a union is written 'name: Type'"));
+    }
     let is_tagged = container.infers_tag || (container.argument.is_some() && container.layout == ContainerLayout::Auto);
-    container.fields.iter().try_for_each(|field| {
-        forbid(comptime_keyword(field), "a union has no comptime fields")?;
-        forbid(field.name.is_none().then(|| field_type_span(field)), "a field of a union is written 'name: Type'")?;
-        forbid((field.ty.is_none() && !is_tagged).then_some(field.span), "a field of an untagged union needs a type")?;
-        forbid(
-            span_of(field.alignment).filter(|_| container.layout == ContainerLayout::Packed),
-            "the fields of a packed union have no alignment of their own",
-        )?;
-        let has_values = container.infers_tag && container.argument.is_some();
-        forbid(
-            field.value.filter(|_| !has_values).map(|_| container.span),
-            "a union gives values to its tags only as 'union(enum(T))'",
-        )
-    })
+    if field.ty.is_none() && !is_tagged {
+        return Err(Error::new(field.span, "a field of an untagged union needs a type"));
+    }
+    if container.layout == ContainerLayout::Packed {
+        forbid(span_of(field.alignment), "the fields of a packed union have no alignment of their own")?;
+    }
+    let has_values = container.infers_tag && container.argument.is_some();
+    if field.value.is_some() && !has_values {
+        return Err(Error::new(container.span, "a union gives values to its tags only as 'union(enum(T))'"));
+    }
+    Ok(())
 }
 
 fn check_opaque(container: &Container<'_>) -> Result<(), Error> {

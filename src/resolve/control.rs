@@ -54,7 +54,7 @@ impl<'a> Resolver<'a> {
         visit(self);
         let unused = self.frame.targets.pop().filter(|target| !target.is_label_used && !self.frame.has_failed);
         if let Some(label) = unused.and_then(|target| target.label) {
-            self.object(Error::new(label.span, format!("the label '{}' is never used", label.text)));
+            self.report_and_continue(Error::new(label.span, format!("the label '{}' is never used", label.text)));
         }
     }
 
@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn while_loop(&mut self, node: Expr<'a>, repetition: &While<'a>, how: Use) {
-        self.check_inline(node, repetition.label, repetition.is_inline);
+        self.check_inline_is_needed(node, repetition.label, repetition.is_inline);
         self.expression(repetition.condition, subject_use(repetition.capture));
         self.with_target(node, repetition.label, TargetKind::Loop, how, |this| {
             this.scoped(|this| {
@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn for_loop(&mut self, node: Expr<'a>, repetition: &For<'a>, how: Use) {
-        self.check_inline(node, repetition.label, repetition.is_inline);
+        self.check_inline_is_needed(node, repetition.label, repetition.is_inline);
         self.check_for_shape(node.span, repetition);
         for input in repetition.inputs {
             match *input {
@@ -219,8 +219,10 @@ impl<'a> Resolver<'a> {
         'a: 'c,
     {
         for capture in captures {
-            if let Some(star) = capture.star.filter(|_| is_discard(capture.binder)) {
-                self.object(Error::new(star, "'_' captures nothing, so it takes no '*'"));
+            if let Some(star) = capture.star
+                && is_discard(capture.binder)
+            {
+                self.report_and_continue(Error::new(star, "'_' captures nothing, so it takes no '*'"));
             }
             self.declare_local(capture.binder, LocalKind::Capture);
         }
@@ -228,14 +230,14 @@ impl<'a> Resolver<'a> {
 
     fn check_not_discarded(&mut self, capture: &Capture<'a>) {
         if is_discard(capture.binder) {
-            self.object(Error::new(
+            self.report_and_continue(Error::new(
                 capture.binder.name.span,
                 "this capture is optional, so leave it out instead of discarding it",
             ));
         }
     }
 
-    fn check_inline(&mut self, node: Expr<'a>, label: Option<&Name<'a>>, is_inline: bool) {
+    fn check_inline_is_needed(&mut self, node: Expr<'a>, label: Option<&Name<'a>>, is_inline: bool) {
         if is_inline {
             let keyword = if label.is_some() { node.span.caret - "inline ".len() as u32 } else { node.span.start };
             self.check_not_comptime(node.span.at(keyword), "inline");
@@ -261,7 +263,7 @@ impl<'a> Resolver<'a> {
         for (input, capture) in inputs.iter().zip(captures) {
             match input {
                 ForInput::Range { end: None, .. } if is_discard(capture.binder) => {
-                    self.object(Error::new(
+                    self.report_and_continue(Error::new(
                         capture.binder.name.span,
                         "a counter without an end has no effect when it is discarded",
                     ));

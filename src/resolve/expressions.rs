@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
             NodeKind::EnumLiteral(_) | NodeKind::ErrorValue(_) | NodeKind::Unreachable => {}
             NodeKind::Grouped(operand) | NodeKind::Nosuspend(operand) => self.expression(operand, how),
             NodeKind::Unary(UnaryOperator::Negate, zero) if matches!(zero.kind, NodeKind::Integer(0)) => {
-                self.object(
+                self.report_and_continue(
                     Error::new(zero.span, "an integer has no negative zero").help("write '0', or the float '-0.0'"),
                 );
             }
@@ -173,7 +173,7 @@ impl<'a> Resolver<'a> {
     /// Reports a keyword that asks for what is already the case.
     pub fn check_not_comptime(&mut self, span: Span, keyword: &str) {
         if self.frame.context.is_comptime {
-            self.object(Error::new(
+            self.report_and_continue(Error::new(
                 span,
                 format!("'{keyword}' has no effect here, because this code already runs at comptime"),
             ));

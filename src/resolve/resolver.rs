@@ -126,7 +126,7 @@ impl Resolver<'_> {
 
     /// Reports an error that leaves the meaning of the code clear.
     #[cold]
-    pub fn object(&mut self, error: Error) {
+    pub fn report_and_continue(&mut self, error: Error) {
         self.errors.push(error);
     }
 

@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
                 None => self.scopes.innermost.remove(entry.name.text),
             };
             if let Meaning::Local(local) = entry.meaning {
-                self.check_use(entry.name, &local);
+                self.check_local_is_used(entry.name, &local);
             }
         }
         result
@@ -106,7 +106,7 @@ impl<'a> Resolver<'a> {
             return;
         }
         if let Some(outer @ Entry { meaning: Meaning::Local(_), .. }) = outer {
-            self.object(shadowing("declaration", name, outer));
+            self.report_and_continue(shadowing("declaration", name, outer));
         }
         self.push(name, Meaning::Declaration(index as u32));
     }
@@ -137,7 +137,7 @@ impl<'a> Resolver<'a> {
         let Name { text, span } = binder.name;
         let is_primitive = !binder.quoted && primitive(text).is_some();
         if is_primitive {
-            self.object(
+            self.report_and_continue(
                 Error::new(span, format!("'{text}' is a primitive name"))
                     .help(format!("choose another name, or write @\"{text}\"")),
             );
@@ -235,10 +235,9 @@ impl<'a> Resolver<'a> {
         let error = Error::new(name.span, format!("'{}' is not declared", name.text));
         // Comparing against every name for every error would be quadratic.
         let names = self.scopes.entries.iter().rev().take(SUGGESTION_CANDIDATES).map(|entry| entry.name.text);
-        let error = match closest(
-            name.text,
-            names.chain(COMMON_NAMES).take_while(|_| self.errors.len() < ERRORS_WITH_SUGGESTIONS),
-        ) {
+        let suggests = self.errors.len() < ERRORS_WITH_SUGGESTIONS;
+        let similar = if suggests { closest(name.text, names.chain(COMMON_NAMES)) } else { None };
+        let error = match similar {
             Some(similar) => error.help(format!("did you mean '{similar}'?")),
             None if name.text == "std" => error.help("add 'const std = @import(\"std\");'"),
             None => error,
@@ -251,7 +250,7 @@ impl<'a> Resolver<'a> {
         Binding::None
     }
 
-    fn check_use(&mut self, Name { text, span }: Name<'a>, local: &Local) {
+    fn check_local_is_used(&mut self, Name { text, span }: Name<'a>, local: &Local) {
         if self.frame.has_failed || local.kind == LocalKind::PrototypeParameter {
             return;
         }
@@ -262,16 +261,17 @@ impl<'a> Resolver<'a> {
                     LocalKind::Capture | LocalKind::Parameter => "name it '_' if that is intended".into(),
                     _ => format!("remove it, or write '_ = {text};'"),
                 };
-                self.object(Error::new(span, format!("the {noun} '{text}' is never used")).help(advice));
+                self.report_and_continue(Error::new(span, format!("the {noun} '{text}' is never used")).help(advice));
                 return;
             }
-            (true, Some(discard)) => {
-                self.object(Error::new(discard, format!("the {noun} '{text}' is used, so this discard has no purpose")))
-            }
+            (true, Some(discard)) => self.report_and_continue(Error::new(
+                discard,
+                format!("the {noun} '{text}' is used, so this discard has no purpose"),
+            )),
             _ => {}
         }
         if matches!(local.kind, LocalKind::Variable | LocalKind::ComptimeVariable) && !local.may_be_mutated {
-            self.object(
+            self.report_and_continue(
                 Error::new(span, format!("the variable '{text}' is never changed")).help("declare it with 'const'"),
             );
         }

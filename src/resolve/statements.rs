@@ -40,7 +40,7 @@ impl<'a> Resolver<'a> {
         }
         if variable.is_comptime && variable.is_const {
             let error = Error::new(span.at(span.start), "a constant is not marked 'comptime'");
-            self.object(error.help("put 'comptime' before its value"));
+            self.report_and_continue(error.help("put 'comptime' before its value"));
         } else if variable.is_comptime {
             self.check_not_comptime(span.at(span.start), "comptime");
         }
@@ -97,7 +97,7 @@ impl<'a> Resolver<'a> {
             let mut exit = None;
             for &statement in statements {
                 if let Some(exit) = exit.take() {
-                    this.object(unreachable_code(statement.span, exit));
+                    this.report_and_continue(unreachable_code(statement.span, exit));
                 }
                 this.value(statement);
                 exit = Some(statement).filter(|statement| always_leaves(statement));

@@ -39,12 +39,13 @@ impl<'a> Instruction<'a> {
     /// The id that the instruction defines.
     pub fn result(self) -> Option<u32> {
         let (has_type, has_result) = grammar::result_shape(self.syntax()?);
-        self.operands().get(usize::from(has_type)).copied().filter(|_| has_result)
+        if has_result { self.operands().get(usize::from(has_type)).copied() } else { None }
     }
 
     /// The type of the result.
     pub fn result_type(self) -> Option<u32> {
-        self.operands().first().copied().filter(|_| self.syntax().is_some_and(|syntax| grammar::result_shape(syntax).0))
+        let (has_type, _) = grammar::result_shape(self.syntax()?);
+        if has_type { self.operands().first().copied() } else { None }
     }
 
     /// The string that starts at `operands()[index]`, and the index of the operand after it.
@@ -82,7 +83,10 @@ impl<'a> Iterator for Instructions<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let length = (*self.words.first()? >> 16) as usize;
-        let (words, rest) = self.words.split_at_checked(length).filter(|_| length > 0)?;
+        if length == 0 {
+            return None;
+        }
+        let (words, rest) = self.words.split_at_checked(length)?;
         self.words = rest;
         Some(Instruction { words })
     }

@@ -165,10 +165,11 @@ impl<Visit: FnMut(Operand)> Walk<'_, Visit> {
             OperandKind::LiteralExtInstInteger => self.extended_instruction(),
             OperandKind::LiteralSpecConstantOpInteger => {
                 let opcode = self.take(Some(kind), 1)?;
-                let inner = grammar::by_opcode(opcode).filter(|_| opcode != self.instruction.opcode());
-                inner
-                    .filter(|inner| grammar::result_shape(inner).0)
-                    .map_or(Ok(()), |inner| self.operands(&inner.operands[2..]))
+                let is_nested = opcode == self.instruction.opcode();
+                match grammar::by_opcode(opcode) {
+                    Some(inner) if !is_nested && grammar::result_shape(inner).0 => self.operands(&inner.operands[2..]),
+                    _ => Ok(()),
+                }
             }
             _ if enumerants::is_mask(kind) => {
                 let mask = self.take(Some(kind), 1)?;

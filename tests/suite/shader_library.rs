@@ -95,7 +95,7 @@ fn noise(random: &mut Random, [width, height]: [u32; 2], format: TexelFormat) ->
 }
 
 #[track_caller]
-fn compare(name: &str, actual: &[f32], expected: &[f32], tolerance: f32) {
+fn assert_close(name: &str, actual: &[f32], expected: &[f32], tolerance: f32) {
     assert!(actual.len() == expected.len() && expected.iter().any(|&lane| lane != 0.0));
     let cases = cases(name);
     let is_close = |(a, b): (&f32, &f32)| (a - b).abs() <= tolerance * b.abs().max(1.0);
@@ -151,11 +151,11 @@ fn maths_agrees_among_glsl_vulkan_comptime_and_native_zig() {
     let module = ours("maths", Api::Vulkan);
     let Some(results) = dispatch(&module, "main", inputs(8)) else { return };
     if let Some(twin) = twin("maths", "comp") {
-        compare("maths", &results, &dispatch(&twin, "main", inputs(8)).unwrap(), MATHS_TOLERANCE);
+        assert_close("maths", &results, &dispatch(&twin, "main", inputs(8)).unwrap(), MATHS_TOLERANCE);
     }
     let Some(native) = native_maths() else { return };
-    compare("maths", &results, &native, MATHS_TOLERANCE);
-    compare("maths", &dispatch(&module, "folded", inputs(1)).unwrap(), &native[..4 * CAPACITY], 1e-5);
+    assert_close("maths", &results, &native, MATHS_TOLERANCE);
+    assert_close("maths", &dispatch(&module, "folded", inputs(1)).unwrap(), &native[..4 * CAPACITY], 1e-5);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn maths_on_opencl_agrees_with_native_zig() {
         let (Some(mut device), Some(native)) = (device(Api::OpenCl), native_maths()) else { return };
         let mut inputs = inputs(8);
         device.dispatch(Shader { module: &module, entry_point: "kernel" }, [1; 3], &mut inputs).unwrap();
-        compare("maths", &floats(inputs.bytes(0)), &native, 1e-5);
+        assert_close("maths", &floats(inputs.bytes(0)), &native, 1e-5);
     });
 }
 
@@ -180,7 +180,7 @@ fn subgroups_constants_and_buffers_agree_with_glsl() {
     let Some(twin) = twin("compute", "comp") else { return };
     let Some(results) = dispatch(&ours("compute", Api::Vulkan), "main", inputs.clone()) else { return };
     assert_eq!(results[15 * 4 * CAPACITY..][..3], [16.0, 1.0, 1.0], "the last invocation's workgroup size");
-    compare("compute", &results, &dispatch(&twin, "main", inputs).unwrap(), 0.0);
+    assert_close("compute", &results, &dispatch(&twin, "main", inputs).unwrap(), 0.0);
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn textures_derivatives_and_discarding_agree_with_glsl() {
     let Some(twin) = twin("fragment", "frag") else { return };
     let Some((results, picture, after)) = draw(&ours("fragment", Api::Vulkan), inputs.clone()) else { return };
     let (expected, _, twins_after) = draw(&twin, inputs.clone()).unwrap();
-    compare("fragment", &results, &expected, 1e-6);
+    assert_close("fragment", &results, &expected, 1e-6);
     assert!(after.bytes(canvas) == twins_after.bytes(canvas) && after.bytes(canvas) != inputs.bytes(canvas));
     let dropped: Vec<u32> = (0..16).filter(|pixel| picture.texel(pixel % 4, pixel / 4) != [255; 4]).collect();
     assert_eq!(dropped, [5, 10]);
@@ -218,7 +218,7 @@ fn textures_of_every_shape_agree_with_glsl() {
     }
     let Some(twin) = twin("shapes", "frag") else { return };
     let Some((results, ..)) = draw(&ours("shapes", Api::Vulkan), inputs.clone()) else { return };
-    compare("shapes", &results, &draw(&twin, inputs.clone()).unwrap().0, 1e-6);
+    assert_close("shapes", &results, &draw(&twin, inputs.clone()).unwrap().0, 1e-6);
 
     // The twins share the device's reading of the inputs, so that needs facts of its own.
     let results_of = |start: &str| {

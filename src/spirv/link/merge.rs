@@ -272,11 +272,9 @@ impl Merger {
 
     /// Copies a name or a decoration.
     fn attachment(&mut self, input: &mut Input<'_>, section: Section, instruction: Instruction<'_>) -> Result<()> {
-        let target = *instruction
-            .operands()
-            .first()
-            .filter(|_| instruction.op().is_some())
-            .ok_or_else(|| input.malformed(instruction))?;
+        let (Some(_), Some(&target)) = (instruction.op(), instruction.operands().first()) else {
+            return Err(input.malformed(instruction));
+        };
         let is_resolved = is_decoration(instruction, Decoration::LinkageAttributes) && !input.linked.contains(&target);
         if is_resolved || input.superseded.contains(&target) {
             return Ok(());

@@ -74,7 +74,9 @@ impl<'a> Builder<'a> {
         value: Option<Expr<'a>>,
     ) -> &'a mut Declaration<'a> {
         head.variable.value = value;
-        if let Some(keyword) = threadlocal.filter(|_| head.variable.is_const) {
+        if head.variable.is_const
+            && let Some(keyword) = threadlocal
+        {
             self.report(keyword.span(), "only a 'var' can be 'threadlocal'");
         }
         let declaration =

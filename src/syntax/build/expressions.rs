@@ -144,13 +144,9 @@ impl<'a> Builder<'a> {
 
 fn unknown_builtin(span: Span, name: &str, earlier_errors: usize) -> Error {
     let error = Error::new(span, format!("there is no builtin function '@{name}'"));
-    match (
-        name,
-        closest(
-            name,
-            Builtin::ALL.iter().map(|builtin| builtin.name()).take_while(|_| earlier_errors < ERRORS_WITH_SUGGESTIONS),
-        ),
-    ) {
+    let suggests = earlier_errors < ERRORS_WITH_SUGGESTIONS;
+    let similar = if suggests { closest(name, Builtin::ALL.iter().map(|builtin| builtin.name())) } else { None };
+    match (name, similar) {
         ("Type", _) => error
             .help("Zig 0.17 builds types with '@Int', '@Struct', '@Enum', '@Union', '@Pointer', '@Fn' and '@Tuple'"),
         ("setCold", _) => error.help("write '@branchHint(.cold)'"),

@@ -124,8 +124,10 @@ impl<'a> Builder<'a> {
         value: Expr<'a>,
     ) -> Expr<'a> {
         let mut targets = targets.to_vec();
-        for target in targets.iter_mut().filter(|_| comptime.is_some()) {
-            if let NodeKind::Variable(variable) = target.kind {
+        for target in &mut targets {
+            if comptime.is_some()
+                && let NodeKind::Variable(variable) = target.kind
+            {
                 *target =
                     self.node(target.span, NodeKind::Variable(self.alloc(Variable { is_comptime: true, ..*variable })));
             }

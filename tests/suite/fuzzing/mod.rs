@@ -73,7 +73,7 @@ impl Run {
         // If the process crashes or hangs, this file shows on what.
         save("mutant-latest", source, setting);
         self.mutants += 1;
-        self.check(source, setting).unwrap_or_else(|fault| {
+        self.compile_and_validate(source, setting).unwrap_or_else(|fault| {
             let kind = fault.lines().next().unwrap_or_default().replace(|digit: char| digit.is_ascii_digit(), "");
             if self.faults.insert(kind) {
                 let file = save(&format!("mutant-{seed}-{}", self.faults.len()), source, setting);
@@ -83,7 +83,8 @@ impl Run {
         })
     }
 
-    fn check(&mut self, source: &str, setting: Setting) -> Result<bool, String> {
+    /// Whether the source gives a module. An error is a fault of the compiler.
+    fn compile_and_validate(&mut self, source: &str, setting: Setting) -> Result<bool, String> {
         let Some(module) = properties::compile(source.as_bytes(), setting)? else { return Ok(false) };
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(module.encode());
         if !self.modules.contains(&hash) {

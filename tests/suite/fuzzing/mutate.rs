@@ -160,7 +160,7 @@ impl<'a> Site<'a> {
         let first = self.text(self.at);
         let is_action = is_name(first) || ["if", "while", "for", "_", "try", "return"].contains(&first);
         let starts = [";", "{", "}"].contains(&self.previous()) && (is_action || first.starts_with('@'));
-        self.find_outside_brackets(Some(self.at).filter(|_| starts)?, &[";"])
+        if starts { self.find_outside_brackets(self.at, &[";"]) } else { None }
     }
 
     /// The first of some tokens after which all the brackets from `start` on are closed.
