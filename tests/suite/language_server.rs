@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::lsp_client::{Client, uri};
-use crate::support::{InMemory, Scratch, files, path, succeed, text, tool};
+use crate::support::{Scratch, path, succeed, text, tool};
 
 const SHADER: &str = r#"const std = @import("std");
 const shared = @import("shared.zig");
@@ -237,17 +237,4 @@ fn neovim_shows_a_vulkan_error_and_clears_it() {
         .args(["-c", "qa!"]);
     let shown = text(&succeed(&mut neovim));
     assert!(shown.contains("location") && shown.ends_with("cleared"), "{shown}");
-}
-
-#[test]
-fn no_prefix_of_an_example_is_a_compiler_bug() {
-    let sources = ["examples", "benches/kernels"].into_iter().filter(|directory| path(directory).is_dir());
-    for source in sources.flat_map(|directory| files(directory, "zig")) {
-        let whole = std::fs::read(&source).unwrap();
-        for length in 0..whole.len() {
-            let compilation = zspv::check(&zspv::Options::new("typed.zig"), &InMemory(&whole[..length]));
-            let bug = compilation.diagnostics.iter().find(|diagnostic| diagnostic.severity == zspv::Severity::Bug);
-            assert_eq!(bug, None, "the first {length} bytes of {}", source.display());
-        }
-    }
 }

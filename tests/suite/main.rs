@@ -1,7 +1,7 @@
 //! The tests of the public API and the command, in one binary.
 //!
 //! `scripts/test.sh` installs the tools and drivers that some need. Without them those tests say that they are
-//! skipped, unless `ZSPV_REQUIRE_TOOLS` is set. `ZSPV_BLESS=1` rewrites the expected diagnostics.
+//! skipped, unless `ZSPV_REQUIRE_TOOLS` is set. `ZSPV_BLESS=1` rewrites the expected diagnostics and results.
 
 mod assembly;
 mod builds;
