@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::options::{NamedModule, Options};
@@ -20,6 +22,36 @@ pub struct Project {
     pub modules: Vec<(String, PathBuf)>,
     /// Glob patterns for the root files of shaders.
     pub shaders: Vec<String>,
+}
+
+/// The keys of the file, and of an editor's settings. One that is `null` is as if it were left out.
+#[derive(Deserialize)]
+struct Settings {
+    target: Option<String>,
+    cpu: Option<String>,
+    layout: Option<String>,
+    modules: Option<IndexMap<String, PathBuf>>,
+    shaders: Option<Vec<String>>,
+    #[serde(flatten)]
+    others: IndexMap<String, Value>,
+}
+
+impl Settings {
+    fn from_json(json: &Value) -> Result<Self, String> {
+        let settings: Self = serde_path_to_error::deserialize(json).map_err(|error| {
+            let key = error.path().to_string();
+            let expected = match key.as_str() {
+                "modules" => "an object of paths",
+                "shaders" => "a list of patterns",
+                _ => "a string",
+            };
+            format!("\"{key}\" must be {expected}")
+        })?;
+        if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
+            return Err(format!("\"{key}\" is not a setting; there are target, cpu, layout, modules and shaders"));
+        }
+        Ok(settings)
+    }
 }
 
 impl Project {
@@ -42,49 +74,34 @@ impl Project {
         if json["version"] != VERSION {
             return Err(format!("it needs \"version\": {VERSION}"));
         }
-        Self::default().with(&json, directory)
+        Self::default().with_settings(&json, directory)
     }
 
     /// Overrides settings with those of a JSON object, whose paths are relative to `directory`.
-    pub fn with(mut self, json: &Value, directory: &Path) -> Result<Self, String> {
-        for (key, value) in json.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-            let wrong = |what| format!("\"{key}\" must be {what}");
-            let text = |value: &Value| value.as_str().map(String::from).ok_or_else(|| wrong("made of strings"));
-            match key.as_str() {
-                "version" => {}
-                "target" => (self.target, self.cpu) = (Some(text(value)?), self.cpu.filter(|_| !json["cpu"].is_null())),
-                "cpu" => self.cpu = Some(text(value)?),
-                "layout" => {
-                    self.layout =
-                        Some(BlockLayout::from_name(&text(value)?).ok_or_else(|| wrong("standard, std430 or scalar"))?)
-                }
-                "modules" => {
-                    for (name, path) in value.as_object().ok_or_else(|| wrong("an object of paths"))? {
-                        self.modules.retain(|module| module.0 != *name);
-                        self.modules.push((name.clone(), directory.join(text(path)?)));
-                    }
-                }
-                "shaders" => {
-                    let prefix = glob::Pattern::escape(&directory.to_string_lossy());
-                    for pattern in value.as_array().ok_or_else(|| wrong("a list of patterns"))? {
-                        self.shaders.push(format!("{prefix}/{}", text(pattern)?));
-                    }
-                }
-                _ => {
-                    return Err(format!(
-                        "\"{key}\" is not a setting; there are target, cpu, layout, modules and shaders"
-                    ));
-                }
-            }
+    pub fn with_settings(mut self, json: &Value, directory: &Path) -> Result<Self, String> {
+        let settings = Settings::from_json(json)?;
+        if settings.target.is_some() {
+            (self.target, self.cpu) = (settings.target, None);
         }
+        self.cpu = settings.cpu.or(self.cpu);
+        if let Some(name) = settings.layout {
+            self.layout = Some(BlockLayout::from_name(&name).ok_or("\"layout\" must be standard, std430 or scalar")?);
+        }
+        for (name, path) in settings.modules.unwrap_or_default() {
+            self.modules.retain(|module| module.0 != name);
+            self.modules.push((name, directory.join(path)));
+        }
+        let prefix = glob::Pattern::escape(&directory.to_string_lossy());
+        self.shaders.extend(settings.shaders.iter().flatten().map(|pattern| format!("{prefix}/{pattern}")));
         Ok(self)
     }
 
     /// The target, unless these override it. A `cpu` belongs to its triple, so another triple drops it.
     pub fn target(&self, triple: Option<&str>, cpu: Option<&str>) -> Result<Target, String> {
         let own = self.target.as_deref().unwrap_or("spirv32-vulkan");
-        let own_cpu = self.cpu.as_deref().filter(|_| triple.is_none_or(|triple| triple == own));
-        Target::parse(triple.unwrap_or(own), cpu.or(own_cpu)).map_err(|error| error.to_string())
+        let triple = triple.unwrap_or(own);
+        let own_cpu = if triple == own { self.cpu.as_deref() } else { None };
+        Target::parse(triple, cpu.or(own_cpu)).map_err(|error| error.to_string())
     }
 
     /// Adds the modules that `options` does not define itself.

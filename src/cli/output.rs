@@ -107,11 +107,10 @@ fn is_among(path: &Path, metadata: &fs::Metadata, sources: &[PathBuf]) -> bool {
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     #[cfg(unix)]
     let _until_the_temporary_file_is_gone = super::signals::Postponed::start();
-    let temporary = path.with_file_name(format!(".zspv-{}.tmp", std::process::id()));
-    // A file of this name can only be left over from a process that was killed.
-    let mut file = File::create_new(&temporary)
-        .or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| File::create_new(&temporary)))?;
-    let written = file.write_all(bytes);
-    drop(file);
-    written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| drop(fs::remove_file(&temporary)))
+    let directory = path.parent().unwrap_or(path);
+    // The default would let only the owner read the output.
+    let create = |temporary: &Path| File::create_new(temporary);
+    let mut temporary = tempfile::Builder::new().prefix(".zspv-").suffix(".tmp").make_in(directory, create)?;
+    temporary.as_file_mut().write_all(bytes)?;
+    Ok(temporary.into_temp_path().persist(path)?)
 }

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use lsp_server::Notification;
-use serde_json::{Value, json};
+use lsp_types::notification::PublishDiagnostics;
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Range};
 
 use super::positions::Lines;
 use super::workspace::identity;
-use super::{Server, send};
+use super::{Server, notify};
 use crate::report::{Diagnostic, Location, Severity};
 
 /// For each file that was checked: what that found, and in which file.
-pub type Published = BTreeMap<PathBuf, Vec<(PathBuf, Value)>>;
+pub type Published = BTreeMap<PathBuf, Vec<(PathBuf, lsp_types::Diagnostic)>>;
 
 /// A file with more errors than this is beyond reading them.
 const MAX_PER_CHECK: usize = 200;
@@ -28,27 +28,30 @@ impl Server {
             if found.is_empty() { self.published.remove(&checked) } else { self.published.insert(checked, found) };
         files.extend(before.into_iter().flatten().map(|found| found.0));
         for file in files {
-            let mut shown: Vec<&Value> = Vec::new();
-            for (_, diagnostic) in self.published.values().flatten().filter(|found| found.0 == file) {
-                if !shown
-                    .iter()
-                    .any(|other| other["range"] == diagnostic["range"] && other["message"] == diagnostic["message"])
-                {
-                    shown.push(diagnostic);
-                }
-            }
-            let mut params = json!({ "uri": self.workspace.uri(&file), "diagnostics": shown });
-            if let version @ Value::Number(_) = self.workspace.version(&file) {
-                params["version"] = version;
-            }
-            send(Notification::new("textDocument/publishDiagnostics".into(), params));
+            let Some(uri) = self.workspace.uri(&file) else { continue };
+            let (diagnostics, version) = (self.found_in(&file), self.workspace.version(&file));
+            notify::<PublishDiagnostics>(PublishDiagnosticsParams { uri, diagnostics, version });
         }
     }
 
+    /// What all the checks found in a file, without repeats.
+    fn found_in(&self, file: &Path) -> Vec<lsp_types::Diagnostic> {
+        let mut shown: Vec<lsp_types::Diagnostic> = Vec::new();
+        for (_, diagnostic) in self.published.values().flatten().filter(|found| found.0 == file) {
+            if !shown.iter().any(|other| other.range == diagnostic.range && other.message == diagnostic.message) {
+                shown.push(diagnostic.clone());
+            }
+        }
+        shown
+    }
+
     /// The file, and the range in it. `None` for a file of the embedded library.
-    fn place(&self, location: &Location) -> Option<(PathBuf, Value)> {
+    fn place(&self, location: &Location) -> Option<(PathBuf, Range)> {
+        if !location.path.is_absolute() {
+            return None;
+        }
         let file = identity(&location.path);
-        let text = self.workspace.text(&file).filter(|_| location.path.is_absolute())?;
+        let text = self.workspace.text(&file)?;
         let lines = Lines::new(&text, self.encoding);
         // Underlining all of a long construct would hide the errors inside it.
         let is_short = location.start.line == location.end.line;
@@ -59,22 +62,27 @@ impl Server {
         Some((file, range))
     }
 
+    fn related(&self, note: &Diagnostic) -> Option<DiagnosticRelatedInformation> {
+        let (file, range) = self.place(note.location.as_ref()?)?;
+        let location = lsp_types::Location { uri: self.workspace.uri(&file)?, range };
+        Some(DiagnosticRelatedInformation { location, message: note.message.clone() })
+    }
+
     /// One without a place of its own goes at the top of the checked file.
-    fn translate(&self, diagnostic: &Diagnostic, checked: &Path) -> (PathBuf, Value) {
-        let top = || (checked.into(), Lines::new("", self.encoding).range(&(0..0)));
-        let (file, range) = diagnostic.location.as_ref().and_then(|location| self.place(location)).unwrap_or_else(top);
-        let (mut message, mut related) = (diagnostic.message.clone(), Vec::new());
-        for note in &diagnostic.notes {
-            match note.location.as_ref().map(|location| self.place(location)) {
-                Some(Some((file, range))) => related.push(json!({ "location": { "uri": self.workspace.uri(&file), "range": range }, "message": note.message })),
-                Some(None) => {}
-                None => message = format!("{message}\n{}", note.message),
-            }
-        }
-        let severity = if diagnostic.severity == Severity::Note { 3 } else { 1 };
-        (
-            file,
-            json!({ "range": range, "severity": severity, "source": "zspv", "message": message, "relatedInformation": related }),
-        )
+    fn translate(&self, diagnostic: &Diagnostic, checked: &Path) -> (PathBuf, lsp_types::Diagnostic) {
+        let place = diagnostic.location.as_ref().and_then(|location| self.place(location));
+        let (file, range) = place.unwrap_or_else(|| (checked.into(), Range::default()));
+        let advice = diagnostic.notes.iter().filter(|note| note.location.is_none());
+        let lines: Vec<&str> = std::iter::once(diagnostic).chain(advice).map(|part| part.message.as_str()).collect();
+        let is_note = diagnostic.severity == Severity::Note;
+        let translated = lsp_types::Diagnostic {
+            range,
+            severity: Some(if is_note { DiagnosticSeverity::INFORMATION } else { DiagnosticSeverity::ERROR }),
+            source: Some("zspv".into()),
+            message: lines.join("\n"),
+            related_information: Some(diagnostic.notes.iter().filter_map(|note| self.related(note)).collect()),
+            ..Default::default()
+        };
+        (file, translated)
     }
 }

@@ -1,6 +1,7 @@
 //! `zspv lsp`: the language server. This file is its loop; the others hold its state and its answers.
 
 mod diagnostics;
+mod parameters;
 mod positions;
 mod requests;
 mod workspace;
@@ -12,9 +13,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use lsp_types::notification::{
+    self, DidChangeConfiguration, DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument,
+    DidOpenTextDocument, DidSaveTextDocument, Exit, LogMessage, Notification as _,
+};
+use lsp_types::{DidChangeConfigurationParams, DidCloseTextDocumentParams, LogMessageParams, MessageType};
+use serde::Deserialize;
+use serde_json::Value;
 
 use self::diagnostics::Published;
+use self::parameters::Edit;
 use self::positions::{Encoding, path_of};
 use self::workspace::Workspace;
 
@@ -41,18 +49,21 @@ pub fn serve() -> bool {
     loop {
         // Cleared before looking, so that an edit which arrives from now on is never missed.
         server.is_stale.store(false, Ordering::SeqCst);
-        let waiting = messages.try_recv().ok();
-        let Some(message) =
-            waiting.or_else(|| (!server.workspace.has_work()).then(|| messages.recv().unwrap_or_else(|_| exit())))
-        else {
-            let _ = panic::catch_unwind(AssertUnwindSafe(|| server.check_next()));
-            continue;
+        let message = match messages.try_recv() {
+            Ok(message) => message,
+            Err(_) if server.workspace.has_work() => {
+                let _ = panic::catch_unwind(AssertUnwindSafe(|| server.check_next()));
+                continue;
+            }
+            Err(_) => messages.recv().unwrap_or_else(|_| exit()),
         };
         server.is_stale.store(false, Ordering::SeqCst);
         match message {
-            Message::Notification(notification) if notification.method == "exit" => return server.is_shutting_down,
+            Message::Notification(notification) if notification.method == Exit::METHOD => {
+                return server.is_shutting_down;
+            }
             Message::Notification(notification) => {
-                drop(panic::catch_unwind(AssertUnwindSafe(|| server.notice(&notification))))
+                drop(panic::catch_unwind(AssertUnwindSafe(|| server.apply(&notification))))
             }
             Message::Request(request) => server.respond(&request),
             Message::Response(_) => {}
@@ -61,10 +72,10 @@ pub fn serve() -> bool {
 }
 
 fn exit() -> Message {
-    Notification::new("exit".into(), Value::Null).into()
+    Notification::new(Exit::METHOD.into(), Value::Null).into()
 }
 
-/// Reads messages on a thread of its own. A malformed one is answered with an error, and skipped.
+/// Reads messages on a thread of its own. A malformed one is logged, and skipped.
 fn listen(is_stale: Arc<AtomicBool>) -> Receiver<Message> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
@@ -73,7 +84,8 @@ fn listen(is_stale: Arc<AtomicBool>) -> Receiver<Message> {
             let message = match Message::read(&mut input) {
                 Ok(Some(message)) => message,
                 Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                    log(&format!("skipped a malformed message: {error}"));
+                    let message = format!("skipped a malformed message: {error}");
+                    notify::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message });
                     continue;
                 }
                 Ok(None) | Err(_) => exit(),
@@ -84,8 +96,9 @@ fn listen(is_stale: Arc<AtomicBool>) -> Receiver<Message> {
                 String::new()
             };
             let is_delivered = sender.send(message).is_ok();
-            is_stale.fetch_or(matches!(method.as_str(), "textDocument/didChange" | "exit"), Ordering::SeqCst);
-            if !is_delivered || method == "exit" {
+            is_stale
+                .fetch_or(matches!(method.as_str(), DidChangeTextDocument::METHOD | Exit::METHOD), Ordering::SeqCst);
+            if !is_delivered || method == Exit::METHOD {
                 return;
             }
         }
@@ -98,8 +111,8 @@ fn send(message: impl Into<Message>) {
     let _ = message.into().write(&mut io::stdout().lock());
 }
 
-fn log(message: &str) {
-    send(Notification::new("window/logMessage".into(), json!({ "type": 2, "message": message })));
+fn notify<Kind: notification::Notification>(params: Kind::Params) {
+    send(Notification::new(Kind::METHOD.into(), params));
 }
 
 impl Server {
@@ -113,26 +126,26 @@ impl Server {
         });
     }
 
-    fn notice(&mut self, Notification { method, params }: &Notification) {
-        let path = path_of(&params["textDocument"]["uri"]);
-        let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
-        match (method.as_str(), path) {
-            ("textDocument/didOpen", Some(path)) => {
-                self.workspace.edit(&path, &params["textDocument"], &params["textDocument"]["text"])
+    /// `None` if the notification is malformed or is not about a file, and then it changes nothing.
+    fn apply(&mut self, Notification { method, params }: &Notification) -> Option<()> {
+        match method.as_str() {
+            DidOpenTextDocument::METHOD | DidChangeTextDocument::METHOD => {
+                let buffer = Edit::deserialize(params).ok()?.into_buffer()?;
+                self.workspace.edit(&path_of(&buffer.uri)?, buffer);
             }
-            ("textDocument/didChange", Some(path)) => self.workspace.edit(
-                &path,
-                &params["textDocument"],
-                last_change.map_or(&Value::Null, |change| &change["text"]),
-            ),
-            ("textDocument/didClose", Some(path)) => {
+            DidCloseTextDocument::METHOD => {
+                let path = path_of(&DidCloseTextDocumentParams::deserialize(params).ok()?.text_document.uri)?;
                 self.workspace.close(&path);
                 self.publish(&path, Vec::new());
             }
-            ("workspace/didChangeConfiguration", _) => self.workspace.configure(&params["settings"]["zspv"]),
-            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => self.workspace.recheck_all(),
+            DidChangeConfiguration::METHOD => {
+                let changed = DidChangeConfigurationParams::deserialize(params).ok()?;
+                self.workspace.configure(&changed.settings["zspv"]);
+            }
+            DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => self.workspace.recheck_all(),
             _ => {}
         }
+        Some(())
     }
 
     fn check_next(&mut self) {

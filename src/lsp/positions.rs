@@ -1,13 +1,9 @@
 //! Between the protocol's URIs and positions, and paths and byte offsets.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value, json};
-
-const ESCAPED_IN_PATHS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b':');
+use lsp_types::{Position, Url};
 
 /// What a column counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,14 +12,9 @@ pub enum Encoding {
     Utf16,
 }
 
-pub fn path_of(uri: &Value) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.as_str()?.strip_prefix("file://")?).decode_utf8().ok()?;
-    Some(if cfg!(windows) { path.trim_start_matches('/') } else { &path }.into())
-}
-
-pub fn uri_of(path: &Path) -> String {
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches("//?").trim_start_matches('/'), ESCAPED_IN_PATHS))
+/// `None` for what is not a file, such as a buffer that has never been saved.
+pub fn path_of(uri: &Url) -> Option<PathBuf> {
+    if uri.scheme() == "file" { uri.to_file_path().ok() } else { None }
 }
 
 /// A text, with the start of each of its lines.
@@ -49,23 +40,27 @@ impl<'a> Lines<'a> {
     }
 
     /// A position past the end of its line means that end.
-    pub fn offset(&self, position: &Value) -> Option<usize> {
-        let start = *self.starts.get(position["line"].as_u64()? as usize)?;
+    pub fn offset(&self, position: Position) -> Option<usize> {
+        let start = *self.starts.get(position.line as usize)?;
         let line = self.text[start..].lines().next().unwrap_or_default();
-        let mut remaining = position["character"].as_u64()? as usize;
-        let passed = line.chars().take_while(|&letter| {
-            remaining.checked_sub(self.width(letter)).inspect(|&rest| remaining = rest).is_some()
-        });
-        Some(start + passed.map(char::len_utf8).sum::<usize>())
+        let mut column = 0;
+        for (offset, letter) in line.char_indices() {
+            column += self.width(letter);
+            if column > position.character as usize {
+                return Some(start + offset);
+            }
+        }
+        Some(start + line.len())
     }
 
-    fn position(&self, offset: usize) -> Value {
+    fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        json!({ "line": line, "character": self.text[self.starts[line]..offset].chars().map(|letter| self.width(letter)).sum::<usize>() })
+        let character: usize = self.text[self.starts[line]..offset].chars().map(|letter| self.width(letter)).sum();
+        Position::new(line as u32, character as u32)
     }
 
-    pub fn range(&self, range: &Range<usize>) -> Value {
-        json!({ "start": self.position(range.start), "end": self.position(range.end) })
+    pub fn range(&self, range: &Range<usize>) -> lsp_types::Range {
+        lsp_types::Range::new(self.position(range.start), self.position(range.end))
     }
 }

@@ -5,9 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use lsp_types::Url;
 use serde_json::Value;
 
-use super::positions::uri_of;
+use super::parameters::Buffer;
 use crate::editor::{Answer, View};
 use crate::options::Options;
 use crate::project::Project;
@@ -18,17 +19,12 @@ use crate::source::{self, FileSystem, SourceProvider};
 #[derive(Default)]
 pub struct Workspace {
     pub folder: PathBuf,
-    settings: Value,
+    /// The editor's, as a JSON object.
+    settings: Option<Value>,
     buffers: BTreeMap<PathBuf, Buffer>,
     /// Each file that is checked as a root, with what it read the last time.
     roots: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     unchecked: Vec<PathBuf>,
-}
-
-struct Buffer {
-    uri: String,
-    version: Value,
-    text: String,
 }
 
 /// The files as the editor has them, with perhaps one more change.
@@ -57,22 +53,18 @@ impl SourceProvider for Overlay<'_> {
 impl Workspace {
     pub fn configure(&mut self, settings: &Value) {
         if settings.is_object() {
-            self.settings = settings.clone();
+            self.settings = Some(settings.clone());
         }
         self.recheck_all();
     }
 
-    pub fn edit(&mut self, path: &Path, document: &Value, text: &Value) {
-        let (Some(uri), Some(text)) = (document["uri"].as_str(), text.as_str()) else { return };
-        let (file, text) = (identity(path), text.trim_start_matches('\u{feff}').into());
-        if self
-            .buffers
-            .insert(file.clone(), Buffer { uri: uri.into(), version: document["version"].clone(), text })
-            .is_none()
-        {
+    pub fn edit(&mut self, path: &Path, buffer: Buffer) {
+        let file = identity(path);
+        let is_new = self.buffers.insert(file.clone(), buffer).is_none();
+        if is_new {
             self.add_shaders_around(&file);
         }
-        self.touch(&file);
+        self.recheck(&file);
     }
 
     pub fn close(&mut self, path: &Path) {
@@ -82,7 +74,7 @@ impl Workspace {
             self.roots.remove(&file);
             self.unchecked.retain(|unchecked| *unchecked != file);
         }
-        self.touch(&file);
+        self.recheck(&file);
     }
 
     /// The shaders that a project lists are checked even while they are closed, since an edit may break them.
@@ -96,13 +88,15 @@ impl Workspace {
     }
 
     /// Has a file checked again, and whatever reads it.
-    fn touch(&mut self, file: &Path) {
-        let readers = self.roots.iter().filter(|(_, read)| read.contains(file)).map(|(root, _)| root.clone());
-        for affected in
-            self.buffers.contains_key(file).then(|| file.into()).into_iter().chain(readers).collect::<Vec<_>>()
-        {
-            if !self.unchecked.contains(&affected) {
-                self.unchecked.push(affected);
+    fn recheck(&mut self, file: &Path) {
+        let mut affected = Vec::new();
+        if self.buffers.contains_key(file) {
+            affected.push(file);
+        }
+        affected.extend(self.roots.iter().filter(|(_, read)| read.contains(file)).map(|(root, _)| root.as_path()));
+        for path in affected {
+            if !self.unchecked.iter().any(|unchecked| unchecked == path) {
+                self.unchecked.push(path.into());
             }
         }
     }
@@ -118,7 +112,10 @@ impl Workspace {
 
     /// Checks one file. `None` if an edit cut that short, and then it is still to do.
     pub fn check_next(&mut self, cancel: &AtomicBool) -> Option<(PathBuf, Vec<Diagnostic>)> {
-        let file = self.has_work().then(|| self.unchecked.remove(0))?;
+        if !self.has_work() {
+            return None;
+        }
+        let file = self.unchecked.remove(0);
         let options = match self.options(&file) {
             Ok(Some(options)) => options,
             other => return Some((file, Vec::from_iter(other.err().map(Diagnostic::general)))),
@@ -144,23 +141,26 @@ impl Workspace {
     }
 
     fn project(&self, file: &Path) -> Result<Project, String> {
-        Project::find(file)?
-            .with(&self.settings, &self.folder)
+        let project = Project::find(file)?;
+        let Some(settings) = &self.settings else { return Ok(project) };
+        project
+            .with_settings(settings, &self.folder)
             .map_err(|cause| format!("cannot use the editor's settings: {cause}"))
     }
 
     /// A file is compiled as a root. One that the project's patterns leave out is seen through a shader that imports it.
     fn options(&self, file: &Path) -> Result<Option<Options>, String> {
         let project = self.project(file)?;
+        if file.extension().is_none_or(|extension| extension != "zig") {
+            return Ok(None);
+        }
         let importer = || {
             self.roots.iter().find(|(root, read)| *root != file && read.contains(file)).map(|(root, _)| root.as_path())
         };
         let is_nested = importer().is_some_and(|root| root.parent() != file.parent());
         let root =
             if project.is_shader(file) && !(is_nested && project.shaders.is_empty()) { Some(file) } else { importer() };
-        root.filter(|_| file.extension().is_some_and(|extension| extension == "zig"))
-            .map(|root| project.options(root))
-            .transpose()
+        root.map(|root| project.options(root)).transpose()
     }
 
     /// The text of a buffer, or else of the file.
@@ -170,11 +170,14 @@ impl Workspace {
     }
 
     /// The client's own spelling, if it has the file open.
-    pub fn uri(&self, file: &Path) -> String {
-        self.buffers.get(file).map_or_else(|| uri_of(file), |buffer| buffer.uri.clone())
+    pub fn uri(&self, file: &Path) -> Option<Url> {
+        match self.buffers.get(file) {
+            Some(buffer) => Some(buffer.uri.clone()),
+            None => Url::from_file_path(file).ok(),
+        }
     }
 
-    pub fn version(&self, file: &Path) -> Value {
-        self.buffers.get(file).map_or(Value::Null, |buffer| buffer.version.clone())
+    pub fn version(&self, file: &Path) -> Option<i32> {
+        self.buffers.get(file)?.version
     }
 }

@@ -187,9 +187,6 @@ fn the_project_file_serves_the_editor_and_the_command_line() {
         .notify("workspace/didChangeConfiguration", json!({ "settings": { "zspv": { "target": "spirv32-vulkan" } } }));
     assert!(client.diagnostics(&kernel, any)[0]["message"].as_str().unwrap().contains("takes no parameters"));
     client.shut_down();
-
-    scratch.write("zspv.json", r#"{ "version": 1, "trget": "spirv64-opencl" }"#);
-    assert!(text(&scratch.zspv(&["check", "sum.cl.zig"]).stderr).contains("\"trget\" is not a setting"));
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod lsp_client;
 mod manual;
 mod modules;
 mod programs;
+mod project_file;
 mod random;
 mod reflection;
 mod running;

@@ -134,6 +134,14 @@ mod unix {
         assert!(scratch.zspv(&arguments).stdout == plain);
     }
 
+    #[test]
+    fn an_output_has_the_permissions_of_any_new_file() {
+        let scratch = project(str::to_owned);
+        assert!(scratch.zspv(&["build", "é/main.zig"]).status.success());
+        let permissions = |name| fs::metadata(scratch.path(name)).unwrap().permissions();
+        assert_eq!(permissions("main.spv"), permissions("é/main.zig"));
+    }
+
     /// Builds over an earlier output after `preparation`, with room for less than the module.
     fn build_without_room(preparation: &str) -> Output {
         let scratch = Scratch::new();

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::values::Layout;
 use crate::source;
@@ -12,23 +14,35 @@ const VERSION: u64 = 1;
 /// Formats that would give nonsense, and no error, if they were taken for raw bytes.
 const NOT_RAW: [&str; 5] = ["csv", "tsv", "txt", "png", "npy"];
 
+/// A saved value. An object with any other keys is a bare value, which may have fields of these names too.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved<Contents> {
+    version: Value,
+    value: Contents,
+}
+
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 pub fn to_json(value: Value) -> Vec<u8> {
-    format!("{}\n", json!({ "version": VERSION, "value": value })).into()
+    let text = serde_json::to_string(&Saved { version: VERSION.into(), value }).expect("every key is a string");
+    (text + "\n").into()
 }
 
 /// Takes what [`to_json`] wrote, or a bare value.
 pub fn from_json(bytes: &[u8]) -> Result<Value, String> {
     let mut json: Value = source::decode(bytes)?.parse().map_err(|error| format!("it is not JSON: {error}"))?;
-    let has_only_our_keys = json.as_object().is_some_and(|fields| fields.len() == 2) && json.get("value").is_some();
-    match json.get("version").filter(|_| has_only_our_keys) {
-        None => Ok(json),
-        Some(version) if *version == VERSION => Ok(json["value"].take()),
-        Some(version) => Err(format!("the file is of version {version}, and this zspv reads version {VERSION}")),
+    // serde would take a list of two for the two fields.
+    if !json.is_object() {
+        return Ok(json);
     }
+    let Ok(Saved { version, value: IgnoredAny }) = Saved::deserialize(&json) else { return Ok(json) };
+    if version != VERSION {
+        return Err(format!("the file is of version {version}, and this zspv reads version {VERSION}"));
+    }
+    Ok(json["value"].take())
 }
 
 /// The bytes of the file at `path`, if they can be a value with this layout.

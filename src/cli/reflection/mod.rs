@@ -1,0 +1,49 @@
+//! Shows a module's interface, as JSON or as tables.
+
+mod json;
+mod tables;
+
+use std::collections::BTreeSet;
+
+pub use self::json::json;
+pub use self::tables::tables;
+use crate::spirv::ExecutionModel;
+use crate::spirv::reflect::{Reflection, TypeIndex, TypeKind};
+
+/// The types that the interface mentions, with their parts.
+fn interface_types(reflection: &Reflection) -> BTreeSet<TypeIndex> {
+    let stages = reflection.entry_points.iter();
+    let variables =
+        (stages.clone().flat_map(|stage| stage.inputs.iter().chain(&stage.outputs)).map(|varying| &varying.variable))
+            .chain(stages.flat_map(|stage| &stage.parameters))
+            .chain(reflection.resources.iter().map(|resource| &resource.variable))
+            .chain(reflection.specialization_constants.iter().map(|constant| &constant.variable))
+            .chain(&reflection.push_constants);
+    let mut pending: Vec<TypeIndex> = variables.map(|variable| variable.ty).collect();
+    let mut found = BTreeSet::new();
+    while let Some(index) = pending.pop() {
+        match &reflection[index].kind {
+            _ if !found.insert(index) => {}
+            TypeKind::Struct { members } => pending.extend(members.iter().map(|member| member.ty)),
+            TypeKind::Vector { element: part, .. }
+            | TypeKind::Matrix { column: part, .. }
+            | TypeKind::Array { element: part, .. }
+            | TypeKind::Pointer { pointee: Some(part), .. }
+            | TypeKind::SampledImage { image: part } => pending.push(*part),
+            _ => {}
+        }
+    }
+    found
+}
+
+fn capability_names(reflection: &Reflection) -> Vec<String> {
+    reflection.capabilities.iter().map(|capability| format!("{capability:?}")).collect()
+}
+
+fn stage_name(model: Option<ExecutionModel>) -> String {
+    match model {
+        Some(ExecutionModel::GLCompute) => "compute".into(),
+        Some(model) => format!("{model:?}").trim_end_matches(|letter: char| letter.is_ascii_uppercase()).to_lowercase(),
+        None => "unknown".into(),
+    }
+}

@@ -1,0 +1,83 @@
+//! A module's interface as tables, for a person to read.
+
+use super::{capability_names, interface_types, stage_name};
+use crate::report::escape_controls;
+use crate::spirv::Module;
+use crate::spirv::reflect::{Member, Reflection, Resource, SpecializationConstant, TypeKind, Variable, Varying};
+
+pub fn tables(module: &Module) -> String {
+    let reflection = &module.reflect();
+    let named = |variable: &Variable| vec![variable.name.clone(), reflection[variable.ty].name.clone()];
+    let mut text = format!("SPIR-V {}\n", module.version);
+    for stage in &reflection.entry_points {
+        let size = stage.workgroup_size.map(|[x, y, z]| format!(", workgroup {x} x {y} x {z}")).unwrap_or_default();
+        text += &format!("\nEntry point '{}': {}{size}\n", escape_controls(&stage.name), stage_name(stage.model));
+        let varying = |varying: &Varying| [vec![varying.location.to_string()], named(&varying.variable)].concat();
+        text += &table("", "input location|name|type", stage.inputs.iter().map(varying));
+        text += &table("", "output location|name|type", stage.outputs.iter().map(varying));
+        text += &table("", "parameter|type", stage.parameters.iter().map(named));
+    }
+    let resource = |resource: &Resource| {
+        let count = resource.count.map_or("any".into(), |count| count.to_string());
+        let access = if resource.is_read_only { "read" } else { "read, write" };
+        let place = vec![
+            resource.set.to_string(),
+            resource.binding.to_string(),
+            resource.descriptor_type.name().into(),
+            count,
+            access.into(),
+        ];
+        [place, named(&resource.variable)].concat()
+    };
+    text += &table(
+        "\nResources\n",
+        "set|binding|descriptor type|count|access|name|type",
+        reflection.resources.iter().map(resource),
+    );
+    text += &table("\nPush constants\n", "name|type", reflection.push_constants.iter().map(named));
+    let constant = |constant: &SpecializationConstant| {
+        [vec![constant.id.to_string()], named(&constant.variable), vec![constant.default.clone()]].concat()
+    };
+    text += &table(
+        "\nSpecialization constants\n",
+        "id|name|type|default",
+        reflection.specialization_constants.iter().map(constant),
+    );
+    for ty in interface_types(reflection).into_iter().map(|index| &reflection[index]) {
+        if let TypeKind::Struct { members } = &ty.kind {
+            let title = format!("\n{}: {} bytes\n", escape_controls(&ty.name), ty.size);
+            text +=
+                &table(&title, "offset|stride|name|type", members.iter().map(|member| member_row(reflection, member)));
+        }
+    }
+    let needs = [
+        ("capabilities", capability_names(reflection).join(", ")),
+        ("extensions", reflection.extensions.join(", ")),
+        ("device features", reflection.device_features.join(", ")),
+        ("device extensions", reflection.device_extensions.join(", ")),
+    ];
+    let needs = needs.into_iter().filter(|(_, names)| !names.is_empty()).map(|(kind, names)| vec![kind.into(), names]);
+    text + &table("\nRequirements\n", "", needs)
+}
+
+fn member_row(reflection: &Reflection, member: &Member) -> Vec<String> {
+    let ty = &reflection[member.ty];
+    let stride = if let TypeKind::Array { stride, .. } = ty.kind { stride } else { member.matrix_stride };
+    let number = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
+    vec![number(member.offset), number(stride), member.name.clone(), ty.name.clone()]
+}
+
+/// Nothing if there are no rows. `headings` are separated by bars.
+fn table(title: &str, headings: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut rows: Vec<Vec<String>> = rows.map(|row| row.iter().map(|cell| escape_controls(cell)).collect()).collect();
+    let Some(columns) = rows.first().map(Vec::len) else { return String::new() };
+    if !headings.is_empty() {
+        rows.insert(0, headings.split('|').map(String::from).collect());
+    }
+    const WIDEST: usize = 80;
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST);
+    let widths: Vec<usize> = (0..columns).map(width).collect();
+    let line =
+        |row: &Vec<String>| row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect::<String>();
+    rows.iter().fold(title.to_owned(), |text, row| text + line(row).trim_end() + "\n")
+}
