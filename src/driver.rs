@@ -8,7 +8,7 @@ use crate::diagnostic::{self, Error};
 use crate::options::{NamedModule, Options};
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
-use crate::{codegen, ir, limit, parallel, passes, sema, spirv, stack};
+use crate::{codegen, ir, parallel, passes, sema, spirv, stack};
 
 /// What came of compiling or checking a program.
 #[derive(Clone, Debug, Default)]
@@ -103,12 +103,10 @@ pub(crate) fn back_end(
         library: options.library,
         jobs: if is_small(&module) { 1 } else { parallel::threads(options.jobs) },
     };
-    let start = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
-    let located = |error: Error| vec![error.or_at(start)];
-    let program = limit::catch(|| passes::run(&mut module, &settings)).map_err(located)??;
+    let templates = module.templates.clone();
+    let program = passes::run(&mut module, &templates, &settings)?;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
-    compilation.module =
-        Some(limit::catch(|| codegen::generate(module, &program, sources, &settings)).map_err(located)??);
+    compilation.module = Some(codegen::generate(module, &program, sources, &settings)?);
     if options.explain {
         compilation.diagnostics.extend(
             program.fallbacks.iter().map(|fallback| Diagnostic::new(Severity::Note, explain(fallback), sources)),

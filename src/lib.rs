@@ -14,6 +14,7 @@
 
 #![warn(missing_docs)]
 
+mod budget;
 #[doc(hidden)]
 pub mod cli;
 mod codegen;
@@ -22,10 +23,12 @@ mod diagnostic;
 mod driver;
 mod editor;
 mod embedded;
+mod gpu;
 mod index;
 mod ir;
 mod limit;
 mod lsp;
+mod named;
 mod options;
 mod parallel;
 mod passes;

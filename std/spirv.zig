@@ -1,5 +1,6 @@
 //! Built-in variables, barriers, images and specialization constants.
 
+const emit = @import("intrinsic.zig").emit;
 const image = @import("spirv/image.zig");
 const stages = @import("spirv/stages.zig");
 
@@ -59,9 +60,5 @@ pub const memoryBarrier = stages.memoryBarrier;
 pub inline fn workgroupBarrier() void {
     const workgroup: u32 = 2;
     const acquire_release_workgroup_memory: u32 = 0x108;
-    asm volatile ("OpControlBarrier %scope %scope %order"
-        :
-        : [scope] "" (workgroup),
-          [order] "" (acquire_release_workgroup_memory),
-    );
+    emit(.control_barrier, void, .{ workgroup, workgroup, acquire_release_workgroup_memory });
 }

@@ -78,15 +78,23 @@ impl Fragment<'_> {
         result
     }
 
+    /// The bytes of a constant, or none after an error.
     fn image(&mut self, id: ConstantId) -> Vec<u8> {
         let module = self.context.module;
         module.for_each_address(id, &mut |global| {
             let what = format!("a constant that holds the address of '{}'", module.globals[global].name);
             self.fail(Error::unsupported(self.span, what).help("store the address at run time"));
         });
-        let mut bytes = blank_image(module.size_of(module.constants[id].ty), self.span);
-        module.write_image(id, &mut bytes);
-        bytes
+        match blank_image(module.size_of(module.constants[id].ty), self.span) {
+            Ok(mut bytes) => {
+                module.write_image(id, &mut bytes);
+                bytes
+            }
+            Err(error) => {
+                self.fail(error);
+                Vec::new()
+            }
+        }
     }
 
     /// A constant that is one number or a sequence of integers, from its bytes.

@@ -4,14 +4,14 @@ use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
 
 use crate::index::{Id, Table};
-use crate::ir::{EntryPoint, FunctionId, GlobalId, Module, Op, Space, Stage};
+use crate::ir::{EntryPoint, FunctionId, GlobalId, MeshModes, Module, Op, Space};
 use crate::passes::{Options, Program};
 use crate::source::SourceMap;
 use crate::target::Optimize;
 
 pub struct Context<'a> {
     pub module: &'a Module,
-    pub program: &'a Program,
+    pub program: &'a Program<'a>,
     pub options: &'a Options<'a>,
     /// `None` unless the module gets line information.
     pub sources: Option<&'a SourceMap>,
@@ -24,7 +24,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module: &'a Module, program: &'a Program, sources: &'a SourceMap, options: &'a Options<'a>) -> Self {
+    pub fn new(module: &'a Module, program: &'a Program<'a>, sources: &'a SourceMap, options: &'a Options<'a>) -> Self {
         let mut context = Self {
             module,
             program,
@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
         match global.space {
             Space::Private if !self.options.is_opencl() => StorageClass::Private,
             Space::Private if global.is_constant && global.initializer.is_some() => StorageClass::UniformConstant,
-            space => storage_class(space),
+            space => space.row().class,
         }
     }
 }
@@ -80,27 +80,11 @@ impl<'a> Context<'a> {
 fn mesh_limits(module: &Module, program: &Program) -> FxHashMap<FunctionId, [u32; 2]> {
     let mut limits = FxHashMap::default();
     for entry in &module.entry_points {
-        let Stage::Mesh { max_vertices, max_primitives, .. } = entry.stage else { continue };
+        let Some(MeshModes { max_vertices, max_primitives, .. }) = entry.modes.mesh else { continue };
         for function in program.calls.reached_from(entry.function) {
             let [vertices, primitives] = limits.entry(function).or_insert([u32::MAX; 2]);
             (*vertices, *primitives) = (max_vertices.min(*vertices), max_primitives.min(*primitives));
         }
     }
     limits
-}
-
-/// The class of a space's variables; for private memory, of its locals.
-pub fn storage_class(space: Space) -> StorageClass {
-    match space {
-        Space::Private => StorageClass::Function,
-        Space::Input => StorageClass::Input,
-        Space::Output => StorageClass::Output,
-        Space::Uniform => StorageClass::Uniform,
-        Space::PushConstant => StorageClass::PushConstant,
-        Space::StorageBuffer => StorageClass::StorageBuffer,
-        Space::PhysicalStorageBuffer => StorageClass::PhysicalStorageBuffer,
-        Space::Constant => StorageClass::UniformConstant,
-        Space::Workgroup => StorageClass::Workgroup,
-        Space::CrossWorkgroup => StorageClass::CrossWorkgroup,
-    }
 }

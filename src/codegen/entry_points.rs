@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use rspirv::spirv::{
-    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, Op,
-    SourceLanguage,
+    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, LinkageType, MemoryModel, Op, SourceLanguage,
 };
 use rustc_hash::FxHashSet;
 
 use super::fragment::{Fragment, MAX_OPERANDS};
 use crate::diagnostic::Error;
-use crate::ir::{DepthAssumption, EntryPoint, FunctionId, GlobalId, MeshTopology, Stage, Type};
+use crate::gpu::{DepthAssumption, MeshTopology};
+use crate::ir::{EntryPoint, FragmentModes, FunctionId, GlobalId, MeshModes, Type};
 use crate::passes::mode_family;
 use crate::spirv::{Section, string_words};
 use crate::target::Os;
@@ -87,37 +87,27 @@ impl Fragment<'_> {
 
     fn entry_point(&mut self, entry: &EntryPoint, globals: &[GlobalId]) {
         self.span = entry.span;
-        let model = match entry.stage {
-            Stage::Kernel { .. } if self.is_opencl() => ExecutionModel::Kernel,
-            Stage::Kernel { .. } => ExecutionModel::GLCompute,
-            Stage::Vertex => ExecutionModel::Vertex,
-            Stage::Fragment { .. } => ExecutionModel::Fragment,
-            Stage::Task { .. } => ExecutionModel::TaskEXT,
-            Stage::Mesh { .. } => ExecutionModel::MeshEXT,
-        };
-        let operands = [model as u32, self.context.function_id(entry.function)];
+        let row = entry.stage.row();
+        let operands = [row.model as u32, self.context.function_id(entry.function)];
         self.output.buffer(Section::EntryPoints).push_with_string(Op::EntryPoint, &operands, &entry.name, &[]);
-        if let Stage::Task { .. } | Stage::Mesh { .. } = entry.stage {
-            self.require(Capability::MeshShadingEXT);
+        if let Some(capability) = row.capability {
+            self.require(capability);
         }
-        if let Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. } = entry.stage {
+        if let Some(size) = entry.modes.workgroup {
             self.execution_mode(entry, ExecutionMode::LocalSize, &size);
         }
-        match entry.stage {
-            Stage::Fragment { pixel_centered_integer, depth } => {
-                self.fragment_modes(entry, pixel_centered_integer, depth, globals)
-            }
-            Stage::Mesh { topology, max_vertices, max_primitives, .. } => {
-                let topology = match topology {
-                    MeshTopology::Points => ExecutionMode::OutputPoints,
-                    MeshTopology::Lines => ExecutionMode::OutputLinesEXT,
-                    MeshTopology::Triangles => ExecutionMode::OutputTrianglesEXT,
-                };
-                self.execution_mode(entry, ExecutionMode::OutputVertices, &[max_vertices]);
-                self.execution_mode(entry, ExecutionMode::OutputPrimitivesEXT, &[max_primitives]);
-                self.execution_mode(entry, topology, &[]);
-            }
-            _ => {}
+        if let Some(FragmentModes { pixel_centered_integer, depth }) = entry.modes.fragment {
+            self.fragment_modes(entry, pixel_centered_integer, depth, globals);
+        }
+        if let Some(MeshModes { topology, max_vertices, max_primitives }) = entry.modes.mesh {
+            let topology = match topology {
+                MeshTopology::Points => ExecutionMode::OutputPoints,
+                MeshTopology::Lines => ExecutionMode::OutputLinesEXT,
+                MeshTopology::Triangles => ExecutionMode::OutputTrianglesEXT,
+            };
+            self.execution_mode(entry, ExecutionMode::OutputVertices, &[max_vertices]);
+            self.execution_mode(entry, ExecutionMode::OutputPrimitivesEXT, &[max_primitives]);
+            self.execution_mode(entry, topology, &[]);
         }
     }
 

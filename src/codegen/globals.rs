@@ -4,7 +4,8 @@ use rspirv::spirv::{BuiltIn, Capability, Decoration, Op};
 
 use super::fragment::{Fragment, Words, annotation, member_annotation};
 use super::types::Form;
-use crate::ir::{self, ConstantKind, Definition, GlobalId, ImageAccess, Shape, Space, Stage, Type};
+use crate::gpu::{ImageAccess, Qualifier, Stage};
+use crate::ir::{self, ConstantKind, Definition, GlobalId, Shape, Space, Type};
 use crate::passes::BuiltInVariable;
 
 impl Fragment<'_> {
@@ -80,7 +81,7 @@ impl Fragment<'_> {
             }
             _ => {}
         }
-        let access = self.image_access(global.ty).filter(|_| !self.is_opencl());
+        let access = if self.is_opencl() { None } else { self.image_access(global.ty) };
         let flags = [
             (Decoration::Flat, interface.flat.contains(&id)),
             (Decoration::PerPrimitiveEXT, interface.per_primitive.contains(&id)),
@@ -89,6 +90,10 @@ impl Fragment<'_> {
             (Decoration::NonReadable, access == Some(ImageAccess::WriteOnly)),
         ];
         flags.into_iter().filter(|&(_, applies)| applies).for_each(|(flag, _)| self.decorate(target, flag, &[]));
+        for qualifier in global.qualifiers.iter().map(Qualifier::row) {
+            self.decorate(target, qualifier.decoration, &[]);
+            qualifier.capability.into_iter().for_each(|capability| self.require(capability));
+        }
         if self.context.options.is_physical(global.space) {
             self.decorate(target, Decoration::Alignment, &[global.alignment.max(1) as u32]);
         }
@@ -97,7 +102,7 @@ impl Fragment<'_> {
     fn built_in(&mut self, id: GlobalId, variable: &BuiltInVariable, target: u32) {
         self.decorate(target, Decoration::BuiltIn, &[variable.built_in as u32]);
         let is_input = self.context.module.globals[id].space == Space::Input;
-        let is_mesh = || self.context.module.entry_points.iter().any(|entry| matches!(entry.stage, Stage::Mesh { .. }));
+        let is_mesh = || self.context.module.entry_points.iter().any(|entry| entry.stage == Stage::Mesh);
         match (variable.built_in, variable.capability) {
             _ if self.is_opencl() => {}
             // The mesh stage's own capability allows these.
@@ -110,7 +115,7 @@ impl Fragment<'_> {
 
     fn image_access(&self, ty: Type) -> Option<ImageAccess> {
         match *self.context.module.definition(ty)? {
-            Definition::Image(image) => Some(image.access),
+            Definition::Opaque(opaque) => Some(opaque.image?.access),
             Definition::Array { element, .. } | Definition::RuntimeArray { element, .. } => self.image_access(element),
             _ => None,
         }

@@ -8,6 +8,8 @@ mod entry_points;
 mod fragment;
 mod function;
 mod globals;
+mod scopes;
+mod specialization;
 mod types;
 
 use rspirv::spirv::Op;

@@ -1,13 +1,10 @@
 //! The SPIR-V types of IR types.
 
-use rspirv::spirv::{self as spec, Capability, Decoration, Op, StorageClass};
+use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 
-use super::context::storage_class;
 use super::fragment::{Annotation, Fragment, Words, annotation, member_annotation};
-use crate::ir::{
-    Definition, Image, ImageAccess, ImageDimensions, ImageFormat, ImageUsage, Member, Record, Scalar, Shape, Space,
-    Type, UNBOUNDED,
-};
+use crate::gpu::{Image, Opaque, OpaqueArgument, OpaqueKind};
+use crate::ir::{Definition, Member, Record, Scalar, Shape, Space, Type, UNBOUNDED};
 use crate::spirv::Section;
 
 const MAX_MEMBERS: usize = 16_383;
@@ -61,17 +58,14 @@ impl Fragment<'_> {
             (_, Shape::Sequence { element, length, stride }) => self.array_type(element, length, stride, form),
             _ => match module.definition(ty) {
                 Some(Definition::Struct(record)) => self.struct_type(record, module.size_of(ty) == UNBOUNDED, form),
-                Some(Definition::Image(image)) => self.image_type(image),
-                Some(&Definition::SampledImage(image)) => {
-                    let image = self.register_type(image);
-                    self.intern(Op::TypeSampledImage, &[image])
-                }
-                _ => self.checked(Op::TypeSampler, &[]),
+                Some(&Definition::Opaque(opaque)) => self.opaque_type(opaque),
+                other => unreachable!("{other:?} has the shape of a sequence"),
             },
         }
     }
 
-    fn checked(&mut self, op: Op, operands: &[u32]) -> u32 {
+    /// Declares a type with the capabilities that it needs.
+    fn required_type(&mut self, op: Op, operands: &[u32]) -> u32 {
         self.require_for_type(op, operands);
         self.intern(op, operands)
     }
@@ -87,12 +81,12 @@ impl Fragment<'_> {
         };
         // A shader may keep small numbers in memory without being able to compute with them.
         let is_only_stored = form != Form::Register && size < 32 && !self.is_opencl();
-        if is_only_stored { self.intern(op, operands) } else { self.checked(op, operands) }
+        if is_only_stored { self.intern(op, operands) } else { self.required_type(op, operands) }
     }
 
     /// A pointer whose pointee may contain the pointer itself.
     fn physical_pointer(&mut self, ty: Type, space: Space) -> u32 {
-        let class = storage_class(space);
+        let class = space.row().class;
         match self.open_pointers.get(&ty) {
             Some(&Some(forward)) => return forward,
             Some(None) => {
@@ -180,53 +174,31 @@ impl Fragment<'_> {
         self.array_type(Type::unsigned(8), length as u32, 1, Form::Memory)
     }
 
-    fn image_type(&mut self, image: &Image) -> u32 {
-        let dimensions = match image.dimensions {
-            ImageDimensions::One => spec::Dim::Dim1D,
-            ImageDimensions::Two => spec::Dim::Dim2D,
-            ImageDimensions::Three => spec::Dim::Dim3D,
-            ImageDimensions::Cube => spec::Dim::DimCube,
+    fn opaque_type(&mut self, opaque: Opaque) -> u32 {
+        let row = opaque.kind.row();
+        let operands = match (row.argument, opaque.image) {
+            (OpaqueArgument::ImageOptions, Some(image)) => self.image_operands(image),
+            (OpaqueArgument::ImageType, _) => {
+                Words::from_slice(&[self.opaque_type(Opaque { kind: OpaqueKind::Image, ..opaque })])
+            }
+            _ => Words::new(),
         };
-        let usage = match image.usage {
-            ImageUsage::Unknown => 0,
-            ImageUsage::Sampled => 1,
-            ImageUsage::Storage => 2,
-        };
-        let access = match image.access {
-            ImageAccess::ReadOnly | ImageAccess::Unknown => spec::AccessQualifier::ReadOnly,
-            ImageAccess::WriteOnly => spec::AccessQualifier::WriteOnly,
-            ImageAccess::ReadWrite => spec::AccessQualifier::ReadWrite,
-        };
-        let operands = [
+        self.required_type(row.opcode, &operands)
+    }
+
+    fn image_operands(&mut self, image: Image) -> Words {
+        let mut operands = Words::from_slice(&[
             self.register_type(image.texel.map_or(Type::Void, Type::Scalar)),
-            dimensions as u32,
-            image.depth.map_or(2, u32::from),
+            image.dimensions.row().dim as u32,
+            *image.depth.row(),
             image.arrayed.into(),
             image.multisampled.into(),
-            usage,
-            image_format(image.format) as u32,
-            access as u32,
-        ];
-        self.checked(Op::TypeImage, &operands[..7 + usize::from(self.is_opencl())])
-    }
-}
-
-fn image_format(format: ImageFormat) -> spec::ImageFormat {
-    use spec::ImageFormat::*;
-    match format {
-        ImageFormat::Unknown => Unknown,
-        ImageFormat::Rgba32f => Rgba32f,
-        ImageFormat::Rgba32i => Rgba32i,
-        ImageFormat::Rgba32u => Rgba32ui,
-        ImageFormat::Rgba16f => Rgba16f,
-        ImageFormat::Rgba16i => Rgba16i,
-        ImageFormat::Rgba16u => Rgba16ui,
-        ImageFormat::Rgba8Unorm => Rgba8,
-        ImageFormat::Rgba8Snorm => Rgba8Snorm,
-        ImageFormat::Rgba8i => Rgba8i,
-        ImageFormat::Rgba8u => Rgba8ui,
-        ImageFormat::R32f => R32f,
-        ImageFormat::R32i => R32i,
-        ImageFormat::R32u => R32ui,
+            *image.usage.row(),
+            image.format.row().format as u32,
+        ]);
+        if self.is_opencl() {
+            operands.push(*image.access.row() as u32);
+        }
+        operands
     }
 }

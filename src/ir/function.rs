@@ -9,10 +9,11 @@
 use smallvec::SmallVec;
 
 use super::{
-    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, GlobalId, Type, UnaryOperator,
+    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, GlobalId, TemplateId, Type,
+    UnaryOperator,
 };
+use crate::gpu::Intrinsic;
 use crate::index::{Table, define_id};
-use crate::limit;
 use crate::source::Span;
 
 define_id! {
@@ -22,17 +23,6 @@ define_id! {
 
 define_id! {
     pub struct RegionId;
-}
-
-/// In a whole program, before and after each pass.
-pub const MAX_INSTRUCTIONS: usize = 8_000_000;
-
-/// Abandons the compilation if `count` is past [`MAX_INSTRUCTIONS`].
-#[inline]
-pub fn check_instruction_count(count: usize, span: Span) {
-    if count > MAX_INSTRUCTIONS {
-        limit::exceed(span, &format!("{MAX_INSTRUCTIONS} instructions"));
-    }
 }
 
 pub type Values = SmallVec<[ValueId; 4]>;
@@ -201,6 +191,8 @@ pub enum Op {
     },
 
     Call(FunctionId, Values),
+    /// An operation of the GPU. Its row gives the operands and the result, and says what may be done to it.
+    Intrinsic(Intrinsic, Values),
     Assembly(Box<Assembly>),
 
     Block(RegionId),
@@ -254,7 +246,6 @@ pub enum Op {
     AddressOf(ValueId),
     /// The upper half of the product of two `u32`.
     MultiplyHigh(ValueId, ValueId),
-    Dot(ValueId, ValueId),
     /// A vector of floats times one float.
     Scale(ValueId, ValueId),
     /// Lanes picked from two vectors, which are numbered through.
@@ -289,12 +280,10 @@ pub struct Case {
     pub body: RegionId,
 }
 
-/// Text in the target's assembly language, with its operands.
+/// A template of the module, with its operands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Assembly {
-    pub template: String,
-    /// Where each line of the template starts in the source. Empty if the template is not a literal.
-    pub line_starts: Vec<u32>,
+    pub template: TemplateId,
     pub inputs: Vec<(String, AssemblyInput)>,
     /// The name whose value is the instruction's result.
     pub output: Option<String>,
@@ -308,7 +297,13 @@ pub enum AssemblyInput {
     /// A pointer, and the type that it points to.
     Pointer(ValueId, Type),
     Type(Type),
-    /// A number or an enumerant, as text to splice in.
-    Literal(String),
+    /// One of the template's [literals](super::Template::literals).
+    Literal,
     Function(FunctionId),
+}
+
+impl Assembly {
+    pub fn input(&self, name: &str) -> Option<&AssemblyInput> {
+        self.inputs.iter().find(|(own, _)| own == name).map(|(_, input)| input)
+    }
 }

@@ -1,17 +1,13 @@
 //! The bytes of constants, as they would lie in memory.
 
 use super::{ConstantId, ConstantKind, GlobalId, Module};
-use crate::limit;
+use crate::budget::Limit;
+use crate::diagnostic::Error;
 use crate::source::Span;
 
-const MAX_IMAGE_SIZE: u64 = 16 << 20;
-
 /// Zeros for [`Module::write_image`] to write over. `span` is what needs them.
-pub fn blank_image(size: u64, span: Span) -> Vec<u8> {
-    if size > MAX_IMAGE_SIZE {
-        limit::exceed(span, &format!("{} MiB in a constant that is written out in full", MAX_IMAGE_SIZE >> 20));
-    }
-    vec![0; size as usize]
+pub fn blank_image(size: u64, span: Span) -> Result<Vec<u8>, Error> {
+    if size > Limit::ConstantBytes.most() { Err(Limit::ConstantBytes.error(span)) } else { Ok(vec![0; size as usize]) }
 }
 
 impl Module {

@@ -140,7 +140,7 @@ impl Module {
                     let element = Type::unsigned(8 * stride as u16);
                     Shape::Sequence { element, length: (record.size / stride) as u32, stride }
                 }
-                Definition::Image(_) | Definition::SampledImage(_) | Definition::Sampler => Shape::Atom,
+                Definition::Opaque(_) => Shape::Atom,
             },
             _ => Shape::Atom,
         }

@@ -3,6 +3,7 @@
 //! The IR knows neither Zig nor SPIR-V. Optionals, slices, enums, error unions and packed structs have
 //! become structs and integers, nothing in it has size zero, and every layout is explicit.
 
+mod effects;
 mod function;
 mod image;
 mod layout;
@@ -10,6 +11,7 @@ mod module;
 mod operands;
 mod operators;
 mod print;
+mod signature;
 mod types;
 mod verify;
 
@@ -19,5 +21,6 @@ pub use layout::*;
 pub use module::*;
 pub use operators::*;
 pub use print::print;
+pub use signature::{Argument, Mismatch, match_signature};
 pub use types::*;
 pub use verify::verify;

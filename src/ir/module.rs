@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use super::{Definition, DefinitionId, Function, Layouts, PointeeId, Space, Type};
+use crate::gpu::{DepthAssumption, MeshTopology, Qualifiers, Stage};
 use crate::index::{Table, define_id};
 use crate::source::Span;
 
@@ -16,6 +17,10 @@ define_id! {
 
 define_id! {
     pub struct FunctionId;
+}
+
+define_id! {
+    pub struct TemplateId;
 }
 
 #[derive(Debug, Default)]
@@ -32,6 +37,9 @@ pub struct Module {
     /// Functions that hold the assembly of container-level `comptime` blocks. They are never called or
     /// emitted: only the declarations in their assembly count.
     pub module_assembly: Vec<FunctionId>,
+    pub templates: Table<TemplateId, Template>,
+    /// The formats and names that intrinsics take, by their position.
+    pub texts: Vec<String>,
     /// The name of each error, from error 1 up.
     pub error_names: Vec<String>,
     /// Empty until [`Module::measure`] fills it.
@@ -76,6 +84,7 @@ pub struct Global {
     /// `None` for what the host or an earlier stage provides.
     pub initializer: Option<ConstantId>,
     pub decoration: Option<Decoration>,
+    pub qualifiers: Qualifiers,
     pub alignment: u64,
     pub span: Span,
 }
@@ -103,42 +112,37 @@ pub struct EntryPoint {
     pub name: String,
     pub function: FunctionId,
     pub stage: Stage,
+    pub modes: Modes,
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// A compute shader, or an OpenCL kernel.
-    Kernel {
-        size: [u32; 3],
-    },
-    Vertex,
-    Fragment {
-        pixel_centered_integer: bool,
-        depth: DepthAssumption,
-    },
-    Task {
-        size: [u32; 3],
-    },
-    Mesh {
-        size: [u32; 3],
-        topology: MeshTopology,
-        max_vertices: u32,
-        max_primitives: u32,
-    },
+/// The options of an entry point's calling convention. Its stage's row says which it has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modes {
+    pub workgroup: Option<[u32; 3]>,
+    pub fragment: Option<FragmentModes>,
+    pub mesh: Option<MeshModes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DepthAssumption {
-    None,
-    Greater,
-    Less,
-    Unchanged,
+pub struct FragmentModes {
+    pub pixel_centered_integer: bool,
+    pub depth: DepthAssumption,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MeshTopology {
-    Points,
-    Lines,
-    Triangles,
+pub struct MeshModes {
+    pub topology: MeshTopology,
+    pub max_vertices: u32,
+    pub max_primitives: u32,
+}
+
+/// Text in the target's assembly language, which the IR does not read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Template {
+    pub text: String,
+    /// Where each line starts in the source. Empty unless the user wrote the text as one literal.
+    pub line_starts: Vec<u32>,
+    /// The numbers and enumerants to splice in, by name.
+    pub literals: Vec<(String, String)>,
 }

@@ -1,4 +1,4 @@
-//! What instructions refer to, and what they do besides computing a value.
+//! What instructions refer to.
 
 use super::{AssemblyInput, Op, RegionId, ValueId};
 
@@ -32,7 +32,6 @@ macro_rules! visit_operands {
             | Op::Store { pointer: a, value: b, .. }
             | Op::Element { base: a, index: b, .. }
             | Op::MultiplyHigh(a, b)
-            | Op::Dot(a, b)
             | Op::Scale(a, b)
             | Op::Shuffle(a, b, _)
             | Op::Insert { vector: a, value: b, .. } => {
@@ -44,7 +43,7 @@ macro_rules! visit_operands {
                 $visit(b);
                 $visit(c);
             }
-            Op::Construct(values) | Op::Call(_, values) => values.$iter().for_each($visit),
+            Op::Construct(values) | Op::Call(_, values) | Op::Intrinsic(_, values) => values.$iter().for_each($visit),
             Op::Atomic { pointer: a, operands: values, .. } | Op::Access(a, values) => {
                 $visit(a);
                 values.$iter().for_each($visit);
@@ -129,15 +128,6 @@ impl Op {
 
     pub fn is_terminator(&self) -> bool {
         matches!(self, Self::Break { .. } | Self::Continue(_) | Self::Return(_) | Self::Abort | Self::Unreachable)
-    }
-
-    /// Whether this may write memory or otherwise matter when its result is unused.
-    pub fn has_effect(&self) -> bool {
-        match self {
-            Self::Store { .. } | Self::Atomic { .. } | Self::Call(..) => true,
-            Self::Assembly(assembly) => assembly.is_volatile || assembly.output.is_none(),
-            _ => false,
-        }
     }
 
     /// Whether this has no operands and means the same anywhere in its function.

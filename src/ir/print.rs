@@ -2,23 +2,12 @@
 
 use std::fmt::{self, Formatter};
 
-use super::{
-    AssemblyInput, ConstantId, ConstantKind, Definition, Function, Module, Op, RegionId, Scalar, Type, ValueId,
-};
+use super::{AssemblyInput, ConstantId, ConstantKind, Definition, Function, Module, Op, RegionId, Type, ValueId};
 use crate::index::Id;
+use crate::named::Named;
 
 pub fn print(module: &Module) -> String {
     fmt::from_fn(|out| write_module(module, out)).to_string()
-}
-
-impl fmt::Display for Scalar {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        match *self {
-            Self::Bool => write!(out, "bool"),
-            Self::Int { bits, signed } => write!(out, "{}{bits}", if signed { 'i' } else { 'u' }),
-            Self::Float { bits } => write!(out, "f{bits}"),
-        }
-    }
 }
 
 impl Module {
@@ -33,9 +22,7 @@ impl Module {
                 Definition::Array { element, length, .. } => format!("[{length}]{}", self.type_name(*element)),
                 Definition::RuntimeArray { element, .. } => format!("[_]{}", self.type_name(*element)),
                 Definition::Struct(record) | Definition::Union { record, .. } => record.name.clone(),
-                Definition::Image(_) => "image".into(),
-                Definition::SampledImage(_) => "sampled image".into(),
-                Definition::Sampler => "sampler".into(),
+                Definition::Opaque(opaque) => opaque.kind.row().description.into(),
             },
         }
     }
@@ -142,6 +129,7 @@ impl Printer<'_> {
             Op::Index { stride, .. } => format!("Index({stride})"),
             Op::Atomic { operator, order, .. } => format!("Atomic({operator:?}, {order:?})"),
             Op::Call(callee, _) => format!("Call({})", self.module.functions[*callee].name),
+            Op::Intrinsic(intrinsic, _) => format!("Intrinsic({})", intrinsic.name()),
             Op::Switch(switch) => {
                 format!("Switch({})", list(switch.cases.iter().map(|case| format!("{:?}", case.values))))
             }
@@ -151,10 +139,9 @@ impl Printer<'_> {
             Op::Assembly(assembly) => {
                 let inputs = assembly.inputs.iter().map(|(name, input)| match input {
                     AssemblyInput::Type(ty) => format!("{name} = {}", self.module.type_name(*ty)),
-                    AssemblyInput::Literal(text) => format!("{name} = {text}"),
                     _ => name.clone(),
                 });
-                format!("Assembly({:?}; {})", assembly.template, list(inputs))
+                format!("Assembly({:?}; {})", self.module.templates[assembly.template].text, list(inputs))
             }
             _ => format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect(),
         }

@@ -1,5 +1,7 @@
 //! The types of the IR. Those that passes invent are self-describing, so that passes share no mutable table.
 
+use crate::gpu::Opaque;
+pub use crate::gpu::{Scalar, Space};
 use crate::index::define_id;
 use crate::source::Span;
 
@@ -11,40 +13,6 @@ define_id! {
 define_id! {
     /// An entry of [`Module::pointees`](super::Module::pointees).
     pub struct PointeeId;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Scalar {
-    Bool,
-    /// Any width from 1 bit up.
-    Int {
-        bits: u16,
-        signed: bool,
-    },
-    /// 16, 32 or 64 bits.
-    Float {
-        bits: u16,
-    },
-}
-
-impl Scalar {
-    pub fn bits(self) -> u16 {
-        match self {
-            Self::Bool => 1,
-            Self::Int { bits, .. } | Self::Float { bits } => bits,
-        }
-    }
-
-    /// The bytes that one of these takes in memory, alone or as a lane of a vector.
-    pub fn size(self) -> u64 {
-        match self {
-            Self::Bool => 1,
-            Self::Int { bits, .. } | Self::Float { bits } => {
-                let bytes = u64::from(bits).div_ceil(8);
-                if bytes <= 16 { bytes.next_power_of_two() } else { bytes.next_multiple_of(16) }
-            }
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,47 +84,6 @@ impl Type {
     }
 }
 
-/// Where a pointer points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Space {
-    /// Memory of one invocation: locals, container-level variables and constants.
-    Private,
-    Input,
-    Output,
-    Uniform,
-    PushConstant,
-    StorageBuffer,
-    PhysicalStorageBuffer,
-    /// Images and samplers, and OpenCL's constant memory.
-    Constant,
-    Workgroup,
-    /// OpenCL's global memory.
-    CrossWorkgroup,
-}
-
-impl Space {
-    /// Whether the host sees this memory, so that types in it need explicit offsets.
-    pub fn is_buffer(self) -> bool {
-        matches!(self, Self::Uniform | Self::PushConstant | Self::StorageBuffer | Self::PhysicalStorageBuffer)
-    }
-
-    /// The name of the address space in the source.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Private => "generic",
-            Self::Input => "input",
-            Self::Output => "output",
-            Self::Uniform => "uniform",
-            Self::PushConstant => "push_constant",
-            Self::StorageBuffer => "storage_buffer",
-            Self::PhysicalStorageBuffer => "physical_storage_buffer",
-            Self::Constant => "constant",
-            Self::Workgroup => "shared",
-            Self::CrossWorkgroup => "global",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Definition {
     Array {
@@ -177,9 +104,7 @@ pub enum Definition {
         exclusive: bool,
     },
     /// Images and samplers count as one byte, so that arrays of them are indexed like any other.
-    Image(Image),
-    SampledImage(Type),
-    Sampler,
+    Opaque(Opaque),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -198,59 +123,4 @@ pub struct Member {
     pub ty: Type,
     pub offset: u64,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Image {
-    /// `None` on OpenCL.
-    pub texel: Option<Scalar>,
-    pub usage: ImageUsage,
-    pub format: ImageFormat,
-    pub dimensions: ImageDimensions,
-    /// `None` if unknown.
-    pub depth: Option<bool>,
-    pub access: ImageAccess,
-    pub arrayed: bool,
-    pub multisampled: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ImageUsage {
-    Unknown,
-    Sampled,
-    Storage,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ImageFormat {
-    Unknown,
-    Rgba32f,
-    Rgba32i,
-    Rgba32u,
-    Rgba16f,
-    Rgba16i,
-    Rgba16u,
-    Rgba8Unorm,
-    Rgba8Snorm,
-    Rgba8i,
-    Rgba8u,
-    R32f,
-    R32i,
-    R32u,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ImageDimensions {
-    One,
-    Two,
-    Three,
-    Cube,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ImageAccess {
-    Unknown,
-    ReadOnly,
-    WriteOnly,
-    ReadWrite,
 }

@@ -1,6 +1,7 @@
 //! Moves data between globals and locals, wherever the other kind serves it better.
 
 use super::optimise::MAX_SLOTS;
+use crate::gpu::Qualifiers;
 use crate::index::Table;
 use crate::ir::{
     Constant, ConstantKind, Function, FunctionId, Global, GlobalId, Local, Module, Op, Space, Type, ValueId,
@@ -21,6 +22,7 @@ pub fn define_global(module: &mut Module, name: &str, ty: Type, initial: Option<
         is_cast: false,
         initializer,
         decoration: None,
+        qualifiers: Qualifiers::default(),
         alignment: 4,
         span,
     })

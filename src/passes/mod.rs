@@ -16,17 +16,21 @@ mod optimise;
 mod pointers;
 mod prepare;
 mod summary;
+mod templates;
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use self::call_graph::CallGraph;
-pub use self::interface::{BuiltInVariable, Interface, assembly, mode_family};
+pub use self::interface::{BuiltInVariable, Interface, mode_family};
 use self::optimise::optimise;
 pub use self::pointers::Fallback;
 use self::summary::{Summaries, Summary};
+pub use self::templates::{ParsedTemplate, Templates};
+use crate::budget::{self, Limit};
 use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{self, Function, FunctionId, Module, Space};
+use crate::ir::{self, Function, FunctionId, Module, Space, Template, TemplateId};
 use crate::parallel;
 use crate::source::Span;
 use crate::target::{BlockLayout, Optimize, Os, Target};
@@ -59,37 +63,41 @@ impl Options<'_> {
 
     /// Whether pointers into a space are addresses that the device understands.
     pub fn is_physical(&self, space: Space) -> bool {
-        match space {
-            Space::PhysicalStorageBuffer | Space::CrossWorkgroup => true,
-            Space::Workgroup | Space::Constant => self.is_opencl(),
-            _ => false,
-        }
+        space.is_physical(self.target.os)
     }
 }
 
 /// What the passes have found out about a module.
-pub struct Program {
+pub struct Program<'t> {
     /// The calls as the source makes them, to explain errors.
     pub source_calls: CallGraph,
     /// The functions to emit, and the calls that remain.
     pub calls: CallGraph,
     pub interface: Interface,
+    pub templates: Templates<'t>,
     /// The variables that had to move to private memory.
     pub fallbacks: Vec<Fallback>,
 }
 
 /// Functions that nothing reaches any more lose their bodies.
-pub fn run(module: &mut Module, options: &Options) -> Result<Program, Vec<Error>> {
+///
+/// `texts` is a copy of the module's templates, which outlives the module for the sake of their statements.
+pub fn run<'t>(
+    module: &mut Module,
+    texts: &'t Table<TemplateId, Template>,
+    options: &Options,
+) -> Result<Program<'t>, Vec<Error>> {
     module.measure(options.target.pointer_bits);
     let mut summaries = Summaries::default();
     summarise_new_functions(module, &mut summaries, options);
     let source_calls = CallGraph::new(module, roots(module, true), &summaries).map_err(|error| vec![error])?;
-    let interface = interface::check(module, &source_calls, &summaries, options)?;
+    let mut templates = Templates::new(texts);
+    let interface = interface::check(module, &source_calls, &summaries, &mut templates, options)?;
     interface::separate_entry_points(module, &source_calls);
     summarise_new_functions(module, &mut summaries, options);
     let interface = interface::adapt_built_ins(module, interface, options);
     match lower(module, &mut summaries, options) {
-        Ok((calls, fallbacks)) => Ok(Program { source_calls, calls, interface, fallbacks }),
+        Ok((calls, fallbacks)) => Ok(Program { source_calls, calls, interface, templates, fallbacks }),
         Err(errors) => Err(errors.into_iter().map(|error| source_calls.trace(module, error)).collect()),
     }
 }
@@ -123,21 +131,16 @@ fn lower(
         CallGraph::new(module, roots(module, options.library), summaries).map_err(|error| vec![error])
     };
     let before = reachable(module, summaries)?;
-    simplify(module, &before, summaries, options);
+    simplify(module, &before, summaries, options)?;
     let calls = reachable(module, summaries)?;
     discard_inlined(module, &before, &calls);
     abort::lower_aborts(module, &calls.order, summaries);
     let with_pointers: Vec<_> = calls.order.iter().copied().filter(|&id| summaries[id].has_pointers).collect();
     let localised = globals::localise(module, &with_pointers);
-    transform(module, &localised, options, |module, _, function| optimise(module, function));
+    transform(module, &localised, options, |module, _, function| optimise(module, function))?;
     pointers::place_spills(module, &with_pointers);
     let memory = pointers::place(module, &with_pointers, options)?;
-    let outcomes =
-        transform(module, &calls.order, options, |module, id, function| finish(module, &memory, id, function, options));
-    let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
-    if !errors.is_empty() {
-        return Err(errors);
-    }
+    transform(module, &calls.order, options, |module, id, function| finish(module, &memory, id, function, options))?;
     // A branch that has just been folded away may have held a call.
     for &id in calls.order.iter().filter(|&&id| !calls.calls[id].is_empty()) {
         summaries[id] = Summary::of(module, id, &module.functions[id]);
@@ -146,7 +149,12 @@ fn lower(
 }
 
 /// Inlines and optimises, callees first.
-fn simplify(module: &mut Module, calls: &CallGraph, summaries: &mut Summaries, options: &Options) {
+fn simplify(
+    module: &mut Module,
+    calls: &CallGraph,
+    summaries: &mut Summaries,
+    options: &Options,
+) -> Result<(), Vec<Error>> {
     let mut call_counts: Table<FunctionId, u32> = vec![0; module.functions.len()].into();
     calls.order.iter().flat_map(|&id| &calls.calls[id]).for_each(|call| call_counts[call.callee] += 1);
     let is_debug = options.optimize == Optimize::Debug;
@@ -161,8 +169,8 @@ fn simplify(module: &mut Module, calls: &CallGraph, summaries: &mut Summaries, o
                 inline::inline_calls(function, |callee| is_inlined[callee].then(|| &module.functions[callee]));
             }
             exits::shorten(function);
-            (optimise(module, function), Summary::of(module, id, function))
-        });
+            Ok((optimise(module, function)?, Summary::of(module, id, function)))
+        })?;
         for (id, (size, summary)) in level.into_iter().zip(results) {
             let candidate = inline::Candidate { size, is_called_once: call_counts[id] == 1, is_eager, is_debug };
             let copies = size * call_counts[id] as usize;
@@ -171,6 +179,7 @@ fn simplify(module: &mut Module, calls: &CallGraph, summaries: &mut Summaries, o
             summaries[id] = summary;
         }
     }
+    Ok(())
 }
 
 fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {
@@ -192,7 +201,7 @@ fn finish(
     let legalised = legalise::legalise(module, function, options)?;
     check(module, function, "legalising");
     if exits::flatten(function) || lowered || legalised {
-        optimise(module, function);
+        optimise(module, function)?;
     }
     if idioms::combine(function, options) {
         optimise::sweep(function);
@@ -209,28 +218,44 @@ fn jobs_for(module: &Module, functions: &[FunctionId], options: &Options) -> usi
 }
 
 /// Runs a pass on each of some functions, which see one another as declarations meanwhile.
+///
+/// A function that is past a limit stops the rest, and is the only error.
 fn transform<Output: Send>(
     module: &mut Module,
     ids: &[FunctionId],
     options: &Options,
-    pass: impl Fn(&Module, FunctionId, &mut Function) -> Output + Sync,
-) -> Vec<Output> {
+    pass: impl Fn(&Module, FunctionId, &mut Function) -> Result<Output, Error> + Sync,
+) -> Result<Vec<Output>, Vec<Error>> {
     let jobs = jobs_for(module, ids, options);
     let take = |&id: &FunctionId| {
         let declaration = module.functions[id].declaration();
         (id, std::mem::replace(&mut module.functions[id], declaration))
     };
     let mut functions: Vec<_> = ids.iter().map(take).collect();
-    let total = AtomicUsize::new(0);
-    let outputs = parallel::map(jobs, functions.iter_mut().collect(), |(id, function)| {
-        let output = pass(module, *id, function);
-        check(module, function, "optimising");
-        let size = function.instructions.len();
-        ir::check_instruction_count(total.fetch_add(size, Ordering::Relaxed) + size, Span::default());
-        output
+    let (total, past_limit) = (AtomicUsize::new(0), OnceLock::new());
+    let outcomes = parallel::map(jobs, functions.iter_mut().collect(), |(id, function)| {
+        if let Some(error) = past_limit.get() {
+            return Err(Error::clone(error));
+        }
+        let outcome = pass(module, *id, function).and_then(|output| {
+            check(module, function, "optimising");
+            let size = function.instructions.len();
+            let is_within = Limit::Instructions.admits(total.fetch_add(size, Ordering::Relaxed) + size);
+            if is_within { Ok(output) } else { Err(Limit::Instructions.error(Span::default())) }
+        });
+        if let Err(error) = &outcome
+            && budget::is_past_a_limit(error)
+        {
+            past_limit.get_or_init(|| error.clone());
+        }
+        outcome
     });
     functions.into_iter().for_each(|(id, function)| module.functions[id] = function);
-    outputs
+    if let Some(error) = past_limit.into_inner() {
+        return Err(vec![error.or_at(module.entry_points.first().map_or(Span::default(), |entry| entry.span))]);
+    }
+    let errors: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).cloned().collect();
+    if errors.is_empty() { Ok(outcomes.into_iter().flatten().collect()) } else { Err(errors) }
 }
 
 fn check(module: &Module, function: &Function, after: &str) {

@@ -24,7 +24,7 @@ pub struct Summary {
     /// In program order.
     pub calls: Vec<Call>,
     pub has_abort: bool,
-    /// Whether it has assembly, or a constant that may hold the address of a global.
+    /// Whether it has assembly, an intrinsic, or a constant that may hold the address of a global.
     pub touches_interface: bool,
     pub has_pointers: bool,
     /// The source offsets that the instructions span.
@@ -41,7 +41,7 @@ impl Summary {
             match instruction.op {
                 Op::Call(..) => has_calls = true,
                 Op::Abort => summary.has_abort = true,
-                Op::Assembly(_) => summary.touches_interface = true,
+                Op::Assembly(_) | Op::Intrinsic(..) => summary.touches_interface = true,
                 Op::Constant(_) => summary.touches_interface |= has_pointer,
                 _ => {}
             }

@@ -9,6 +9,7 @@ use super::{
     AddressSpace, Base, Convention, ErrorSet, GpuType, IntAlias, IntType, Pointer, PointerSize, Pool, Signature, Type,
     TypeKind, Value, ValueKind,
 };
+use crate::named::Named;
 
 /// Longer aggregates end in an ellipsis.
 const SHOWN_ITEMS: usize = 32;
@@ -116,10 +117,9 @@ impl Printer<'_, '_> {
                 format!("struct {{ {} }}", comma_separated(fields))
             }
             TypeKind::Container(id) => self.pool.containers[id].name.into(),
-            TypeKind::Gpu(GpuType::Sampler) => "@SpirvType(.sampler)".into(),
-            TypeKind::Gpu(GpuType::Image(options)) => format!("@SpirvType(.image, {})", self.value_text(options)),
-            TypeKind::Gpu(GpuType::SampledImage(image)) => {
-                format!("@SpirvType(.sampled_image, {})", self.type_name(image))
+            TypeKind::Gpu(GpuType::Opaque(kind, Value::VOID)) => format!("@SpirvType(.{})", kind.name()),
+            TypeKind::Gpu(GpuType::Opaque(kind, argument)) => {
+                format!("@SpirvType(.{}, {})", kind.name(), self.value_text(argument))
             }
             TypeKind::Gpu(GpuType::RuntimeArray(item)) => {
                 format!("@SpirvType(.runtime_array, {})", self.type_name(item))

@@ -89,9 +89,7 @@ impl<'a> Pool<'a> {
     fn compute_layout(&mut self, ty: Type) -> Layout<'a> {
         match self.kind(ty) {
             TypeKind::Void => Layout::plain(0, 1),
-            TypeKind::Bool | TypeKind::Gpu(GpuType::Sampler | GpuType::Image(_) | GpuType::SampledImage(_)) => {
-                Layout::plain(1, 1)
-            }
+            TypeKind::Bool | TypeKind::Gpu(GpuType::Opaque(..)) => Layout::plain(1, 1),
             TypeKind::Noreturn | TypeKind::Anyopaque => Layout::UNINSTANTIABLE,
             TypeKind::Null | TypeKind::Undefined => Layout::comptime_only(0),
             TypeKind::Type

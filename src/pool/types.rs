@@ -3,6 +3,8 @@
 use dashu_int::IBig;
 
 use super::{ContainerId, Extent, Field, Layout, Pool, Value};
+pub use crate::gpu::AddressSpace;
+use crate::gpu::OpaqueKind;
 use crate::index::{Id, define_id};
 
 define_id! {
@@ -170,47 +172,6 @@ pub struct BitRange {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AddressSpace {
-    Generic,
-    Global,
-    Constant,
-    Shared,
-    Local,
-    Private,
-    Input,
-    Output,
-    Uniform,
-    PushConstant,
-    StorageBuffer,
-    PhysicalStorageBuffer,
-}
-
-impl AddressSpace {
-    const NAMES: [(Self, &'static str); 12] = [
-        (Self::Generic, "generic"),
-        (Self::Global, "global"),
-        (Self::Constant, "constant"),
-        (Self::Shared, "shared"),
-        (Self::Local, "local"),
-        (Self::Private, "private"),
-        (Self::Input, "input"),
-        (Self::Output, "output"),
-        (Self::Uniform, "uniform"),
-        (Self::PushConstant, "push_constant"),
-        (Self::StorageBuffer, "storage_buffer"),
-        (Self::PhysicalStorageBuffer, "physical_storage_buffer"),
-    ];
-
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].1
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Array {
     /// Without the sentinel.
     pub length: u64,
@@ -264,9 +225,8 @@ pub enum Convention {
 /// A result of `@SpirvType`. Images keep their options as a `std.lang.Type.Spirv.Image`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GpuType {
-    Sampler,
-    Image(Value),
-    SampledImage(Type),
+    /// With the payload of its field of `std.lang.Type.Spirv`.
+    Opaque(OpaqueKind, Value),
     RuntimeArray(Type),
 }
 

@@ -127,6 +127,9 @@ impl<'a> Sema<'a> {
         }
         self.defined(callee.at(self.here))?;
         let function = self.callee(callee)?;
+        if Some(self.namespaces[self.declarations[function].container].file) == self.files.intrinsics {
+            return self.call_primitive(function, arguments);
+        }
         let signature = self.signature_of(function)?;
         self.check_callable(function, signature, arguments.len(), callee)?;
         let is_inline = least == Mode::Inline || signature.convention == Convention::Inline;
@@ -215,7 +218,7 @@ impl<'a> Sema<'a> {
         Ok(ty)
     }
 
-    fn argument(&mut self, argument: Argument<'a>, ty: Option<Type>, is_comptime: bool) -> Outcome {
+    pub(super) fn argument(&mut self, argument: Argument<'a>, ty: Option<Type>, is_comptime: bool) -> Outcome {
         let operand = match argument {
             Argument::Written(node) => self.evaluate(node, Hint::of(ty))?,
             Argument::Evaluated(operand) => operand,

@@ -2,6 +2,7 @@
 
 use super::{Hint, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
+use crate::named::Named;
 use crate::pool::{AddressSpace, Float, Type, TypeKind, ValueKind};
 use crate::syntax::ast::Name;
 

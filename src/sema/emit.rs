@@ -40,9 +40,6 @@ impl Builder {
     pub fn attribute(&mut self, first: usize, span: Span) {
         for instruction in self.instructions.as_mut_slice().iter_mut().skip(first) {
             instruction.span = span;
-            if let Op::Assembly(assembly) = &mut instruction.op {
-                assembly.line_starts.clear();
-            }
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Files<'a> {
     /// The expression of each ZON file.
     zon: FxHashMap<PathBuf, Expr<'a>>,
     pub paths_read: Vec<PathBuf>,
+    /// The file whose functions the compiler does itself, once it is imported.
+    pub intrinsics: Option<FileId>,
 }
 
 struct File<'a> {
@@ -55,6 +57,7 @@ enum Origin {
 
 /// The name under which the generated `builtin` module counts as a file of std.
 const BUILTIN_PATH: &str = "(builtin).zig";
+const INTRINSICS_PATH: &str = "intrinsic.zig";
 /// About what a tree takes for each byte of its text.
 const TREE_BYTES_PER_BYTE: usize = 16;
 
@@ -191,6 +194,7 @@ impl<'a> Sema<'a> {
                 (sema.focus.file, sema.focus.cursor) =
                     (Some(sema.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
             }
+            syntax::check_length(text, base).or_else(|error| sema.raise(error))?;
             let (root, names) = sema.parse_whole(text, base);
             Ok(sema.add_file(File { path, module: Some(module), names }, root))
         })
@@ -212,6 +216,9 @@ impl<'a> Sema<'a> {
                 Some(tree) => (tree.root, Names::Skimmed { text, scope: Box::new(FileScope::new(&tree)), tree }),
                 None => sema.parse_whole(text, base),
             };
+            if path == Path::new(INTRINSICS_PATH) {
+                sema.files.intrinsics = Some(sema.files.table.next_id());
+            }
             Ok(sema.add_file(File { path: path.into(), module: None, names }, root))
         })
     }
@@ -259,6 +266,7 @@ impl<'a> Sema<'a> {
         }
         let text = self.read_text(&path)?;
         let base = self.sources.add(path.clone(), text.to_owned().into(), false);
+        syntax::check_length(text, base).or_else(|error| self.raise(error))?;
         let expression = syntax::parse_zon(self.arena, text, base, &mut self.reports.errors);
         self.files.zon.insert(path, expression);
         Ok(expression)

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::call::{Argument, Mode};
 use super::place::Place;
 use super::{Exit, Operand, Outcome, Sema};
+use crate::named::Named;
 use crate::pool::{Address, Base, Pointer, PointerSize, Type, Value, ValueKind};
 use crate::syntax::ast::{Expr, Name};
 
@@ -74,9 +75,19 @@ impl<'a> Sema<'a> {
         self.option(options, name) == Value::TRUE
     }
 
-    pub(super) fn option_name(&mut self, options: Value, name: &str) -> &'a str {
+    /// The variant of a Rust enum that has the name of a field's value.
+    pub(super) fn option_as<T: Named>(&mut self, options: Value, name: &str) -> Outcome<T> {
         let value = self.option(options, name);
-        self.variant(value).0
+        self.decode(value)
+    }
+
+    /// The variant of a Rust enum that has the name of an enum value, or of a union's active field.
+    pub(super) fn decode<T: Named>(&mut self, value: Value) -> Outcome<T> {
+        let name = self.variant(value).0;
+        match T::from_name(name) {
+            Some(variant) => Ok(variant),
+            None => self.fail(format!("zspv does not know '.{name}' of {}", self.show(self.pool.type_of(value)))),
+        }
     }
 
     pub(super) fn option_number(&mut self, options: Value, name: &str) -> u32 {

@@ -5,8 +5,8 @@
 use std::sync::atomic::Ordering;
 
 use super::{Exit, Outcome, Sema};
+use crate::budget::Limit;
 use crate::diagnostic::Error;
-use crate::ir::MAX_INSTRUCTIONS;
 use crate::pool::{MAX_INTEGER_BITS, MAX_STEPS};
 use crate::{limit, stack};
 
@@ -80,8 +80,8 @@ impl Sema<'_> {
             self.exhaust("time".into())
         } else if self.effort.steps + self.pool.steps() > MAX_STEPS {
             self.exhaust(format!("{MAX_STEPS} comptime steps"))
-        } else if self.effort.instructions + self.unit.builder.instructions.len() > MAX_INSTRUCTIONS {
-            self.exhaust(format!("{MAX_INSTRUCTIONS} instructions"))
+        } else if !Limit::Instructions.admits(self.effort.instructions + self.unit.builder.instructions.len()) {
+            self.abandon(Limit::Instructions.error(self.here))
         } else {
             self.pool.hold(0);
             self.effort.next_audit = self.effort.steps + STEPS_BETWEEN_AUDITS;

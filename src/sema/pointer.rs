@@ -5,6 +5,7 @@ use dashu_int::IBig;
 use super::{Operand, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::ir::{self, BinaryOperator, Op};
+use crate::named::Named;
 use crate::pool::{
     AccessError, Address, AddressSpace, AllocationId, Base, BitRange, Cell, Pointer, Type, Value, ValueKind,
 };

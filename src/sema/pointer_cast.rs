@@ -4,6 +4,7 @@ use super::pointer::alignment_at;
 use super::{Hint, Operand, Outcome, Sema};
 use crate::diagnostic::Error;
 use crate::ir::{BinaryOperator, Comparison, Op, Space};
+use crate::named::Named;
 use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type};
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Expr, Name, NodeKind};

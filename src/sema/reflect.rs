@@ -1,6 +1,7 @@
 //! Asking about types: `@typeInfo`, `@sizeOf`, `@hasDecl` and their like.
 
 use super::{Outcome, Sema};
+use crate::named::Named;
 use crate::pool::{ContainerKind, Field, GpuType, Packing, Pointer, PointerSize, Signature, Type, TypeKind, Value};
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Expr, Name};
@@ -143,9 +144,7 @@ impl<'a> Sema<'a> {
 
     fn gpu_info(&mut self, gpu: GpuType) -> Outcome<Value> {
         let (name, payload) = match gpu {
-            GpuType::Sampler => ("sampler", Value::VOID),
-            GpuType::Image(options) => ("image", options),
-            GpuType::SampledImage(image) => ("sampled_image", self.pool.type_value(image)),
+            GpuType::Opaque(kind, payload) => (kind.name(), payload),
             GpuType::RuntimeArray(element) => ("runtime_array", self.pool.type_value(element)),
         };
         self.lang_union("Type.Spirv", name, payload)

@@ -1,10 +1,12 @@
 //! `test` blocks: each becomes an entry point that reports through `std/test_runner.zig`.
 
 use super::{Goal, Operand, Outcome, Sema};
+use crate::gpu::Stage;
 use crate::ir::{self, Op};
 use crate::pool::{Convention, DeclarationId, Signature, Type};
 use crate::source::Span;
 use crate::syntax::ast::DeclarationKind;
+use crate::target::Os;
 
 const RUNNER: &str = "test_runner.zig";
 
@@ -64,8 +66,10 @@ impl Sema<'_> {
         let kernel = self.callee(kernel)?;
         let instance = self.plain_instance(kernel)?;
         let function = self.ir_function(instance)?;
-        let stage = ir::Stage::Kernel { size: [1; 3] };
-        self.module.entry_points.push(ir::EntryPoint { name: "run_test".into(), function, stage, span: self.here });
+        let stage = if self.request.target.os == Os::OpenCl { Stage::Kernel } else { Stage::Compute };
+        let modes = ir::Modes { workgroup: Some([1; 3]), ..ir::Modes::default() };
+        let entry_point = ir::EntryPoint { name: "run_test".into(), function, stage, modes, span: self.here };
+        self.module.entry_points.push(entry_point);
         Ok(self.module.entry_points.len() - 1)
     }
 

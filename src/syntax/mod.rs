@@ -15,6 +15,6 @@ mod token;
 lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] #[rustfmt::skip] grammar, "/zig.rs");
 
 pub use builtin::Builtin;
-pub use parse::{parse, parse_deferred, parse_shards, parse_zon};
+pub use parse::{check_length, parse, parse_deferred, parse_shards, parse_zon};
 pub use shards::cut;
 pub use skim::skim;

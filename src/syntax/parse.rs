@@ -13,11 +13,11 @@ use super::grammar::FileParser;
 use super::lexer::Lexer;
 use super::recovery;
 use super::token::{Kind, Token};
+use crate::budget::Limit;
 use crate::diagnostic::Error;
+use crate::parallel;
 use crate::source::Span;
-use crate::{limit, parallel};
 
-const MAX_TOKENS: usize = 5_000_000;
 /// Finding what the parser expected is slow, so it gives up on a file after this many declarations with errors.
 const MAX_FAILURES: usize = 1000;
 
@@ -26,7 +26,6 @@ const MAX_FAILURES: usize = 1000;
 /// A top-level declaration with a syntax error becomes an invalid declaration, and gives one error.
 pub fn parse<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Error>) -> Tree<'a> {
     let mut builder = Builder::new(arena, text, base);
-    check_length(text, base);
     let members =
         run(&mut builder, 0..text.len(), None).map_or_else(|first| recover(&mut builder, first), Parsed::members);
     let tree = builder.tree(&members);
@@ -45,7 +44,6 @@ pub fn parse_shards<'a>(
     errors: &mut Vec<Error>,
 ) -> Option<Tree<'a>> {
     let count = Some(ranges.len()).filter(|&count| count > 1)?;
-    check_length(text, base);
     let shards = ranges.into_iter().enumerate().map(|(index, range)| (index, range, arenas.alloc(Bump::new())));
     let parsed = parallel::map(count, shards.collect(), |(index, range, arena)| {
         let mut builder = Builder::new(arena, text, base);
@@ -88,7 +86,6 @@ pub fn parse_deferred<'a>(
 /// Parses a ZON file, which is one expression.
 pub fn parse_zon<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Error>) -> Expr<'a> {
     let mut builder = Builder::new(arena, text, base);
-    check_length(text, base);
     let parsed = run(&mut builder, 0..text.len(), Some(Token { kind: Kind::Zon, start: base, end: base }));
     errors.append(&mut builder.errors);
     if let Ok(Parsed::Value(value)) = parsed {
@@ -98,13 +95,15 @@ pub fn parse_zon<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec
     builder.node(Span::new(base, base), NodeKind::Invalid)
 }
 
-/// A token can take a hundred times its length in the tree and on the parser's stack.
-fn check_length(text: &str, base: u32) {
-    if text.len() > MAX_TOKENS
-        && let Some(token) = Lexer::new(text, base).nth(MAX_TOKENS).filter(|token| token.kind != Kind::End)
+/// Whether a file is short enough to be parsed.
+pub fn check_length(text: &str, base: u32) -> Result<(), Error> {
+    if !Limit::Tokens.admits(text.len())
+        && let Some(token) = Lexer::new(text, base).nth(Limit::Tokens.most() as usize)
+        && token.kind != Kind::End
     {
-        limit::exceed(token.span(), &format!("{MAX_TOKENS} tokens in a file"));
+        return Err(Limit::Tokens.error(token.span()));
     }
+    Ok(())
 }
 
 /// Parses part of the text. After a failure, the actions' own errors are withdrawn.

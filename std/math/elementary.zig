@@ -3,11 +3,13 @@
 //! OpenCL's instructions have Zig's meaning and precision. GLSL's are undefined at the edges of their domains
 //! and may be thousands of units wrong, so Vulkan and OpenGL get the portable code.
 
-const builtin = @import("builtin");
 const float = @import("float.zig");
+const intrinsic = @import("../intrinsic.zig");
 
-/// Applies a function of one float to a scalar or to each lane. `name` is its name in OpenCL.std.
-pub inline fn unary(comptime name: []const u8, comptime portable: anytype, x: anytype) @TypeOf(x) {
+const is_opencl = @import("builtin").target.os.tag == .opencl;
+
+/// Applies a function of one float to a scalar or to each lane. `name` is that of its intrinsic.
+pub inline fn unary(comptime name: @EnumLiteral(), comptime portable: anytype, x: anytype) @TypeOf(x) {
     const T = @TypeOf(x);
     if (@typeInfo(T) == .vector) {
         var result: T = undefined;
@@ -18,7 +20,7 @@ pub inline fn unary(comptime name: []const u8, comptime portable: anytype, x: an
 }
 
 /// The same for a function of two floats.
-pub inline fn binary(comptime name: []const u8, comptime portable: anytype, comptime T: type, x: T, y: T) T {
+pub inline fn binary(comptime name: @EnumLiteral(), comptime portable: anytype, comptime T: type, x: T, y: T) T {
     if (@typeInfo(T) == .vector) {
         var result: T = undefined;
         inline for (0..@typeInfo(T).vector.len) |lane| result[lane] = scalarBinary(name, portable, x[lane], y[lane]);
@@ -27,33 +29,16 @@ pub inline fn binary(comptime name: []const u8, comptime portable: anytype, comp
     return scalarBinary(name, portable, @as(float.Stored(T), x), y);
 }
 
-fn scalarUnary(comptime name: []const u8, comptime portable: anytype, x: anytype) @TypeOf(x) {
+fn scalarUnary(comptime name: @EnumLiteral(), comptime portable: anytype, x: anytype) @TypeOf(x) {
     const T = @TypeOf(x);
-    if (@inComptime() or comptime !hasInstruction(T)) return @floatCast(portable(Working(T), x));
-    return asm (instruction(name, "%x")
-        : [result] "" (-> T),
-        : [T] "t" (T),
-          [x] "" (x),
-    );
+    if (is_opencl and intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{x});
+    return @floatCast(portable(Working(T), x));
 }
 
-fn scalarBinary(comptime name: []const u8, comptime portable: anytype, x: anytype, y: @TypeOf(x)) @TypeOf(x) {
+fn scalarBinary(comptime name: @EnumLiteral(), comptime portable: anytype, x: anytype, y: @TypeOf(x)) @TypeOf(x) {
     const T = @TypeOf(x);
-    if (@inComptime() or comptime !hasInstruction(T)) return @floatCast(portable(Working(T), x, y));
-    return asm (instruction(name, "%x %y")
-        : [result] "" (-> T),
-        : [T] "t" (T),
-          [x] "" (x),
-          [y] "" (y),
-    );
-}
-
-fn hasInstruction(comptime T: type) bool {
-    return builtin.target.os.tag == .opencl and (T == f32 or T == f64);
-}
-
-fn instruction(comptime name: []const u8, comptime operands: []const u8) []const u8 {
-    return "%set = OpExtInstImport \"OpenCL.std\"\n%result = OpExtInst %T %set " ++ name ++ " " ++ operands;
+    if (is_opencl and intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{ x, y });
+    return @floatCast(portable(Working(T), x, y));
 }
 
 fn Working(comptime T: type) type {

@@ -7,36 +7,36 @@ const copysign = classify.copysign;
 
 /// `@exp(x) - 1`, precise near zero.
 pub fn expm1(x: anytype) @TypeOf(x) {
-    return elementary.unary("expm1", portable.expm1, x);
+    return elementary.unary(.expm1, portable.expm1, x);
 }
 
 /// `@log(1 + x)`, precise near zero.
 pub fn log1p(x: anytype) @TypeOf(x) {
-    return elementary.unary("log1p", portable.log1p, x);
+    return elementary.unary(.log1p, portable.log1p, x);
 }
 
 pub fn sinh(x: anytype) @TypeOf(x) {
-    return elementary.unary("sinh", portable.sinh, x);
+    return elementary.unary(.sinh, portable.sinh, x);
 }
 
 pub fn cosh(x: anytype) @TypeOf(x) {
-    return elementary.unary("cosh", portable.cosh, x);
+    return elementary.unary(.cosh, portable.cosh, x);
 }
 
 pub fn tanh(x: anytype) @TypeOf(x) {
-    return elementary.unary("tanh", portable.tanh, x);
+    return elementary.unary(.tanh, portable.tanh, x);
 }
 
 pub fn asinh(x: anytype) @TypeOf(x) {
-    return elementary.unary("asinh", portable.asinh, x);
+    return elementary.unary(.asinh, portable.asinh, x);
 }
 
 pub fn acosh(x: anytype) @TypeOf(x) {
-    return elementary.unary("acosh", portable.acosh, x);
+    return elementary.unary(.acosh, portable.acosh, x);
 }
 
 pub fn atanh(x: anytype) @TypeOf(x) {
-    return elementary.unary("atanh", portable.atanh, x);
+    return elementary.unary(.atanh, portable.atanh, x);
 }
 
 const portable = struct {

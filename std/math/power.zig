@@ -6,7 +6,7 @@ const math = @import("../math.zig");
 
 pub fn pow(comptime T: type, x: T, y: T) T {
     if (@typeInfo(T) == .int or T == comptime_int) return powi(T, x, y) catch unreachable;
-    return elementary.binary("pow", portablePow, T, x, y);
+    return elementary.binary(.pow, portablePow, T, x, y);
 }
 
 fn portablePow(comptime T: type, x: T, y: T) T {
@@ -65,7 +65,7 @@ pub fn sqrt(x: anytype) Sqrt(@TypeOf(x)) {
 }
 
 pub fn cbrt(x: anytype) @TypeOf(x) {
-    return elementary.unary("cbrt", portableCbrt, x);
+    return elementary.unary(.cbrt, portableCbrt, x);
 }
 
 fn portableCbrt(comptime T: type, x: T) T {
@@ -76,7 +76,7 @@ fn portableCbrt(comptime T: type, x: T) T {
 
 /// `@sqrt(x * x + y * y)`, without overflow in between.
 pub fn hypot(x: anytype, y: anytype) @TypeOf(x, y) {
-    return elementary.binary("hypot", portableHypot, @TypeOf(x, y), x, y);
+    return elementary.binary(.hypot, portableHypot, @TypeOf(x, y), x, y);
 }
 
 fn portableHypot(comptime T: type, x: T, y: T) T {

@@ -5,20 +5,20 @@ const elementary = @import("elementary.zig");
 const math = @import("../math.zig");
 
 pub fn asin(x: anytype) @TypeOf(x) {
-    return elementary.unary("asin", portableAsin, x);
+    return elementary.unary(.asin, portableAsin, x);
 }
 
 pub fn acos(x: anytype) @TypeOf(x) {
-    return elementary.unary("acos", portableAcos, x);
+    return elementary.unary(.acos, portableAcos, x);
 }
 
 pub fn atan(x: anytype) @TypeOf(x) {
-    return elementary.unary("atan", portableAtan, x);
+    return elementary.unary(.atan, portableAtan, x);
 }
 
 /// The angle of the point (x, y), in [-pi, pi].
 pub fn atan2(y: anytype, x: anytype) @TypeOf(x, y) {
-    return elementary.binary("atan2", portableAtan2, @TypeOf(x, y), y, x);
+    return elementary.binary(.atan2, portableAtan2, @TypeOf(x, y), y, x);
 }
 
 fn portableAsin(comptime T: type, x: T) T {

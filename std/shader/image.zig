@@ -1,5 +1,6 @@
 //! Storage images, whose texels a shader reads and writes one at a time.
 
+const emit = @import("../intrinsic.zig").emit;
 const shape = @import("shape.zig");
 
 pub const Options = struct {
@@ -40,30 +41,16 @@ fn Image(comptime options: Options) type {
 
         pub inline fn load(self: @This(), at: Coordinate) Texel {
             if (options.access == .write_only) @compileError("this image is write-only");
-            return asm volatile ("%texel = OpImageRead %Texel %image %at"
-                : [texel] "" (-> Texel),
-                : [Texel] "t" (Texel),
-                  [image] "" (self.handle.*),
-                  [at] "" (at),
-            );
+            return emit(.image_read, Texel, .{ self.handle.*, at });
         }
 
         pub inline fn store(self: @This(), at: Coordinate, texel: Texel) void {
             if (options.access == .read_only) @compileError("this image is read-only");
-            asm volatile ("OpImageWrite %image %at %texel"
-                :
-                : [image] "" (self.handle.*),
-                  [at] "" (at),
-                  [texel] "" (texel),
-            );
+            emit(.image_write, void, .{ self.handle.*, at, texel });
         }
 
         pub inline fn size(self: @This()) Size {
-            return asm ("%size = OpImageQuerySize %Size %image"
-                : [size] "" (-> Size),
-                : [Size] "t" (Size),
-                  [image] "" (self.handle.*),
-            );
+            return emit(.image_size, Size, .{self.handle.*});
         }
     };
 }

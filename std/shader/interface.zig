@@ -1,5 +1,7 @@
 //! Declares what a shader shares with the host and with other stages. Each function returns a pointer.
 
+const intrinsic = @import("../intrinsic.zig");
+
 pub const Varying = struct {
     location: u32,
     interpolation: enum { smooth, flat, no_perspective } = .smooth,
@@ -57,18 +59,14 @@ fn Buffer(comptime Item: type) type {
 }
 
 fn varying(comptime Pointer: type, comptime name: []const u8, comptime options: Varying) Pointer {
-    const variable = @extern(Pointer, .{
+    var variable = @extern(Pointer, .{
         .name = name,
         .decoration = if (options.interpolation == .flat) .{ .flat = options.location } else .{ .location = options.location },
     });
-    if (options.interpolation == .no_perspective) decorate(variable, "NoPerspective");
-    if (options.sampling != .center) decorate(variable, if (options.sampling == .sample) "Sample" else "Centroid");
-    return variable;
-}
-
-fn decorate(comptime variable: anytype, comptime decoration: []const u8) void {
-    asm volatile ("OpDecorate %variable " ++ decoration
-        :
-        : [variable] "" (variable),
-    );
+    if (options.interpolation == .no_perspective) variable = intrinsic.qualified(variable, .no_perspective);
+    return switch (options.sampling) {
+        .center => variable,
+        .centroid => intrinsic.qualified(variable, .centroid),
+        .sample => intrinsic.qualified(variable, .sample),
+    };
 }

@@ -1,29 +1,29 @@
 //! Classifies floats, and takes them apart.
 
-const assembly = @import("assembly.zig");
-const WithLanes = assembly.WithLanes;
+const operation = @import("operation.zig");
+const WithLanes = operation.WithLanes;
 
 pub inline fn isnan(x: anytype) WithLanes(@TypeOf(x), bool) {
-    return assembly.apply("OpIsNan", WithLanes(@TypeOf(x), bool), x, {}, {});
+    return operation.apply(.is_nan, WithLanes(@TypeOf(x), bool), x, {}, {});
 }
 
 pub inline fn isinf(x: anytype) WithLanes(@TypeOf(x), bool) {
-    return assembly.apply("OpIsInf", WithLanes(@TypeOf(x), bool), x, {}, {});
+    return operation.apply(.is_inf, WithLanes(@TypeOf(x), bool), x, {}, {});
 }
 
 /// `x` times 2 to the `exponent`.
 pub inline fn ldexp(x: anytype, exponent: WithLanes(@TypeOf(x), i32)) @TypeOf(x) {
-    return assembly.apply("Ldexp", @TypeOf(x), x, exponent, {});
+    return operation.apply(.ldexp, @TypeOf(x), x, exponent, {});
 }
 
 /// Both parts have the sign of `x`.
 pub inline fn modf(x: anytype) Parts(@TypeOf(x)) {
-    return assembly.apply("ModfStruct", Parts(@TypeOf(x)), x, {}, {});
+    return operation.apply(.modf, Parts(@TypeOf(x)), x, {}, {});
 }
 
 /// The significand's magnitude is at least a half and below 1, unless `x` is zero.
 pub inline fn frexp(x: anytype) Scientific(@TypeOf(x)) {
-    return assembly.apply("FrexpStruct", Scientific(@TypeOf(x)), x, {}, {});
+    return operation.apply(.frexp, Scientific(@TypeOf(x)), x, {}, {});
 }
 
 pub fn Parts(comptime T: type) type {

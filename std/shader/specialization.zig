@@ -1,21 +1,16 @@
 //! Values that the host may replace when it makes a pipeline.
 
+const emit = @import("../intrinsic.zig").emit;
+
 /// Declares a bool or a number, which `.get()` reads.
 pub fn constant(comptime T: type, comptime name: []const u8, comptime options: struct { id: u32, default: T }) type {
-    const declaration = switch (@typeInfo(T)) {
-        .bool => if (options.default) "OpSpecConstantTrue %T" else "OpSpecConstantFalse %T",
-        .int, .float => "OpSpecConstant %T $default",
+    switch (@typeInfo(T)) {
+        .bool, .int, .float => {},
         else => @compileError("a specialization constant is a bool or a number, not '" ++ @typeName(T) ++ "'"),
-    };
-    const naming = "OpName %value " ++ @import("printf.zig").quote(name);
+    }
     return struct {
         pub inline fn get() T {
-            return asm ("%value = " ++ declaration ++ "\nOpDecorate %value SpecId $id\n" ++ naming
-                : [value] "" (-> T),
-                : [T] "t" (T),
-                  [default] "c" (options.default),
-                  [id] "c" (options.id),
-            );
+            return emit(.specialization, T, .{ options.default, options.id, name });
         }
     };
 }
@@ -23,25 +18,6 @@ pub fn constant(comptime T: type, comptime name: []const u8, comptime options: s
 /// Lets the host choose the size of every workgroup in the module, through `first_id` and the two ids after it.
 /// Returns that size, which overrides the calling convention's.
 pub inline fn workgroupSize(comptime first_id: u32, comptime default: [3]u32) @Vector(3, u32) {
-    // The copy is a use, which keeps the constant in the module when the caller ignores it.
-    return asm volatile (
-        \\%x = OpSpecConstant %u32 $width
-        \\%y = OpSpecConstant %u32 $height
-        \\%z = OpSpecConstant %u32 $depth
-        \\%size = OpSpecConstantComposite %Size %x %y %z
-        \\%copy = OpCopyObject %Size %size
-        \\OpDecorate %x SpecId $x_id
-        \\OpDecorate %y SpecId $y_id
-        \\OpDecorate %z SpecId $z_id
-        \\OpDecorate %size BuiltIn WorkgroupSize
-        : [copy] "" (-> @Vector(3, u32)),
-        : [u32] "t" (u32),
-          [Size] "t" (@Vector(3, u32)),
-          [width] "c" (default[0]),
-          [height] "c" (default[1]),
-          [depth] "c" (default[2]),
-          [x_id] "c" (first_id),
-          [y_id] "c" (first_id + 1),
-          [z_id] "c" (first_id + 2),
-    );
+    if (first_id > 0xffff_ffff - 2) @compileError("the size of a workgroup needs three ids");
+    return emit(.workgroup_size, @Vector(3, u32), .{ default[0], default[1], default[2], first_id });
 }

@@ -1,6 +1,8 @@
 //! Sampled images and samplers.
 
 const descriptor = @import("interface.zig").descriptor;
+const emit = @import("../intrinsic.zig").emit;
+const sampling = @import("sampling.zig");
 const shape = @import("shape.zig");
 
 pub const Options = struct {
@@ -59,8 +61,12 @@ fn Image(comptime options: Options) type {
     } });
 }
 
+fn SampledImage(comptime options: Options) type {
+    return @SpirvType(.{ .sampled_image = Image(options) });
+}
+
 fn Handle(comptime options: Options) type {
-    return if (options.separate) Image(options) else @SpirvType(.{ .sampled_image = Image(options) });
+    return if (options.separate) Image(options) else SampledImage(options);
 }
 
 fn Texture(comptime options: Options, comptime Paired: type, comptime is_divergent: bool) type {
@@ -83,83 +89,81 @@ fn Texture(comptime options: Options, comptime Paired: type, comptime is_diverge
 
         /// Samples at the level of detail that the derivatives of `at` give.
         pub inline fn sample(self: Self, at: Coordinate) Texel {
-            return self.emit(true, "OpImageSampleImplicitLod %Result %sampled %at", Texel, at, .{});
+            return emit(.sample, Texel, .{ self.withSampler(), at });
         }
 
         /// `how` may have `.bias`, `.lod`, or `.dx` and `.dy`; a comptime `.offset`; and `.compare`, a depth.
         pub inline fn sampleWith(self: Self, at: Coordinate, how: anytype) Sampled(@TypeOf(how)) {
-            return self.emit(true, @import("sampling.zig").sample(@TypeOf(how), options), Sampled(@TypeOf(how)), at, how);
+            const How = @TypeOf(how);
+            return emit(sampling.sample(How, options), Sampled(How), .{
+                self.withSampler(),
+                at,
+                if (@hasField(How, "compare")) @as(f32, how.compare),
+                .{
+                    .bias = if (@hasField(How, "bias")) @as(f32, how.bias),
+                    .lod = if (@hasField(How, "lod")) @as(f32, how.lod),
+                    .dx = if (@hasField(How, "dx")) @as(Gradient, how.dx),
+                    .dy = if (@hasField(How, "dy")) @as(Gradient, how.dy),
+                    .offset = if (@hasField(How, "offset")) @as(Offset, how.offset),
+                },
+            });
         }
 
         /// One channel of the four nearest texels. `how` may have a comptime `.channel` or `.compare`, and `.offset`.
         pub inline fn gather(self: Self, at: Coordinate, how: anytype) Texel {
-            return self.emit(true, @import("sampling.zig").gather(@TypeOf(how), options), Texel, at, how);
+            const How = @TypeOf(how);
+            const name = sampling.gather(How, options);
+            const channel: u2 = if (@hasField(How, "channel")) how.channel else 0;
+            return emit(name, Texel, .{
+                self.withSampler(),
+                at,
+                if (name == .gather) @as(u32, channel) else @as(f32, how.compare),
+                .{ .offset = if (@hasField(How, "offset")) @as(Offset, how.offset) },
+            });
         }
 
         /// One texel, unfiltered. `index` is the level, or in a multisampled texture the sample.
         pub inline fn fetch(self: Self, at: Position, index: i32) Texel {
             if (options.dim == .cube) @compileError("a cube can only be sampled");
-            const operand = if (options.multisampled) "Sample" else "Lod";
-            return self.emit(false, "OpImageFetch %Result %image %at " ++ operand ++ " %index", Texel, at, .{ .index = index });
+            return emit(.fetch, Texel, .{ self.withoutSampler(), at, if (options.multisampled) .{ .sample = index } else .{ .lod = index } });
         }
 
         /// A multisampled texture has only level 0.
         pub inline fn size(self: Self, level: i32) Size {
-            const query = if (options.multisampled) "OpImageQuerySize %Result %image" else "OpImageQuerySizeLod %Result %image %at";
-            return self.emit(false, query, Size, level, .{});
+            if (options.multisampled) return emit(.image_size, Size, .{self.withoutSampler()});
+            return emit(.level_size, Size, .{ self.withoutSampler(), level });
         }
 
         pub inline fn levels(self: Self) i32 {
-            return if (options.multisampled) 1 else self.emit(false, "OpImageQueryLevels %Result %image", i32, 0, .{});
+            return if (options.multisampled) 1 else emit(.levels, i32, .{self.withoutSampler()});
         }
 
         pub inline fn samples(self: Self) i32 {
-            return if (options.multisampled) self.emit(false, "OpImageQuerySamples %Result %image", i32, 0, .{}) else 1;
+            return if (options.multisampled) emit(.samples, i32, .{self.withoutSampler()}) else 1;
         }
 
         /// The level that `sample` would read, and the level of detail before clamping.
         pub inline fn queryLod(self: Self, at: Gradient) @Vector(2, f32) {
-            return self.emit(true, "OpImageQueryLod %Result %sampled %at", @Vector(2, f32), at, .{});
+            return emit(.query_lod, @Vector(2, f32), .{ self.withSampler(), at });
         }
 
         fn Sampled(comptime How: type) type {
             return if (@hasField(How, "compare")) f32 else Texel;
         }
 
-        /// Defines `%sampled` if the instruction filters, and otherwise `%image`.
-        fn loads(comptime filters: bool) []const u8 {
-            if (filters and options.multisampled) @compileError("a multisampled texture cannot be sampled; fetch from it");
-            if (filters and options.separate and Paired == void) @compileError("a separate texture needs a sampler; call `.with(sampler)` first");
-            const text = if (options.separate)
-                "%image = OpLoad %Image %handle\n" ++ if (filters) "%filter = OpLoad %Sampler %paired\n%sampled = OpSampledImage %Sampled %image %filter\n" else ""
-            else
-                "%sampled = OpLoad %Sampled %handle\n" ++ if (filters) "" else "%image = OpImage %Image %sampled\n";
-            if (!is_divergent) return text;
-            return text ++ "OpCapability SampledImageArrayNonUniformIndexing\nOpDecorate %handle NonUniform\n" ++
-                (if (filters or !options.separate) "OpDecorate %sampled NonUniform\n" else "") ++
-                (if (!filters or options.separate) "OpDecorate %image NonUniform\n" else "");
+        inline fn load(self: Self) Handle(options) {
+            return if (is_divergent) emit(.non_uniform, Handle(options), .{self.handle.*}) else self.handle.*;
         }
 
-        inline fn emit(self: Self, comptime filters: bool, comptime instruction: []const u8, comptime Result: type, at: anytype, how: anytype) Result {
-            const How = @TypeOf(how);
-            return asm volatile (loads(filters) ++ "%result = " ++ instruction
-                : [result] "" (-> Result),
-                : [Result] "t" (Result),
-                  [Image] "t" (Image(options)),
-                  [Sampled] "t" (@SpirvType(.{ .sampled_image = Image(options) })),
-                  [Sampler] "t" (SamplerHandle),
-                  [handle] "" (self.handle),
-                  [paired] "" (if (Paired == void) 0 else self.paired),
-                  [at] "" (at),
-                  [index] "" (if (@hasField(How, "index")) how.index else 0),
-                  [bias] "" (if (@hasField(How, "bias")) @as(f32, how.bias) else 0),
-                  [lod] "" (if (@hasField(How, "lod")) @as(f32, how.lod) else 0),
-                  [dx] "" (if (@hasField(How, "dx")) @as(Gradient, how.dx) else 0),
-                  [dy] "" (if (@hasField(How, "dy")) @as(Gradient, how.dy) else 0),
-                  [compare] "" (if (@hasField(How, "compare")) @as(f32, how.compare) else 0),
-                  [offset] "" (if (@hasField(How, "offset")) @as(Offset, how.offset) else 0),
-                  [channel] "" (if (@hasField(How, "channel")) @as(u32, @as(u2, how.channel)) else 0),
-            );
+        inline fn withSampler(self: Self) SampledImage(options) {
+            if (options.multisampled) @compileError("a multisampled texture cannot be sampled; fetch from it");
+            if (!options.separate) return self.load();
+            if (Paired == void) @compileError("a separate texture needs a sampler; call `.with(sampler)` first");
+            return emit(.combine, SampledImage(options), .{ self.load(), self.paired.* });
+        }
+
+        inline fn withoutSampler(self: Self) Image(options) {
+            return if (options.separate) self.load() else emit(.image_of, Image(options), .{self.load()});
         }
     };
 }

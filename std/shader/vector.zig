@@ -1,6 +1,6 @@
 //! Makes vectors, and rearranges their lanes.
 
-const Lane = @import("assembly.zig").Lane;
+const Lane = @import("operation.zig").Lane;
 
 /// The type for a vector in an `extern struct` that the host compiles too. Native Zig allows no vector there, so it
 /// gets an array of the same size, which coerces to and from `Vector`.

@@ -1,5 +1,6 @@
 //! The image functions of `std.spirv`. Each takes a pointer to its image, or on OpenCL the image itself.
 
+const emit = @import("../intrinsic.zig").emit;
 const Options = @import("../lang.zig").Type.Spirv.Image;
 
 fn Handle(comptime Reference: type) type {
@@ -49,12 +50,7 @@ pub inline fn sampleImplicitLod(sampled_image: anytype, coordinate: Coordinate(@
     const Reference = @TypeOf(sampled_image);
     if (@typeInfo(Handle(Reference)).spirv != .sampled_image) @compileError("only a `.sampled_image` can be sampled");
     if (optionsOf(Reference).multisampled) @compileError("a multisampled image cannot be sampled; fetch from it");
-    return asm volatile ("%texel = OpImageSampleImplicitLod %Texel %image %at"
-        : [texel] "" (-> Texel(Reference)),
-        : [Texel] "t" (Texel(Reference)),
-          [image] "" (load(sampled_image)),
-          [at] "" (coordinate),
-    );
+    return emit(.sample, Texel(Reference), .{ load(sampled_image), coordinate });
 }
 
 /// The size of an image that has no levels of detail.
@@ -64,11 +60,7 @@ pub inline fn querySize(image: anytype) Size(@TypeOf(image)) {
     if (@typeInfo(Handle(Reference)).spirv != .image or (options.usage == .sampled and !options.multisampled)) {
         @compileError("only a storage or multisampled image has one size");
     }
-    return asm ("%size = OpImageQuerySize %Size %image"
-        : [size] "" (-> Size(Reference)),
-        : [Size] "t" (Size(Reference)),
-          [image] "" (load(image)),
-    );
+    return emit(.image_size, Size(Reference), .{load(image)});
 }
 
 /// `T` is the type of one coordinate.
@@ -76,10 +68,5 @@ pub inline fn write(image: anytype, T: type, coordinate: Coordinate(@TypeOf(imag
     if (T != u32 and T != i32) @compileError("a texel is written at `u32` or `i32` coordinates");
     const options = optionsOf(@TypeOf(image));
     if (options.usage == .sampled or options.access == .read_only) @compileError("this image cannot be written");
-    asm volatile ("OpImageWrite %image %at %texel"
-        :
-        : [image] "" (load(image)),
-          [at] "" (coordinate),
-          [texel] "" (texel),
-    );
+    emit(.image_write, void, .{ load(image), coordinate, texel });
 }

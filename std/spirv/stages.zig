@@ -1,5 +1,7 @@
 //! The part of `std.spirv` that only some stages use.
 
+const emit = @import("../intrinsic.zig").emit;
+
 pub const Scope = enum(u32) { cross_device, device, workgroup, subgroup, invocation, queue_family, shader_call_khr };
 
 pub const MemorySemantics = packed struct(u32) {
@@ -26,20 +28,11 @@ pub const MemorySemantics = packed struct(u32) {
 
 /// Waits for every invocation of `execution`, and orders memory as `memoryBarrier` does.
 pub inline fn controlBarrier(comptime execution: Scope, comptime memory: Scope, comptime semantics: MemorySemantics) void {
-    asm volatile ("OpControlBarrier %waiters %scope %order"
-        :
-        : [waiters] "" (@backingInt(execution)),
-          [scope] "" (@backingInt(memory)),
-          [order] "" (@backingInt(semantics)),
-    );
+    emit(.control_barrier, void, .{ @backingInt(execution), @backingInt(memory), @backingInt(semantics) });
 }
 
 pub inline fn memoryBarrier(comptime memory: Scope, comptime semantics: MemorySemantics) void {
-    asm volatile ("OpMemoryBarrier %scope %order"
-        :
-        : [scope] "" (@backingInt(memory)),
-          [order] "" (@backingInt(semantics)),
-    );
+    emit(.memory_barrier, void, .{ @backingInt(memory), @backingInt(semantics) });
 }
 
 inline fn output(comptime T: type, comptime name: []const u8) *addrspace(.output) T {
@@ -73,40 +66,23 @@ pub inline fn meshTriangleIndices(comptime max_primitives: u32) *addrspace(.outp
 
 /// Says how much of its outputs a mesh shader fills. It must come before any of them is written.
 pub inline fn setMeshOutputs(vertex_count: u32, primitive_count: u32) void {
-    asm volatile ("OpSetMeshOutputsEXT %vertices %primitives"
-        :
-        : [vertices] "" (vertex_count),
-          [primitives] "" (primitive_count),
-    );
+    emit(.set_mesh_outputs, void, .{ vertex_count, primitive_count });
 }
 
 /// Ends a task shader, and starts this many mesh workgroups.
 pub inline fn emitMeshTasks(x: u32, y: u32, z: u32) noreturn {
-    asm volatile ("OpEmitMeshTasksEXT %x %y %z"
-        :
-        : [x] "" (x),
-          [y] "" (y),
-          [z] "" (z),
-    );
-    unreachable;
+    emit(.emit_mesh_tasks, noreturn, .{ x, y, z });
 }
 
 /// A value that the host may replace when it makes the pipeline. A vector's lanes take consecutive ids.
 pub inline fn specConst(comptime T: type, comptime default_value: T, comptime spec_id: u32) T {
-    const declaration = switch (@typeInfo(T)) {
-        .bool => if (default_value) "OpSpecConstantTrue %T" else "OpSpecConstantFalse %T",
-        .int, .float => "OpSpecConstant %T $default",
+    switch (@typeInfo(T)) {
+        .bool, .int, .float => return emit(.specialization, T, .{ default_value, spec_id, "" }),
         .vector => |vector| {
             var lanes: T = undefined;
             inline for (0..vector.len) |lane| lanes[lane] = specConst(vector.child, default_value[lane], spec_id + lane);
             return lanes;
         },
         else => @compileError("a specialization constant is a bool, a number or a vector, not " ++ @typeName(T)),
-    };
-    return asm ("%constant = " ++ declaration ++ "\nOpDecorate %constant SpecId $id"
-        : [constant] "" (-> T),
-        : [T] "t" (T),
-          [default] "c" (default_value),
-          [id] "c" (spec_id),
-    );
+    }
 }

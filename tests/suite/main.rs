@@ -11,6 +11,7 @@ mod differential;
 mod examples;
 mod excerpts;
 mod fuzzing;
+mod intrinsics;
 mod language;
 mod language_server;
 mod layers;

@@ -5,7 +5,10 @@ use crate::support::{Scratch, text};
 /// The errors of checking a program that needs the module `config`.
 fn errors_with(project_file: &str) -> String {
     let scratch = Scratch::new();
-    scratch.write("main.zig", "comptime {\n    _ = @import(\"config\").size;\n}\nexport fn main() callconv(.kernel) void {}\n");
+    scratch.write(
+        "main.zig",
+        "comptime {\n    _ = @import(\"config\").size;\n}\nexport fn main() callconv(.kernel) void {}\n",
+    );
     scratch.write("mes réglages.zig", "pub const size = 4;\n");
     scratch.write("zspv.json", project_file);
     text(&scratch.zspv(&["check", "main.zig"]).stderr)
@@ -13,7 +16,8 @@ fn errors_with(project_file: &str) -> String {
 
 #[test]
 fn null_and_repeated_keys_are_accepted_however_the_file_is_saved() {
-    let keys = r#""cpu": null, "other": null, "layout": 3, "layout": "scalar", "modules": { "config": "mes réglages.zig" }"#;
+    let keys =
+        r#""cpu": null, "other": null, "layout": 3, "layout": "scalar", "modules": { "config": "mes réglages.zig" }"#;
     assert_eq!(errors_with(&format!("\u{feff}{{\r\n\t{keys},\r\n\t\"version\": 1\r\n}}")), "");
 }
 

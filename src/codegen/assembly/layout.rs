@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::Template;
 use crate::codegen::fragment::{Annotation, annotation, member_annotation};
 use crate::ir::{AssemblyInput, Definition, Module, Shape, Type};
-use crate::passes::assembly;
 use crate::spirv::assemble::{Piece, Statement};
 
 #[derive(Clone, Copy)]
@@ -122,7 +121,7 @@ impl<'t> Template<'t, '_, '_> {
         if let Some(&extent) = self.extents.get(name) {
             return extent;
         }
-        if let Some(&AssemblyInput::Type(ty)) = assembly::input(self.assembly, name) {
+        if let Some(&AssemblyInput::Type(ty)) = self.assembly.input(name) {
             let module = self.emitter.module;
             return Extent { size: module.size_of(ty) as u32, alignment: alignment(module, ty) as u32 };
         }

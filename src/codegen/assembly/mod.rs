@@ -13,13 +13,12 @@ mod typing;
 use rspirv::spirv::{Capability, Dim, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::storage_class;
 use super::fragment::Words;
 use super::function::Emitter;
 use super::types::Form;
 use crate::diagnostic::Error;
 use crate::ir::{Assembly, AssemblyInput, Space, Type, ValueId};
-use crate::passes::assembly;
+use crate::passes::ParsedTemplate;
 use crate::source::Span;
 use crate::spirv::assemble::{AssemblyError, NumberType, Piece, Statement, Token};
 use crate::spirv::grammar::{self, ExtendedSet};
@@ -30,20 +29,18 @@ type Result<T> = std::result::Result<T, AssemblyError>;
 /// Returns the id of the result, if there is one.
 pub fn emit(emitter: &mut Emitter, assembly: &Assembly, ty: Type) -> Option<u32> {
     let span = emitter.fragment.span;
-    let result = assembly::parse(assembly, span).and_then(|statements| {
-        let laid_out = layout::laid_out_names(&statements);
-        let mut template = Template {
-            emitter,
-            assembly,
-            statements: &statements,
-            span,
-            laid_out,
-            extents: FxHashMap::default(),
-            names: FxHashMap::default(),
-        };
-        template.run().map_err(|error| assembly::locate(assembly, span, error))?;
-        template.output(ty)
-    });
+    let parsed = emitter.fragment.context.program.templates.get(assembly.template);
+    let mut template = Template {
+        emitter,
+        assembly,
+        parsed,
+        statements: &parsed.statements,
+        span,
+        laid_out: layout::laid_out_names(&parsed.statements),
+        extents: FxHashMap::default(),
+        names: FxHashMap::default(),
+    };
+    let result = template.run().map_err(|error| parsed.locate(span, error)).and_then(|()| template.output(ty));
     result.unwrap_or_else(|error| {
         emitter.fragment.fail(error);
         Some(emitter.fragment.new_id())
@@ -53,6 +50,7 @@ pub fn emit(emitter: &mut Emitter, assembly: &Assembly, ty: Type) -> Option<u32>
 struct Template<'t, 'f, 'a> {
     emitter: &'t mut Emitter<'f, 'a>,
     assembly: &'t Assembly,
+    parsed: &'t ParsedTemplate<'t>,
     statements: &'t [Statement<'t>],
     span: Span,
     /// The names of the types that lie in buffers, and so need offsets and strides.
@@ -92,7 +90,7 @@ impl<'t> Template<'t, '_, '_> {
         for statement in
             statements.iter().filter(|statement| !is_late(statement)).chain(statements.iter().filter(is_late))
         {
-            self.emitter.fragment.span = assembly::span_at(self.assembly, self.span, statement.offset);
+            self.emitter.fragment.span = self.parsed.span_at(self.span, statement.offset);
             match section(statement) {
                 Some(section) => self.declaration(statement, section)?,
                 None => self.instruction(statement)?,
@@ -106,7 +104,7 @@ impl<'t> Template<'t, '_, '_> {
     fn reserve_ids(&mut self) -> Result<()> {
         let mut defined = FxHashSet::default();
         for (statement, result) in self.statements.iter().filter_map(|statement| Some((statement, statement.result?))) {
-            if !defined.insert(result.text) || assembly::input(self.assembly, result.text).is_some() {
+            if !defined.insert(result.text) || self.assembly.input(result.text).is_some() {
                 return Err(result.error(format!("'%{}' is already defined", result.text)));
             }
             if section(statement).is_none() {
@@ -228,7 +226,7 @@ impl<'t> Template<'t, '_, '_> {
             return Ok(binding.id);
         }
         let unknown = || name.error(format!("'%{}' is not an input, and is not defined before this", name.text));
-        let binding = match *assembly::input(self.assembly, name.text).ok_or_else(unknown)? {
+        let binding = match *self.assembly.input(name.text).ok_or_else(unknown)? {
             AssemblyInput::Value(value) => {
                 let (id, ty) = (self.emitter.id(value), self.emitter.function.type_of(value));
                 let form = self.form_of(ty);
@@ -243,7 +241,7 @@ impl<'t> Template<'t, '_, '_> {
             AssemblyInput::Function(_) => {
                 return Err(name.error(format!("'%{}' is a function, but not an entry point", name.text)));
             }
-            AssemblyInput::Literal(_) => {
+            AssemblyInput::Literal => {
                 return Err(name.error(format!("write '${0}' to splice in the constant '{0}'", name.text)));
             }
         };
@@ -264,7 +262,7 @@ impl<'t> Template<'t, '_, '_> {
         match ty {
             Type::Pointer(space, Some(pointee)) => {
                 let pointee = fragment.type_id(fragment.context.module.pointees[pointee], fragment.form_in(space));
-                Ok(fragment.pointer_type(storage_class(space), pointee))
+                Ok(fragment.pointer_type(space.row().class, pointee))
             }
             Type::Pointer(..) => {
                 Err(name.error("unsupported: this pointer type in assembly; declare it with OpTypePointer"))

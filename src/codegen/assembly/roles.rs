@@ -4,7 +4,6 @@ use rspirv::spirv::Op;
 
 use super::{Result, Template, section};
 use crate::ir::AssemblyInput;
-use crate::passes::assembly;
 use crate::spirv::assemble::{Piece, Statement, Token};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +82,7 @@ impl Template<'_, '_, '_> {
         for (position, name) in names(statement).enumerate() {
             let Some(wanted) = Role::of_operand(statement.op, position, is_mathematics) else { continue };
             let definition = self.statements.iter().find(|other| other.result.is_some_and(|own| own.text == name.text));
-            let found = match assembly::input(self.assembly, name.text) {
+            let found = match self.assembly.input(name.text) {
                 Some(AssemblyInput::Type(_)) => Role::Type,
                 Some(AssemblyInput::Value(_) | AssemblyInput::Pointer(..)) => Role::Value,
                 Some(AssemblyInput::Function(_)) => Role::EntryPoint,

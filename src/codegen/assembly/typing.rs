@@ -137,10 +137,11 @@ impl<'t> Template<'t, '_, '_> {
     }
 
     fn check_mesh_outputs(&self, statement: &Statement) -> Result<()> {
-        let limits = self.emitter.mesh_limits.into_iter().flatten().zip(["max_vertices", "max_primitives"]);
-        for (name, (limit, option)) in roles::names(statement).zip(limits) {
-            if let Some(count) = self.constant(name).filter(|&count| count > limit) {
-                return Err(name.error(format!("{count} is more than this mesh shader's '{option}', which is {limit}")));
+        for (position, name) in roles::names(statement).enumerate() {
+            if let Some(count) = self.constant(name)
+                && let Some(objection) = self.emitter.mesh_count_objection(position, count)
+            {
+                return Err(name.error(objection));
             }
         }
         Ok(())

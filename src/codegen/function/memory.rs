@@ -4,11 +4,10 @@ use rspirv::spirv::{self as spec, Capability, MemoryAccess, MemorySemantics, Sco
 
 use super::Emitter;
 use super::arithmetic::by_kind;
-use crate::codegen::context::storage_class;
 use crate::codegen::fragment::Words;
 use crate::codegen::types::Form;
 use crate::diagnostic::Error;
-use crate::ir::{AtomicOperator, AtomicOrder, Definition, ImageUsage, Op, Scalar, Space, Type, ValueId};
+use crate::ir::{AtomicOperator, AtomicOrder, Definition, Op, Scalar, Space, Type, ValueId};
 
 /// A real SPIR-V pointer, and what it points to.
 #[derive(Clone, Copy)]
@@ -79,12 +78,13 @@ impl Emitter<'_, '_> {
             place.ty = self.module.shape(place.ty).part(constant.unwrap_or(0)).0;
             operands.push(self.id(index));
         }
-        match self.module.definition(place.ty).filter(|_| is_dynamic && self.module.layout(place.ty).has_handle) {
-            Some(Definition::Image(image)) if image.usage == ImageUsage::Storage => {
-                self.fragment.require(Capability::StorageImageArrayDynamicIndexing);
-            }
-            Some(_) => self.fragment.require(Capability::SampledImageArrayDynamicIndexing),
-            None => {}
+        if is_dynamic && self.module.layout(place.ty).has_handle {
+            self.fragment.require(match self.module.definition(place.ty) {
+                Some(Definition::Opaque(opaque)) if opaque.is_storage_image() => {
+                    Capability::StorageImageArrayDynamicIndexing
+                }
+                _ => Capability::SampledImageArrayDynamicIndexing,
+            });
         }
         let ty = self.type_of_place(place);
         Place { id: self.compute_as(spec::Op::AccessChain, ty, &operands), ..place }
@@ -94,7 +94,7 @@ impl Emitter<'_, '_> {
         self.fragment.require_storage(space, pointee);
         let ty = if pointee.space().is_some() { self.module.usize() } else { pointee };
         let mut place =
-            Place { id: self.id(base), class: storage_class(space), ty, form: Form::Memory, is_physical: true };
+            Place { id: self.id(base), class: space.row().class, ty, form: Form::Memory, is_physical: true };
         let pointer = self.type_of_place(place);
         let declared = match (self.function.op(base), self.function.type_of(base)) {
             (&Op::Parameter(index), Type::Pointer(..)) => Some(self.function.parameters[index as usize].ty),

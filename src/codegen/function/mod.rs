@@ -3,10 +3,11 @@
 mod arithmetic;
 mod control;
 mod conversion;
+mod intrinsics;
 mod memory;
 
 use rspirv::spirv::{self as spec, Decoration, FunctionControl, FunctionParameterAttribute, LinkageType, StorageClass};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::control::Flow;
 use self::memory::Place;
@@ -39,6 +40,8 @@ pub struct Emitter<'f, 'a> {
     parameters: Words,
     /// The pointers to the globals that a kernel owns.
     borrowed: FxHashMap<GlobalId, u32>,
+    /// The ids that have the decoration `NonUniform`.
+    non_uniform: FxHashSet<u32>,
     line: Option<[u32; 3]>,
 }
 
@@ -59,6 +62,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
         places: FxHashMap::default(),
         parameters: Words::new(),
         borrowed: FxHashMap::default(),
+        non_uniform: FxHashSet::default(),
         line: None,
     };
     emitter.signature(id);
@@ -195,7 +199,6 @@ impl Emitter<'_, '_> {
             Op::Select { condition, if_true, if_false } => self.select(condition, if_true, if_false, ty),
             Op::Reduce(BinaryOperator::And, vector) => self.apply(spec::Op::All, ty, &[vector], &[]),
             Op::Reduce(_, vector) => self.apply(spec::Op::Any, ty, &[vector], &[]),
-            Op::Dot(left, right) => self.apply(spec::Op::Dot, ty, &[left, right], &[]),
             Op::Scale(vector, factor) => self.apply(spec::Op::VectorTimesScalar, ty, &[vector, factor], &[]),
             Op::Construct(ref parts) => self.apply(spec::Op::CompositeConstruct, ty, parts, &[]),
             Op::Splat(part) => {
@@ -211,6 +214,7 @@ impl Emitter<'_, '_> {
                 &lanes.iter().map(|&lane| lane.into()).collect::<Words>(),
             ),
             Op::Call(callee, ref arguments) => self.call(callee, arguments, ty),
+            Op::Intrinsic(intrinsic, ref operands) => return self.intrinsic(intrinsic, operands, ty),
             Op::Assembly(ref assembly) => return super::assembly::emit(self, assembly, ty),
             Op::Local(_) | Op::Access(..) | Op::Element { .. } => {
                 let place = self.new_place(op, ty.space().unwrap_or(Space::Private));
@@ -266,6 +270,12 @@ impl Emitter<'_, '_> {
             };
         }
         self.ids[value]
+    }
+
+    /// Why a mesh shader cannot output so many vertices, at position 0, or primitives, at position 1.
+    pub fn mesh_count_objection(&self, position: usize, count: u32) -> Option<String> {
+        let (limit, option) = (self.mesh_limits?[position], ["max_vertices", "max_primitives"][position]);
+        (count > limit).then(|| format!("{count} is more than this mesh shader's '{option}', which is {limit}"))
     }
 
     /// Emits an instruction on IR values followed by literals.

@@ -36,7 +36,8 @@ impl Builder<'_> {
             }
             _ => {
                 inside.sort_by_key(|piece| piece.offset);
-                let parts = self.indices(0..shape.count()).map(|index| {
+                let Some(indices) = self.indices(0..shape.count()) else { return self.undefined(ty) };
+                let parts = indices.map(|index| {
                     let (part, start) = shape.part(index);
                     let start = offset + start as i64;
                     let first = inside.partition_point(|piece| piece.offset <= start).saturating_sub(1);
@@ -68,7 +69,8 @@ impl Builder<'_> {
             let bits = self.binary(BinaryOperator::Or, kept, fresh);
             self.decode(bits, ty)
         } else {
-            let parts = self.indices(0..shape.count()).map(|index| {
+            let Some(indices) = self.indices(0..shape.count()) else { return old.value };
+            let parts = indices.map(|index| {
                 let value = self.extract(old.value, index);
                 self.overwrite(Piece { offset: old.offset + shape.part(index).1 as i64, value }, new)
             });
@@ -96,7 +98,7 @@ impl Builder<'_> {
             Shape::Record(members) => 0..members.len() as u32,
             Shape::Sequence { length, stride, .. } => {
                 let end = ((start + size) as u64).div_ceil(stride).min(length.into());
-                self.indices((start.max(0) as u64 / stride) as u32..end as u32)
+                self.indices((start.max(0) as u64 / stride) as u32..end as u32).unwrap_or_default()
             }
         };
         for index in indices {

@@ -36,15 +36,23 @@ pub fn unary(operator: UnaryOperator, scalar: Scalar, bits: u64) -> Option<u64> 
     use UnaryOperator::*;
     let width = u32::from(scalar.bits());
     if let Scalar::Float { .. } = scalar {
-        let exact = |function: fn(f64) -> f64| float_bits(scalar, function(float(scalar, bits)?));
+        let through = |function: fn(f64) -> f64| float_bits(scalar, function(float(scalar, bits)?));
         return match operator {
             Negate => Some(bits ^ 1 << (width - 1)),
             Abs => Some(bits & !(1 << (width - 1))),
-            Sqrt => exact(f64::sqrt),
-            Floor => exact(f64::floor),
-            Ceil => exact(f64::ceil),
-            Trunc => exact(f64::trunc),
-            Round => exact(f64::round),
+            Sqrt => through(f64::sqrt),
+            Floor => through(f64::floor),
+            Ceil => through(f64::ceil),
+            Trunc => through(f64::trunc),
+            Round => through(f64::round),
+            Sin => through(libm::sin),
+            Cos => through(libm::cos),
+            Tan => through(libm::tan),
+            Exp => through(libm::exp),
+            Exp2 => through(libm::exp2),
+            Log => through(libm::log),
+            Log2 => through(libm::log2),
+            Log10 => through(libm::log10),
             _ => None,
         };
     }
@@ -116,5 +124,21 @@ pub fn convert(from: Scalar, to: Scalar, bits: u64) -> Option<u64> {
         (_, Scalar::Float { bits: 32 }) => Some((integer(from, bits) as f32).to_bits().into()),
         (_, Scalar::Float { .. }) => float_bits(to, integer(from, bits) as f64),
         _ => Some(integer(from, bits) as u64),
+    }
+}
+
+/// A scalar as the intrinsics fold it, if `f64` holds it exactly.
+pub fn to_double(scalar: Scalar, bits: u64) -> Option<f64> {
+    match scalar {
+        Scalar::Float { .. } => float(scalar, bits),
+        _ => (scalar.bits() <= 32).then(|| integer(scalar, bits) as f64),
+    }
+}
+
+/// The inverse of [`to_double`], which rounds.
+pub fn from_double(scalar: Scalar, value: f64) -> Option<u64> {
+    match scalar {
+        Scalar::Float { .. } => float_bits(scalar, value),
+        _ => Some(value as i64 as u64),
     }
 }

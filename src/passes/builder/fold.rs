@@ -31,6 +31,7 @@ impl Builder<'_> {
                 let ((end, high), (start, low)) = (self.split_offset(end), self.split_offset(start));
                 (end == start).then(|| self.bits(ty, high.wrapping_sub(low) as u64))
             }
+            Op::Intrinsic(intrinsic, ref operands) => self.fold_intrinsic(intrinsic, operands, ty),
             Op::Load { pointer, .. } => self.fold_load(pointer, ty),
             Op::Store { value, .. } => (*self.op(value) == Op::Undefined).then_some(value),
             Op::MultiplyHigh(left, right) => match (self.as_bits(left), self.as_bits(right)) {

@@ -3,6 +3,7 @@
 mod bytes;
 mod evaluate;
 mod fold;
+mod intrinsics;
 mod rewrite;
 mod shorthand;
 
@@ -15,8 +16,11 @@ use rustc_hash::FxBuildHasher;
 pub use self::bytes::Piece;
 pub use self::evaluate::mask;
 pub use self::rewrite::{Rewrite, Rewriter};
+use crate::budget::Limit;
+use crate::diagnostic::Error;
+use crate::gpu::intrinsics::Effect;
 use crate::index::{Id, Table};
-use crate::ir::{self, Function, Instruction, Module, Op, RegionId, Space, Type, ValueId};
+use crate::ir::{self, Function, Instruction, Module, Op, RegionId, Type, ValueId};
 use crate::source::Span;
 
 pub struct Builder<'m> {
@@ -35,6 +39,8 @@ pub struct Builder<'m> {
     last_effect: ValueId,
     /// How many parts of values have been visited one by one.
     visited_parts: usize,
+    /// Where the function went past the limit of instructions. It is nonsense from there on, and is never finished.
+    exhausted_at: Option<Span>,
 }
 
 impl<'m> Builder<'m> {
@@ -56,6 +62,7 @@ impl<'m> Builder<'m> {
             numbered: HashTable::with_capacity(capacity),
             last_effect: ValueId::from_index(0),
             visited_parts: 0,
+            exhausted_at: None,
         }
     }
 
@@ -73,8 +80,7 @@ impl<'m> Builder<'m> {
     }
 
     fn add_unfolded(&mut self, op: Op, ty: Type) -> ValueId {
-        let is_unique = matches!(op, Op::Local(_) | Op::Assembly(_) | Op::Phi | Op::Assign { .. });
-        if is_unique || op.has_effect() || op.is_terminator() {
+        if !op.is_shareable() {
             return self.append(op, ty);
         }
         let hash = FxBuildHasher.hash_one((&op, ty)) as u32;
@@ -94,16 +100,12 @@ impl<'m> Builder<'m> {
     }
 
     fn is_reusable(&self, value: ValueId) -> bool {
-        let is_fresh = match *self.op(value) {
-            Op::Load { pointer, .. } => {
-                let is_read_only = matches!(
-                    self.type_of(pointer),
-                    Type::Pointer(Space::Input | Space::Uniform | Space::PushConstant, _)
-                );
-                is_read_only || value >= self.last_effect
-            }
-            _ => true,
+        let reads_writable_memory = match *self.op(value) {
+            Op::Load { pointer, .. } => !self.type_of(pointer).space().is_some_and(|space| space.row().is_read_only),
+            Op::Intrinsic(intrinsic, _) => intrinsic.row().effect == Effect::Reads,
+            _ => false,
         };
+        let is_fresh = !reads_writable_memory || value >= self.last_effect;
         is_fresh && self.homes[value].is_none_or(|home| self.is_open[home])
     }
 
@@ -130,16 +132,36 @@ impl<'m> Builder<'m> {
 
     /// Makes an instruction without listing it. A construct starts this way, so that jumps can name it.
     pub fn create(&mut self, op: Op, ty: Type) -> ValueId {
-        ir::check_instruction_count(self.homes.len() + 1, self.span);
+        self.count(self.homes.len() + 1);
         self.homes.push(None);
         self.function.instructions.push(Instruction { op, ty, span: self.span })
     }
 
     /// The indices of a value's parts. Visiting them is bounded like making instructions, even if they all fold away.
-    pub fn indices(&mut self, range: Range<u32>) -> Range<u32> {
+    ///
+    /// `None` past the limit, where an undefined value does as well as any result.
+    pub fn indices(&mut self, range: Range<u32>) -> Option<Range<u32>> {
         self.visited_parts += range.len();
-        ir::check_instruction_count(self.visited_parts, self.span);
-        range
+        self.count(self.visited_parts);
+        if self.is_exhausted() { None } else { Some(range) }
+    }
+
+    fn count(&mut self, instructions: usize) {
+        if !Limit::Instructions.admits(instructions) {
+            self.exhausted_at.get_or_insert(self.span);
+        }
+    }
+
+    /// Whether the function is past the limit of instructions, so that a pass should stop as soon as it can.
+    pub fn is_exhausted(&self) -> bool {
+        self.exhausted_at.is_some()
+    }
+
+    pub fn finish(self) -> Result<Function, Error> {
+        match self.exhausted_at {
+            Some(span) => Err(Limit::Instructions.error(span)),
+            None => Ok(self.function),
+        }
     }
 
     /// Makes the instruction that a construct will be, for [`Self::complete`].
@@ -159,7 +181,7 @@ impl<'m> Builder<'m> {
 
     /// Adds an instruction just as it is.
     pub fn append(&mut self, op: Op, ty: Type) -> ValueId {
-        if op.has_effect() || matches!(op, Op::Assembly(_)) {
+        if op.may_write() {
             self.forget_loads();
         }
         let value = self.create(op, ty);

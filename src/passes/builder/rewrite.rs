@@ -94,7 +94,7 @@ pub trait Rewrite<'m>: Sized {
             if let Some(new) = self.instruction(value) {
                 self.rewriter().define(value, new);
             }
-            if instruction.ty == Type::Void && self.builder().is_terminated() {
+            if (instruction.ty == Type::Void && self.builder().is_terminated()) || self.builder().is_exhausted() {
                 break;
             }
         }

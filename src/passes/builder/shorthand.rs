@@ -83,10 +83,9 @@ impl Builder<'_> {
         self.add(Op::Extract(whole, index), self.module.shape(self.type_of(whole)).part(index).0)
     }
 
+    /// The parts of a value that has few, or whose [indices](Self::indices) have been counted.
     pub fn parts(&mut self, whole: ValueId) -> Values {
-        self.indices(0..self.module.shape(self.type_of(whole)).count())
-            .map(|index| self.extract(whole, index))
-            .collect()
+        (0..self.module.shape(self.type_of(whole)).count()).map(|index| self.extract(whole, index)).collect()
     }
 
     /// Builds a value from its parts. The last limb of a wide integer may have stray bits.

@@ -4,7 +4,8 @@ use rspirv::spirv::BuiltIn;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Interface;
-use crate::ir::{EntryPoint, Function, Global, GlobalId, Module, Op, Space, Stage, Type, ValueId};
+use crate::gpu::{Qualifiers, Stage};
+use crate::ir::{EntryPoint, Function, Global, GlobalId, Module, Op, Space, Type, ValueId};
 use crate::passes::globals::prepend;
 use crate::passes::{CallGraph, Options};
 use crate::source::Span;
@@ -31,7 +32,7 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
     let mut providers: FxHashMap<BuiltIn, GlobalId> = FxHashMap::default();
     let mut adapted = Vec::new();
     for (index, globals) in interface.globals.iter().enumerate() {
-        let (function, stage) = (module.entry_points[index].function, module.entry_points[index].stage);
+        let EntryPoint { function, modes, .. } = module.entry_points[index];
         for &id in globals {
             let Some(&variable) = interface.built_ins.get(&id) else { continue };
             let Global { ty, span, .. } = module.globals[id];
@@ -45,11 +46,7 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
                 let function = &mut module.functions[function];
                 let value = prologue.load(function, provider, provided);
                 prologue.add(function, Op::Convert(value), ty)
-            } else if let (
-                BuiltIn::WorkgroupSize,
-                Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. },
-            ) = (variable.built_in, stage)
-            {
+            } else if let (BuiltIn::WorkgroupSize, Some(size)) = (variable.built_in, modes.workgroup) {
                 let (function, lane) = (&mut module.functions[function], ty.lane().map_or(ty, Type::Scalar));
                 let lanes = size.iter().map(|&extent| prologue.add(function, Op::Bits(extent.into()), lane)).collect();
                 prologue.add(function, Op::Construct(lanes), ty)
@@ -73,7 +70,7 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
 /// An input that a fragment shader needs flat must not be so in another stage. One that both read becomes a private
 /// variable, which each entry point fills from an input of its own.
 fn separate_flat_inputs(module: &mut Module, interface: &mut Interface) {
-    let is_fragment = |entry: &EntryPoint| matches!(entry.stage, Stage::Fragment { .. });
+    let is_fragment = |entry: &EntryPoint| entry.stage == Stage::Fragment;
     let uses = || {
         module
             .entry_points
@@ -103,6 +100,7 @@ fn make_private(module: &mut Module, interface: &mut Interface, id: GlobalId) {
     interface.flat.remove(&id);
     let global = &mut module.globals[id];
     (global.space, global.is_constant, global.decoration) = (Space::Private, false, None);
+    global.qualifiers = Qualifiers::default();
 }
 
 struct Prologue {

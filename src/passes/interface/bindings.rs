@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Error;
-use crate::ir::{Decoration, Definition, Global, GlobalId, Image, ImageUsage, Module, Space, Type};
+use crate::ir::{Decoration, Definition, Global, GlobalId, Module, Space, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Descriptor {
@@ -22,8 +22,8 @@ impl Descriptor {
             (_, Some(&Definition::Array { element, .. } | &Definition::RuntimeArray { element, .. })) => {
                 Self::of(module, space, element)
             }
-            (_, Some(Definition::Image(Image { usage: ImageUsage::Storage, .. }))) => Some(Self::StorageImage),
-            (_, Some(Definition::Image(_) | Definition::SampledImage(_) | Definition::Sampler)) => Some(Self::Texture),
+            (_, Some(Definition::Opaque(opaque))) if opaque.is_storage_image() => Some(Self::StorageImage),
+            (_, Some(Definition::Opaque(_))) => Some(Self::Texture),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Error;
 use crate::ir::{Global, Member, Module, Shape, Space, Type};
+use crate::named::Named;
 use crate::passes::Options;
 use crate::source::Span;
 use crate::target::BlockLayout;

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{BuiltIn, Capability};
 
-use super::stages::Stages;
+use crate::gpu::Stages;
 use crate::ir::{Module, Scalar, Shape, Type};
 
 #[derive(Debug, PartialEq)]

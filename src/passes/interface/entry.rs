@@ -4,31 +4,32 @@ use std::ops::Range;
 
 use rspirv::spirv::BuiltIn;
 
-use super::stages::Stages;
 use super::{BuiltInVariable, Interface};
 use crate::diagnostic::Error;
-use crate::ir::{Decoration, EntryPoint, Global, GlobalId, MeshTopology, Module, Scalar, Shape, Space, Stage, Type};
+use crate::gpu::{MeshTopology, Stage, StageRow, Stages, Varyings};
+use crate::ir::{Decoration, EntryPoint, Global, GlobalId, MeshModes, Module, Scalar, Shape, Space, Type};
+use crate::named::Named;
 use crate::source::Span;
 
 pub struct EntryChecker<'m> {
     module: &'m Module,
     entry: &'m EntryPoint,
-    stage: Stages,
+    stage: Stage,
     locations: Vec<(Range<u64>, &'m Global)>,
     push_constants: Option<&'m Global>,
 }
 
 impl<'m> EntryChecker<'m> {
-    pub fn new(module: &'m Module, entry: &'m EntryPoint, is_opencl: bool) -> Self {
-        Self { module, entry, stage: Stages::of(entry.stage, is_opencl), locations: Vec::new(), push_constants: None }
+    pub fn new(module: &'m Module, entry: &'m EntryPoint) -> Self {
+        Self { module, entry, stage: entry.stage, locations: Vec::new(), push_constants: None }
     }
 
     /// Fails at `span` unless the entry point is in one of the stages that have `what`.
-    pub fn require(&self, stages: Stages, span: Span, what: impl FnOnce() -> String) -> Result<(), Error> {
+    pub fn require_stage(&self, stages: Stages, span: Span, what: impl FnOnce() -> String) -> Result<(), Error> {
         if stages.contains(self.stage) {
             return Ok(());
         }
-        let error = Error::new(span, format!("{} is not available in {}", what(), self.stage.describe()));
+        let error = Error::new(span, format!("{} is not available in a {}", what(), self.stage.name()));
         Err(error
             .note(self.entry.span, format!("the entry point is '{}'", self.entry.name))
             .help(format!("it needs {}", stages.describe())))
@@ -39,32 +40,26 @@ impl<'m> EntryChecker<'m> {
         let global = &self.module.globals[id];
         let what = || format!("the '{}' variable '{}'", global.space.name(), global.name);
         if let Some(built_in) = interface.built_ins.get(&id).copied() {
-            if self.stage == Stages::FRAGMENT && global.space == Space::Input && self.needs_flat(global.ty) {
+            if self.stage == Stage::Fragment && global.space == Space::Input && self.needs_flat(global.ty) {
                 interface.flat.insert(id);
             }
-            if self.stage == Stages::MESH && built_in.is_per_primitive() {
+            if self.stage == Stage::Mesh && built_in.is_per_primitive() {
                 interface.per_primitive.insert(id);
             }
             return self.built_in(global, built_in, span);
         }
         match global.space {
-            Space::Private => Ok(()),
             Space::Input | Space::Output => {
-                let (edge, inner) = match global.space {
-                    Space::Input => (Stages::VERTEX, Stages::FRAGMENT),
-                    _ => (Stages::FRAGMENT, Stages::VERTEX.and(Stages::MESH)),
-                };
-                self.location(global).and(self.require(edge.and(inner), span, what))?;
+                let varyings = |row: &StageRow| if global.space == Space::Input { row.inputs } else { row.outputs };
+                let stages = Stages::with(|row| varyings(row) != Varyings::None);
+                self.location(global).and(self.require_stage(stages, span, what))?;
                 let is_flat = matches!(global.decoration, Some(Decoration::Flat(_)))
                     || (global.space == Space::Input && self.needs_flat(global.ty));
-                if is_flat && inner.contains(self.stage) {
+                if is_flat && varyings(self.stage.row()) == Varyings::Rasteriser {
                     interface.flat.insert(id);
                 }
                 Ok(())
             }
-            Space::Workgroup => self.require(Stages::WORKGROUPS, span, what),
-            Space::CrossWorkgroup => self.require(Stages::KERNEL, span, what),
-            Space::Constant => Ok(()),
             Space::PushConstant if let Some(other) = self.push_constants.replace(global) => {
                 let error = Error::new(
                     global.span,
@@ -74,7 +69,7 @@ impl<'m> EntryChecker<'m> {
                     .note(other.span, format!("the other is '{}'", other.name))
                     .help("put their fields in one struct"))
             }
-            _ => self.require(Stages::SHADERS, span, what),
+            space => self.require_stage(space.row().stages, span, what),
         }
     }
 
@@ -87,15 +82,15 @@ impl<'m> EntryChecker<'m> {
             return Err(Error::new(span, format!("the built-in '{name}' is not an {direction}"))
                 .help(format!("it is only ever an {other}")));
         }
-        self.require(stages, span, || format!("the built-in {direction} '{name}'"))?;
-        if !variable.kind.admits(self.module, self.item_type(global)?, self.stage == Stages::KERNEL) {
+        self.require_stage(stages, span, || format!("the built-in {direction} '{name}'"))?;
+        if !variable.kind.admits(self.module, self.item_type(global)?, self.stage == Stage::Kernel) {
             let (expected, found) = (variable.kind.spelling(), self.module.type_name(self.item_type(global)?));
             return Err(Error::new(
                 global.span,
                 format!("the built-in '{name}' has the type '{expected}', not '{found}'"),
             ));
         }
-        let Stage::Mesh { topology, max_primitives, .. } = self.entry.stage else { return Ok(()) };
+        let Some(MeshModes { topology, max_primitives, .. }) = self.entry.modes.mesh else { return Ok(()) };
         let needed = match variable.built_in {
             BuiltIn::PrimitivePointIndicesEXT => MeshTopology::Points,
             BuiltIn::PrimitiveLineIndicesEXT => MeshTopology::Lines,
@@ -121,7 +116,7 @@ impl<'m> EntryChecker<'m> {
     /// A mesh shader's output is an array with an item for each vertex or primitive.
     fn item_type(&self, global: &Global) -> Result<Type, Error> {
         match (global.ty, self.module.shape(global.ty)) {
-            _ if self.stage != Stages::MESH || global.space != Space::Output => Ok(global.ty),
+            _ if self.stage != Stage::Mesh || global.space != Space::Output => Ok(global.ty),
             (Type::Defined(_), Shape::Sequence { element, .. }) => Ok(element),
             _ => Err(Error::new(
                 global.span,

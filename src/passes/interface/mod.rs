@@ -1,13 +1,12 @@
 //! The interface of a module: which globals are built-ins, and whether every stage may use what it does.
 
 mod adapt;
-pub mod assembly;
+mod assembly;
 mod bindings;
 mod blocks;
 mod built_ins;
 mod entry;
 mod modes;
-mod stages;
 mod survey;
 
 use rspirv::spirv::ExecutionMode;
@@ -19,10 +18,12 @@ use self::entry::EntryChecker;
 pub use self::modes::mode_family;
 use self::survey::{Use, Uses};
 use super::summary::Summaries;
-use super::{CallGraph, Options};
+use super::{CallGraph, Options, Templates};
 use crate::diagnostic::Error;
+use crate::gpu::Stage;
 use crate::index::Table;
-use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space, Stage};
+use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space};
+use crate::named::Named;
 use crate::source::Span;
 use crate::target::Os;
 
@@ -45,23 +46,17 @@ pub fn check(
     module: &mut Module,
     calls: &CallGraph,
     summaries: &Summaries,
+    templates: &mut Templates,
     options: &Options,
 ) -> Result<Interface, Vec<Error>> {
     let (mut interface, mut errors) = (Interface::default(), Vec::new());
     let concerned: Vec<_> = calls.order.iter().copied().filter(|&id| summaries[id].touches_interface).collect();
-    let uses = survey::survey(module, &concerned, &mut interface, options.is_opencl(), &mut errors);
+    let uses = survey::survey(module, &concerned, templates, &mut interface, options, &mut errors);
     errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
     let originals = merge_duplicates(module, &mut interface);
     for entry in &module.entry_points {
         errors.extend(check_workgroup(entry).err());
-        errors.extend(check_entry_point(
-            module,
-            entry,
-            (calls, summaries),
-            (&uses, &originals),
-            &mut interface,
-            options,
-        ));
+        errors.extend(check_entry_point(module, entry, (calls, summaries), (&uses, &originals), &mut interface));
     }
     errors.extend(flat_colours(module, &interface));
     // In OpenGL each kind of resource has binding numbers of its own.
@@ -99,6 +94,7 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
     for (id, &original) in originals.iter() {
         module.globals[original].is_constant &= module.globals[id].is_constant;
         module.globals[original].is_cast |= module.globals[id].is_cast;
+        module.globals[original].qualifiers = module.globals[original].qualifiers.and(module.globals[id].qualifiers);
     }
     for constant in module.constants.as_mut_slice() {
         if let ConstantKind::Address { global, .. } = &mut constant.kind {
@@ -109,7 +105,7 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
 }
 
 fn check_workgroup(entry: &EntryPoint) -> Result<(), Error> {
-    let (Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. }) = entry.stage else { return Ok(()) };
+    let Some(size) = entry.modes.workgroup else { return Ok(()) };
     size.into_iter().try_fold(1, u32::checked_mul).map(drop).ok_or_else(|| {
         Error::new(entry.span, format!("a workgroup of '{}' has more invocations than 32 bits can count", entry.name))
             .help("devices allow about 1024; dispatch more workgroups instead")
@@ -122,16 +118,17 @@ fn check_entry_point(
     (calls, summaries): (&CallGraph, &Summaries),
     (uses, originals): (&Uses, &Table<GlobalId, GlobalId>),
     interface: &mut Interface,
-    options: &Options,
 ) -> Vec<Error> {
-    let mut checker = EntryChecker::new(module, entry, options.is_opencl());
+    let mut checker = EntryChecker::new(module, entry);
     let (mut errors, mut globals) = (Vec::<(FunctionId, Error)>::new(), Vec::new());
     let mut is_seen: Table<GlobalId, bool> = vec![false; module.globals.len()].into();
     for function in calls.reached_from(entry.function) {
         let mut pending: Vec<(Use, Span)> = uses[function].iter().rev().copied().collect();
         while let Some((used, span)) = pending.pop() {
             let result = match used {
-                Use::Instruction(op, stages) => checker.require(stages, span, || format!("'Op{op:?}'")),
+                Use::Instruction(opcode, stages) => {
+                    checker.require_stage(stages, span, || format!("'{}'", opcode.spelling()))
+                }
                 Use::Global(id) if std::mem::replace(&mut is_seen[originals[id]], true) => Ok(()),
                 Use::Global(id) => {
                     if let Some(initializer) = module.globals[id].initializer {
@@ -160,8 +157,7 @@ fn check_entry_point(
 /// One variable cannot be both a flat output of an earlier stage and a fragment shader's output.
 fn flat_colours(module: &Module, interface: &Interface) -> Vec<Error> {
     let entries = module.entry_points.iter().zip(&interface.globals);
-    let used =
-        entries.filter(|(entry, _)| matches!(entry.stage, Stage::Fragment { .. })).flat_map(|(_, globals)| globals);
+    let used = entries.filter(|(entry, _)| entry.stage == Stage::Fragment).flat_map(|(_, globals)| globals);
     let flat = used.filter(|id| interface.flat.contains(id)).map(|&id| &module.globals[id]);
     let error = |global: &Global| {
         Error::new(global.span, format!("the flat output '{}' is also an output of a fragment shader", global.name))
@@ -177,8 +173,7 @@ fn check_declaration(module: &Module, global: &Global, options: &Options) -> Res
     let is_descriptor = match global.space {
         Space::Private | Space::CrossWorkgroup => return Ok(()),
         Space::Constant if options.is_opencl() || global.initializer.is_some() => return Ok(()),
-        Space::Uniform | Space::StorageBuffer | Space::Constant => true,
-        _ => false,
+        space => space.row().has_descriptors,
     };
     if has_value {
         let error = Error::new(global.span, format!("the '{space}' variable '{name}' cannot have an initial value"));

@@ -3,10 +3,10 @@
 use rspirv::spirv::ExecutionMode;
 
 use super::Interface;
+use super::assembly::stages_with_mode;
 use super::entry::EntryChecker;
-use super::stages::Stages;
 use crate::diagnostic::Error;
-use crate::ir::{EntryPoint, FunctionId, Module, Stage};
+use crate::ir::{EntryPoint, FunctionId, Module};
 use crate::source::Span;
 
 pub struct Mode {
@@ -29,11 +29,11 @@ pub fn mode_family(mode: ExecutionMode) -> ExecutionMode {
     }
 }
 
-pub fn apply(module: &mut Module, interface: &mut Interface, modes: &[Mode], is_opencl: bool) -> Vec<Error> {
+pub fn apply(module: &mut Module, interface: &mut Interface, modes: &[Mode]) -> Vec<Error> {
     let mut errors = Vec::new();
     for (index, given) in modes.iter().enumerate() {
         let entries = module.entry_points.iter().filter(|entry| entry.function == given.function);
-        errors.extend(entries.filter_map(|entry| check(module, entry, given, &modes[..index], is_opencl).err()));
+        errors.extend(entries.filter_map(|entry| check_mode(module, entry, given, &modes[..index]).err()));
         match (given.mode, &given.operands[..]) {
             (ExecutionMode::LocalSize, &[x, y, z]) => resize(module, given.function, [x, y, z]),
             _ => interface.execution_modes.push((given.function, given.mode)),
@@ -42,11 +42,11 @@ pub fn apply(module: &mut Module, interface: &mut Interface, modes: &[Mode], is_
     errors
 }
 
-fn check(module: &Module, entry: &EntryPoint, given: &Mode, earlier: &[Mode], is_opencl: bool) -> Result<(), Error> {
+fn check_mode(module: &Module, entry: &EntryPoint, given: &Mode, earlier: &[Mode]) -> Result<(), Error> {
     let Mode { mode, ref operands, span, .. } = *given;
     // The modes without known stages may be given once for each width of float.
-    let Some(stages) = Stages::with_mode(mode) else { return Ok(()) };
-    EntryChecker::new(module, entry, is_opencl).require(stages, span, || format!("the execution mode '{mode:?}'"))?;
+    let Some(stages) = stages_with_mode(mode) else { return Ok(()) };
+    EntryChecker::new(module, entry).require_stage(stages, span, || format!("the execution mode '{mode:?}'"))?;
     if operands.contains(&0)
         && matches!(mode, ExecutionMode::LocalSize | ExecutionMode::OutputVertices | ExecutionMode::OutputPrimitivesEXT)
     {
@@ -66,7 +66,7 @@ fn check(module: &Module, entry: &EntryPoint, given: &Mode, earlier: &[Mode], is
 
 fn resize(module: &mut Module, function: FunctionId, new: [u32; 3]) {
     for entry in module.entry_points.iter_mut().filter(|entry| entry.function == function) {
-        if let Stage::Kernel { size } | Stage::Task { size } | Stage::Mesh { size, .. } = &mut entry.stage {
+        if let Some(size) = &mut entry.modes.workgroup {
             *size = new;
         }
     }

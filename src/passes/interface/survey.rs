@@ -2,23 +2,28 @@
 
 use rspirv::spirv::{self, ExecutionMode, Scope, StorageClass};
 
+use super::assembly::stages_with_instruction;
 use super::modes::{self, Mode};
-use super::stages::Stages;
-use super::{BuiltInVariable, Interface, assembly};
+use super::{BuiltInVariable, Interface};
 use crate::diagnostic::Error;
+use crate::gpu::intrinsics::{Opcode, Rule};
+use crate::gpu::{Intrinsic, Stages};
 use crate::index::Table;
 use crate::ir::{
     Assembly, AssemblyInput, ConstantKind, Decoration, Function, FunctionId, Global, GlobalId, Module, Op, Space,
     ValueId,
 };
+use crate::named::Named;
+use crate::passes::{Options, Templates};
 use crate::source::Span;
 use crate::spirv::assemble::{Piece, Statement};
+use crate::target::Os;
 
 #[derive(Clone, Copy)]
 pub enum Use {
     Global(GlobalId),
-    /// An instruction in assembly, and the stages that have it.
-    Instruction(spirv::Op, Stages),
+    /// An intrinsic or an instruction in assembly, and the stages that have it.
+    Instruction(Opcode, Stages),
 }
 
 pub type Uses = Table<FunctionId, Vec<(Use, Span)>>;
@@ -32,16 +37,18 @@ enum Declaration {
 pub fn survey(
     module: &mut Module,
     order: &[FunctionId],
+    templates: &mut Templates,
     interface: &mut Interface,
-    is_opencl: bool,
+    options: &Options,
     errors: &mut Vec<Error>,
 ) -> Uses {
     let mut uses: Uses = vec![Vec::new(); module.functions.len()].into();
     let mut declarations = Vec::new();
     for &id in order {
         let (function, uses) = (&module.functions[id], &mut uses[id]);
-        let mut surveyor = Surveyor { module, function, uses, declarations: &mut declarations, interface };
-        function.walk(|value, _| errors.extend(surveyor.instruction(value).err()));
+        let mut surveyor =
+            Surveyor { module, function, uses, declarations: &mut declarations, interface, os: options.target.os };
+        function.walk(|value, _| errors.extend(surveyor.instruction(value, templates).err()));
     }
     let mut modes = Vec::new();
     for declaration in declarations {
@@ -52,7 +59,7 @@ pub fn survey(
             Declaration::Mode(mode) => modes.push(mode),
         }
     }
-    errors.extend(modes::apply(module, interface, &modes, is_opencl));
+    errors.extend(modes::apply(module, interface, &modes));
     uses
 }
 
@@ -62,10 +69,11 @@ struct Surveyor<'m> {
     uses: &'m mut Vec<(Use, Span)>,
     declarations: &'m mut Vec<Declaration>,
     interface: &'m mut Interface,
+    os: Os,
 }
 
 impl Surveyor<'_> {
-    fn instruction(&mut self, value: ValueId) -> Result<(), Error> {
+    fn instruction(&mut self, value: ValueId, templates: &mut Templates) -> Result<(), Error> {
         let instruction = &self.function.instructions[value];
         // A constant may be shared by the whole function, so its users have the better spans.
         instruction.op.for_each_operand(|operand| {
@@ -74,17 +82,34 @@ impl Surveyor<'_> {
                     .for_each_address(constant, &mut |global| self.uses.push((Use::Global(global), instruction.span)));
             }
         });
-        if let Op::Assembly(assembly) = &instruction.op {
-            for statement in assembly::parse(assembly, instruction.span)? {
-                self.statement(assembly, &statement, assembly::span_at(assembly, instruction.span, statement.offset));
+        match instruction.op {
+            Op::Intrinsic(intrinsic, ref operands) => self.intrinsic(intrinsic, operands, instruction.span),
+            Op::Assembly(ref assembly) => {
+                let template = templates.parse(assembly.template, instruction.span)?;
+                for statement in &template.statements {
+                    self.statement(assembly, statement, template.span_at(instruction.span, statement.offset));
+                }
             }
+            _ => {}
         }
         Ok(())
     }
 
+    fn intrinsic(&mut self, intrinsic: Intrinsic, operands: &[ValueId], span: Span) {
+        let row = intrinsic.row();
+        let mut scopes = row.signature.operands.iter().zip(operands);
+        let needs_workgroup = scopes.any(|(&rule, &operand)| self.is_workgroup_scope(rule, Some(operand)));
+        let stages = if needs_workgroup { Stages::WORKGROUPS } else { row.stages };
+        if stages != Stages::ALL {
+            // What no kernel has is named as a shader has it.
+            let opcode = intrinsic.opcode(self.os, None).or(intrinsic.opcode(Os::Vulkan, None));
+            self.uses.extend(opcode.map(|opcode| (Use::Instruction(opcode, stages), span)));
+        }
+    }
+
     fn statement(&mut self, assembly: &Assembly, statement: &Statement, span: Span) {
         let first = match statement.operands.first() {
-            Some(Piece::Id(name)) => assembly::input(assembly, name.text),
+            Some(Piece::Id(name)) => assembly.input(name.text),
             _ => None,
         };
         match (statement.op, first, &statement.operands[..]) {
@@ -112,12 +137,14 @@ impl Surveyor<'_> {
                 self.interface.has_assembly_variables |= class != StorageClass::Function as u32;
             }
             (op @ (spirv::Op::ControlBarrier | spirv::Op::MemoryBarrier), ..) => {
-                self.uses.extend(
-                    self.needs_workgroup(assembly, statement)
-                        .then_some((Use::Instruction(op, Stages::WORKGROUPS), span)),
-                );
+                if self.needs_workgroup(assembly, statement) {
+                    self.uses.push((Use::Instruction(Opcode::Core(op), Stages::WORKGROUPS), span));
+                }
             }
-            (op, ..) => self.uses.extend(Stages::with(op).map(|stages| (Use::Instruction(op, stages), span))),
+            (op, ..) => {
+                let stages = stages_with_instruction(op);
+                self.uses.extend(stages.map(|stages| (Use::Instruction(Opcode::Core(op), stages), span)));
+            }
         }
     }
 
@@ -129,17 +156,30 @@ impl Surveyor<'_> {
         }
     }
 
-    /// Whether a barrier waits for more than a subgroup, or orders memory for a workgroup.
+    /// Whether a barrier in assembly involves a workgroup.
     fn needs_workgroup(&self, assembly: &Assembly, barrier: &Statement) -> bool {
-        let is = |position: usize, scope: Scope| {
-            let Piece::Id(name) = barrier.operands[position] else { return false };
-            let Some(&AssemblyInput::Value(value)) = assembly::input(assembly, name.text) else { return false };
-            *self.function.op(value) == Op::Bits(scope as u64)
-                || self.constant(value) == Some(&ConstantKind::Bits((scope as u32).into()))
+        let is_control = barrier.op == spirv::Op::ControlBarrier;
+        let like = if is_control { Intrinsic::ControlBarrier } else { Intrinsic::MemoryBarrier };
+        let value = |piece: &Piece| match piece {
+            Piece::Id(name) if let Some(&AssemblyInput::Value(value)) = assembly.input(name.text) => Some(value),
+            _ => None,
         };
-        match barrier.op {
-            spirv::Op::ControlBarrier => !is(0, Scope::Subgroup) || is(1, Scope::Workgroup),
-            _ => is(0, Scope::Workgroup),
+        let mut scopes = like.row().signature.operands.iter().zip(&barrier.operands);
+        scopes.any(|(&rule, piece)| self.is_workgroup_scope(rule, value(piece)))
+    }
+
+    /// Whether an operand makes more than a subgroup wait, or orders memory for a workgroup.
+    fn is_workgroup_scope(&self, rule: Rule, operand: Option<ValueId>) -> bool {
+        let is = |scope: Scope| {
+            operand.is_some_and(|value| {
+                *self.function.op(value) == Op::Bits(scope as u64)
+                    || self.constant(value) == Some(&ConstantKind::Bits((scope as u32).into()))
+            })
+        };
+        match rule {
+            Rule::ExecutionScope => !is(Scope::Subgroup),
+            Rule::MemoryScope => is(Scope::Workgroup),
+            _ => false,
         }
     }
 }

@@ -9,7 +9,11 @@ mod float;
 mod integer;
 mod wide;
 
+use smallvec::smallvec;
+
 use crate::diagnostic::Error;
+use crate::gpu::Intrinsic;
+use crate::ir::Values;
 use crate::ir::{BinaryOperator, Comparison, Function, Module, Op, Scalar, Type, UnaryOperator, ValueId};
 use crate::passes::Options;
 use crate::passes::builder::{Rewrite, Rewriter};
@@ -30,7 +34,7 @@ pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> 
     let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), is_opencl, error: None };
     legaliser.body();
     let Legaliser { rewriter, error, .. } = legaliser;
-    *function = rewriter.builder.function;
+    *function = rewriter.builder.finish()?;
     error.map_or(Ok(true), Err)
 }
 
@@ -122,6 +126,7 @@ impl Legaliser<'_> {
             return self.builder().add(op, ty);
         }
         match op {
+            _ if self.builder().is_exhausted() => self.builder().undefined(ty),
             _ if self.is_opencl && is_half_function(&op, ty) => self.in_single_precision(op, ty),
             Op::Select { condition, if_true, if_false } if self.type_of(condition) == Type::BOOL => {
                 self.select_aggregate(condition, if_true, if_false)
@@ -143,7 +148,8 @@ impl Legaliser<'_> {
 
     fn lane_by_lane(&mut self, op: &Op, ty: Type) -> ValueId {
         let shape = self.builder().module.shape(ty);
-        let lanes = self.builder().indices(0..shape.count()).map(|lane| {
+        let Some(lanes) = self.builder().indices(0..shape.count()) else { return self.builder().undefined(ty) };
+        let lanes = lanes.map(|lane| {
             let mut op = op.clone();
             op.map_operands(|operand| match self.type_of(operand) {
                 Type::Vector(..) => self.builder().extract(operand, lane),
@@ -161,14 +167,14 @@ impl Legaliser<'_> {
             && ty.is_float()
             && !(self.is_opencl && self.width(left) == 16)
         {
-            return self.builder().add(Op::Dot(left, right), ty);
+            return self.builder().add(Op::Intrinsic(Intrinsic::Dot, smallvec![left, right]), ty);
         }
         let operator = match operator {
             BinaryOperator::Add if !ty.is_float() => BinaryOperator::AddWrap,
             BinaryOperator::Multiply if !ty.is_float() => BinaryOperator::MultiplyWrap,
             _ => operator,
         };
-        let lanes = self.builder().parts(vector);
+        let Some(lanes) = self.counted_parts(vector) else { return self.builder().undefined(ty) };
         lanes[1..].iter().fold(lanes[0], |total, &lane| self.binary(operator, total, lane))
     }
 
@@ -180,9 +186,18 @@ impl Legaliser<'_> {
             self.branch(condition, |this, holds| this.builder().store(result, if holds { if_true } else { if_false }));
             return self.builder().load(result, ty);
         }
-        let (if_true, if_false) = (self.builder().parts(if_true), self.builder().parts(if_false));
+        let (Some(if_true), Some(if_false)) = (self.counted_parts(if_true), self.counted_parts(if_false)) else {
+            return self.builder().undefined(ty);
+        };
         let parts = if_true.into_iter().zip(if_false).map(|(a, b)| self.select(condition, a, b)).collect();
         self.builder().add(Op::Construct(parts), ty)
+    }
+
+    /// The parts of a value that may have very many. `None` past the limit.
+    fn counted_parts(&mut self, whole: ValueId) -> Option<Values> {
+        let count = self.builder().module.shape(self.type_of(whole)).count();
+        self.builder().indices(0..count)?;
+        Some(self.builder().parts(whole))
     }
 
     fn unsupported(&mut self, what: String, ty: Type) -> ValueId {

@@ -7,13 +7,14 @@ mod variables;
 pub use self::sweep::sweep;
 pub use self::variables::MAX_SLOTS;
 use self::variables::Variables;
+use crate::diagnostic::Error;
 use crate::ir::{Function, Module};
 
 /// Each round frees the locals whose addresses were held by those that the last one promoted.
 const MAX_ROUNDS: usize = 8;
 
 /// Leaves the phis in exact form, and returns how many instructions remain.
-pub fn optimise(module: &Module, function: &mut Function) -> usize {
+pub fn optimise(module: &Module, function: &mut Function) -> Result<usize, Error> {
     let (mut size, mut is_due) = (0, true);
     for _ in 0..MAX_ROUNDS {
         let Some(body) = function.body else { break };
@@ -21,12 +22,12 @@ pub fn optimise(module: &Module, function: &mut Function) -> usize {
         if !is_due && !variables.promotes_a_local() {
             break;
         }
-        (*function, is_due) = promote::promote(module, function, variables);
+        (*function, is_due) = promote::promote(module, function, variables)?;
         let census = sweep(function);
         size = census.instructions;
         if !is_due && !census.has_locals {
             break;
         }
     }
-    size
+    Ok(size)
 }

@@ -6,20 +6,25 @@
 use smallvec::SmallVec;
 
 use super::variables::{SlotId, Variables};
+use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{BinaryOperator, Function, Module, Op, RegionId, Switch, Type, UnaryOperator, ValueId, Values};
+use crate::ir::{Function, Module, Op, RegionId, Switch, Type, UnaryOperator, ValueId, Values};
 use crate::passes::builder::{Piece, Rewrite, Rewriter};
 
 /// Both arms of an `If` are computed and selected from if neither has more instructions than this.
 const MAX_SPECULATED: usize = 3;
 
 /// Returns the new function, and whether another round would find more.
-pub fn promote<'m>(module: &'m Module, function: &'m Function, variables: Variables<'m>) -> (Function, bool) {
+pub fn promote<'m>(
+    module: &'m Module,
+    function: &'m Function,
+    variables: Variables<'m>,
+) -> Result<(Function, bool), Error> {
     let current = vec![None; variables.slots.len()].into();
     let rewriter = Rewriter::new(module, function);
     let mut promoter = Promoter { rewriter, variables, current, frames: Vec::new(), found_more: false };
     promoter.body();
-    (promoter.rewriter.builder.function, promoter.found_more)
+    Ok((promoter.rewriter.builder.finish()?, promoter.found_more))
 }
 
 struct Promoter<'m> {
@@ -230,7 +235,9 @@ impl Promoter<'_> {
         let function = &self.rewriter.builder.function;
         let is_cheap = |arm: RegionId| {
             let values = &function.regions[arm];
-            values.len() <= MAX_SPECULATED && values.iter().all(|&value| is_harmless(function, value))
+            let is_harmless =
+                |&value: &ValueId| function.type_of(value).is_native() && function.op(value).is_speculatable();
+            values.len() <= MAX_SPECULATED && values.iter().all(is_harmless)
         };
         let pairs = || frame.exits[0].values.iter().copied().zip(frame.exits[1].values.iter().copied());
         if !arms.into_iter().all(is_cheap) || !pairs().all(|(a, b)| a == b || function.type_of(a).is_native()) {
@@ -328,17 +335,4 @@ impl Promoter<'_> {
             };
         }
     }
-}
-
-/// Whether an instruction is quick, and safe to run when the program would not have.
-fn is_harmless(function: &Function, value: ValueId) -> bool {
-    use BinaryOperator::*;
-    function.type_of(value).is_native()
-        && match function.op(value) {
-            Op::Binary(operator, ..) => !matches!(operator, Divide | DivideFloor | Remainder | Modulo),
-            Op::Unary(operator, _) => matches!(operator, UnaryOperator::Not | UnaryOperator::Negate),
-            Op::Compare(..) | Op::Convert(_) | Op::Bitcast(_) | Op::Select { .. } | Op::Extract(..) => true,
-            Op::Offset(..) | Op::Index { .. } => true,
-            _ => false,
-        }
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::trace::trace;
 use crate::diagnostic::Error;
 use crate::ir::{ConstantId, Function, FunctionId, Global, GlobalId, Module, Op, Space, ValueId};
+use crate::named::Named;
 use crate::source::Span;
 
 /// A variable that pointers can point into.

@@ -9,6 +9,7 @@ use super::placement::{Memory, tag_shift};
 use super::trace::{Term, Terms, trace};
 use super::transfer::{Location, Transfer};
 use crate::diagnostic::Error;
+use crate::gpu::Intrinsic;
 use crate::ir::{
     Assembly, AssemblyInput, BinaryOperator, Comparison, Function, FunctionId, GlobalId, Module, Op, Shape, Space,
     Type, UNBOUNDED, ValueId, Values,
@@ -33,7 +34,7 @@ pub fn lower(
     lowerer.prologue(is_kernel);
     lowerer.body();
     let Lowerer { rewriter, error, .. } = lowerer;
-    *function = rewriter.builder.function;
+    *function = rewriter.builder.finish()?;
     error.map_or(Ok(true), Err)
 }
 
@@ -88,6 +89,9 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
                 self.at(pointer, ty, |this, location| this.atomic(location, &atomic))
             }
             Op::ArrayLength(pointer) => self.at(pointer, ty, Self::array_length),
+            Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.input() => {
+                self.interpolation(intrinsic, operands, position, ty)
+            }
             Op::Assembly(ref assembly) => Some(self.assembly(assembly, ty)),
             _ => Some(self.copy(old)),
         }
@@ -234,6 +238,19 @@ impl Lowerer<'_> {
             "pass the length separately",
             Type::U32,
         )
+    }
+
+    /// An intrinsic whose operand at `position` points to an input of the type `ty`, and must become its place.
+    fn interpolation(&mut self, intrinsic: Intrinsic, old: &[ValueId], position: usize, ty: Type) -> Option<ValueId> {
+        self.at(old[position], ty, |this, location| {
+            let is_input = matches!(location, Location::Logical(cursor) if cursor.space == Space::Input);
+            let (Some(place), true) = (this.place(location, ty), is_input) else {
+                let what = "interpolating anything but an input of this stage alone, or a part of one";
+                return this.fail(what.into(), "pass the pointer that declares the input", ty);
+            };
+            let operands = (0..old.len()).map(|at| if at == position { place } else { this.value(old[at]) }).collect();
+            Some(this.builder().add(Op::Intrinsic(intrinsic, operands), ty))
+        })
     }
 
     fn assembly(&mut self, old: &Assembly, ty: Type) -> ValueId {

@@ -11,6 +11,7 @@ use crate::ir::{
     AssemblyInput, Constant, ConstantKind, Function, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId,
     blank_image,
 };
+use crate::named::Named;
 use crate::passes::Options;
 use crate::passes::globals::define_global;
 use crate::source::Span;
@@ -73,7 +74,7 @@ pub fn place(module: &mut Module, order: &[FunctionId], options: &Options) -> Re
         }
     }
     memory.assign_addresses(module).map_err(|error| vec![error])?;
-    memory.define_homes(module);
+    memory.define_homes(module).map_err(|error| vec![error])?;
     Ok(memory)
 }
 
@@ -86,6 +87,9 @@ fn accesses(function: &Function, value: ValueId) -> smallvec::SmallVec<[(ValueId
             [(pointer, function.type_of(*operands.first().unwrap_or(&value)))].into()
         }
         Op::ArrayLength(pointer) => [(pointer, Type::Void)].into(),
+        Op::Intrinsic(intrinsic, ref operands) => {
+            intrinsic.row().signature.input().map(|at| (operands[at], function.type_of(value))).into_iter().collect()
+        }
         Op::Assembly(ref assembly) => (assembly.inputs.iter())
             .filter_map(
                 |(_, input)| if let AssemblyInput::Pointer(pointer, ty) = *input { Some((pointer, ty)) } else { None },
@@ -246,7 +250,7 @@ impl Memory {
         Ok(())
     }
 
-    fn define_homes(&mut self, module: &mut Module) {
+    fn define_homes(&mut self, module: &mut Module) -> Result<(), Error> {
         for id in module.constants.ids() {
             if let ConstantKind::Address { global, offset } = module.constants[id].kind
                 && let Some(variable) = self.variables.get(&Root::Global(global))
@@ -254,7 +258,7 @@ impl Memory {
                 module.constants[id].kind = ConstantKind::Bits(variable.address.wrapping_add(offset).into());
             }
         }
-        self.define_words(module);
+        self.define_words(module)?;
         for variable in self.variables.values_mut().filter(|variable| variable.fallback.is_none()) {
             match variable.home {
                 Some((global, _)) => divide_into_rows(module, global),
@@ -264,17 +268,20 @@ impl Memory {
                 None => {}
             }
         }
+        Ok(())
     }
 
-    fn define_words(&mut self, module: &mut Module) {
+    fn define_words(&mut self, module: &mut Module) -> Result<(), Error> {
         let moved = || self.variables.values().filter(|variable| variable.fallback.is_some());
-        let Some(end) = moved().map(|variable| variable.address + module.size_of(variable.ty)).max() else { return };
+        let Some(end) = moved().map(|variable| variable.address + module.size_of(variable.ty)).max() else {
+            return Ok(());
+        };
         let length = (end - FIRST_ADDRESS).div_ceil(4) as usize;
         let mut image = Vec::new();
         for variable in moved() {
             if let Some(initializer) = variable.home.and_then(|(global, _)| module.globals[global].initializer) {
                 if image.is_empty() {
-                    image = blank_image(4 * length as u64, variable.span);
+                    image = blank_image(4 * length as u64, variable.span)?;
                 }
                 module.write_image(initializer, &mut image[(variable.address - FIRST_ADDRESS) as usize..]);
             }
@@ -295,6 +302,7 @@ impl Memory {
                 self.fallbacks.push(Fallback { name: variable.name.clone(), declaration: variable.span, escape });
             }
         }
+        Ok(())
     }
 }
 

@@ -123,7 +123,10 @@ impl Lowerer<'_> {
             return self.transfer_in_loop(location, transfer, element, length, stride);
         }
         let mut parts = Values::new();
-        for index in self.builder().indices(0..shape.count()) {
+        let Some(indices) = self.builder().indices(0..shape.count()) else {
+            return transfer.stored.is_none().then(|| self.builder().undefined(transfer.ty));
+        };
+        for index in indices {
             let (ty, offset) = shape.part(index);
             let stored = transfer.stored.map(|value| self.builder().extract(value, index));
             if stored.is_none_or(|value| *self.builder().op(value) != Op::Undefined) {

@@ -1,23 +1,20 @@
 //! `asm`: evaluating the template and the operands. Later stages read the SPIR-V text.
 
+use crate::budget::Limit;
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{self, AssemblyInput, Op};
-use crate::limit;
 use crate::pool::{Type, TypeKind, ValueKind};
 use crate::sema::place::Place;
 use crate::sema::{Hint, Operand, Outcome, Sema};
 use crate::syntax::ast::{self, AssemblyOperand, Expr, NodeKind};
-
-/// The assembler searches a template for each name in it.
-const MAX_TEMPLATE_BYTES: usize = 64 << 10;
 
 impl<'a> Sema<'a> {
     pub(in crate::sema) fn assembly(&mut self, syntax: &ast::Assembly<'a>) -> Outcome {
         if self.frame.is_comptime && syntax.outputs.is_empty() {
             return self.module_assembly(syntax);
         }
-        let template = self.evaluate_template(syntax.template)?;
+        let mut template = self.evaluate_template(syntax.template)?;
         let (output, destination, ty) = match syntax.outputs {
             [] => (None, None, Type::VOID),
             [only] if only.has_arrow => (Some(only), None, self.evaluate_type(only.operand)?),
@@ -34,11 +31,10 @@ impl<'a> Sema<'a> {
         let inputs = syntax
             .inputs
             .iter()
-            .map(|input| Ok((input.name.text.into(), self.assembly_input(input)?)))
+            .map(|input| Ok((input.name.text.into(), self.assembly_input(input, &mut template)?)))
             .collect::<Outcome<_>>()?;
         let assembly = ir::Assembly {
-            template,
-            line_starts: self.template_lines(syntax.template),
+            template: self.intern_template(template),
             inputs,
             output: output.map(|output| output.name.text.into()),
             is_volatile: syntax.is_volatile || output.is_none(),
@@ -47,12 +43,20 @@ impl<'a> Sema<'a> {
         destination.map_or(Ok(result), |address| self.store(address, result).map(|()| self.void()))
     }
 
-    fn evaluate_template(&mut self, node: Expr<'a>) -> Outcome<String> {
+    fn evaluate_template(&mut self, node: Expr<'a>) -> Outcome<ir::Template> {
         let template = self.evaluate_text(node)?;
-        if template.len() > MAX_TEMPLATE_BYTES {
-            return self.raise(limit::error(node.span, &format!("{} KiB in a template", MAX_TEMPLATE_BYTES >> 10)));
+        if !Limit::TemplateBytes.admits(template.len()) {
+            return self.raise(Limit::TemplateBytes.error(node.span));
         }
-        self.count_steps(template.len() as u64).map(|()| template.into())
+        self.count_steps(template.len() as u64)?;
+        // An error in the library's assembly is shown at the user's call.
+        let line_starts = if self.is_users(node.span) { self.template_lines(node) } else { Vec::new() };
+        Ok(ir::Template { text: template.into(), line_starts, literals: Vec::new() })
+    }
+
+    fn intern_template(&mut self, template: ir::Template) -> ir::TemplateId {
+        let templates = &mut self.module.templates;
+        *self.lowered.templates.entry(template).or_insert_with_key(|template| templates.push(template.clone()))
     }
 
     /// Assembly at comptime declares things for the whole module. It gets a function of its own.
@@ -96,13 +100,15 @@ impl<'a> Sema<'a> {
         }
     }
 
-    fn assembly_input(&mut self, input: &AssemblyOperand<'a>) -> Outcome<AssemblyInput> {
+    /// A literal becomes a part of the template.
+    fn assembly_input(&mut self, input: &AssemblyOperand<'a>, template: &mut ir::Template) -> Outcome<AssemblyInput> {
         match input.constraint {
             b"t" => self.evaluate_type(input.operand).and_then(|ty| self.lower_type(ty)).map(AssemblyInput::Type),
-            b"c" => self
-                .evaluate(input.operand, Hint::None)
-                .and_then(|operand| self.assembly_literal(operand))
-                .map(AssemblyInput::Literal),
+            b"c" => {
+                let operand = self.evaluate(input.operand, Hint::None)?;
+                template.literals.push((input.name.text.into(), self.assembly_literal(operand)?));
+                Ok(AssemblyInput::Literal)
+            }
             b"" => self.evaluate(input.operand, Hint::None).and_then(|operand| self.assembly_value(operand)),
             _ => self.raise(
                 Error::new(input.name.span, "SPIR-V has no such constraint")

@@ -1,6 +1,7 @@
 //! Calling conventions, and the shader stages that they select.
 
-use crate::ir::{DepthAssumption, MeshTopology, Stage};
+use crate::gpu::{Stage, StageOptions};
+use crate::ir::{FragmentModes, MeshModes, Modes};
 use crate::pool::{Convention, Value};
 use crate::sema::{Outcome, Sema};
 use crate::syntax::ast::Expr;
@@ -33,18 +34,23 @@ impl<'a> Sema<'a> {
         self.lang_union("CallingConvention", name, Value::VOID)
     }
 
-    pub(super) fn stage(&mut self, convention: Value) -> Outcome<Stage> {
-        let os = self.request.target.os;
-        match self.variant(convention) {
-            ("spirv_kernel", options) => Ok(Stage::Kernel { size: self.workgroup_size(options)? }),
-            (name, _) if os == Os::OpenCl || !name.starts_with("spirv_") => {
-                self.fail(format!("{} has no calling convention '.{name}'", self.request.target.triple()))
+    /// The stage that a calling convention selects, and its options.
+    pub(super) fn stage(&mut self, convention: Value) -> Outcome<(Stage, Modes)> {
+        let ((name, options), target) = (self.variant(convention), self.request.target);
+        let Some(stage) = Stage::of_convention(name, target.os) else {
+            return self.fail(format!("{} has no calling convention '.{name}'", target.triple()));
+        };
+        let mut modes = Modes::default();
+        match stage.row().options {
+            StageOptions::None => {}
+            StageOptions::Fragment => modes.fragment = Some(self.fragment_modes(options)?),
+            StageOptions::Workgroup => modes.workgroup = Some(self.workgroup_size(options)?),
+            StageOptions::Mesh => {
+                modes.mesh = Some(self.mesh_modes(options)?);
+                modes.workgroup = Some(self.workgroup_size(options)?);
             }
-            ("spirv_task", options) => Ok(Stage::Task { size: self.workgroup_size(options)? }),
-            ("spirv_mesh", options) => self.mesh_stage(options),
-            ("spirv_fragment", options) => self.fragment_stage(options),
-            _ => Ok(Stage::Vertex),
         }
+        Ok((stage, modes))
     }
 
     fn workgroup_size(&mut self, options: Value) -> Outcome<[u32; 3]> {
@@ -52,31 +58,20 @@ impl<'a> Sema<'a> {
         if size.contains(&0) { self.fail("each dimension of a workgroup must be at least 1") } else { Ok(size) }
     }
 
-    fn mesh_stage(&mut self, options: Value) -> Outcome<Stage> {
+    fn mesh_modes(&mut self, options: Value) -> Outcome<MeshModes> {
         let [max_vertices, max_primitives] =
             ["max_vertices", "max_primitives"].map(|name| self.option_number(options, name));
         if max_vertices == 0 || max_primitives == 0 {
             return self.fail("'max_vertices' and 'max_primitives' must be at least 1");
         }
-        let topology = match self.option_name(options, "stage_output") {
-            "output_points" => MeshTopology::Points,
-            "output_lines" => MeshTopology::Lines,
-            _ => MeshTopology::Triangles,
-        };
-        Ok(Stage::Mesh { size: self.workgroup_size(options)?, topology, max_vertices, max_primitives })
+        Ok(MeshModes { topology: self.option_as(options, "stage_output")?, max_vertices, max_primitives })
     }
 
-    fn fragment_stage(&mut self, options: Value) -> Outcome<Stage> {
+    fn fragment_modes(&mut self, options: Value) -> Outcome<FragmentModes> {
         let pixel_centered_integer = self.flag(options, "pixel_centered_integer");
         if pixel_centered_integer && self.request.target.os != Os::OpenGl {
             return self.fail("only OpenGL has 'pixel_centered_integer'");
         }
-        let depth = match self.option_name(options, "depth_assumption") {
-            "greater" => DepthAssumption::Greater,
-            "less" => DepthAssumption::Less,
-            "unchanged" => DepthAssumption::Unchanged,
-            _ => DepthAssumption::None,
-        };
-        Ok(Stage::Fragment { pixel_centered_integer, depth })
+        Ok(FragmentModes { pixel_centered_integer, depth: self.option_as(options, "depth_assumption")? })
     }
 }

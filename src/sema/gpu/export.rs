@@ -32,9 +32,7 @@ impl<'a> Sema<'a> {
         let (function, span) = (self.ir_function(instance)?, self.here);
         let stage =
             if let Convention::Entry(convention) = signature.convention { Some(self.stage(convention)?) } else { None };
-        let same_stage = |entry: &&ir::EntryPoint| {
-            stage.is_none_or(|stage| std::mem::discriminant(&stage) == std::mem::discriminant(&entry.stage))
-        };
+        let same_stage = |entry: &&ir::EntryPoint| stage.is_none_or(|(stage, _)| stage == entry.stage);
         self.count_steps((self.module.entry_points.len() + self.module.exports.len()) as u64 / 4)?;
         let entries = self.module.entry_points.iter().filter(same_stage).map(|entry| (&entry.name, entry.span));
         let earlier = entries
@@ -50,9 +48,9 @@ impl<'a> Sema<'a> {
         }
         match stage {
             _ if self.is_testing() => {}
-            Some(stage) => {
+            Some((stage, modes)) => {
                 self.check_entry_signature(declaration)?;
-                self.module.entry_points.push(ir::EntryPoint { name, function, stage, span });
+                self.module.entry_points.push(ir::EntryPoint { name, function, stage, modes, span });
             }
             None => self.module.exports.push(ir::Export { name, function, span }),
         }

@@ -3,6 +3,7 @@
 mod assembly;
 mod convention;
 mod export;
+mod intrinsics;
 mod symbols;
 mod types;
 mod variables;

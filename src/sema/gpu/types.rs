@@ -1,35 +1,15 @@
 //! `@SpirvType`, and which of its options each target allows.
 
 use crate::diagnostic::Error;
-use crate::ir::{self, ImageAccess, ImageDimensions, ImageFormat, ImageUsage, Scalar};
+use crate::gpu::{
+    Image, ImageAccess, ImageDimensions, ImageFormat, ImageUsage, Opaque, OpaqueArgument, OpaqueKind, Scalar,
+};
+use crate::ir;
 use crate::pool::{GpuType, Type, TypeKind, Value};
+use crate::sema::place::Place;
 use crate::sema::{Exit, Outcome, Sema};
 use crate::syntax::ast::Expr;
 use crate::target::Os;
-
-const FORMATS: [(&str, ImageFormat); 13] = [
-    ("rgba32f", ImageFormat::Rgba32f),
-    ("rgba32i", ImageFormat::Rgba32i),
-    ("rgba32u", ImageFormat::Rgba32u),
-    ("rgba16f", ImageFormat::Rgba16f),
-    ("rgba16i", ImageFormat::Rgba16i),
-    ("rgba16u", ImageFormat::Rgba16u),
-    ("rgba8unorm", ImageFormat::Rgba8Unorm),
-    ("rgba8snorm", ImageFormat::Rgba8Snorm),
-    ("rgba8i", ImageFormat::Rgba8i),
-    ("rgba8u", ImageFormat::Rgba8u),
-    ("r32f", ImageFormat::R32f),
-    ("r32i", ImageFormat::R32i),
-    ("r32u", ImageFormat::R32u),
-];
-
-/// The 32-bit texel type of a format's kind.
-fn texel_of_format(name: &str) -> Scalar {
-    match name.chars().last() {
-        Some('f' | 'm') => Scalar::Float { bits: 32 },
-        last => Scalar::Int { bits: 32, signed: last == Some('i') },
-    }
-}
 
 fn is_same_kind(one: Scalar, other: Scalar) -> bool {
     match (one, other) {
@@ -43,21 +23,43 @@ impl<'a> Sema<'a> {
         let options = self.evaluate_lang(node, "Type.Spirv")?;
         let (name, payload) = self.variant(options);
         let gpu = self.at(node.span, |sema| match (name, sema.pool.as_type(payload)) {
-            ("sampled_image", Some(image)) => sema.sampled_image(image),
             ("runtime_array", Some(element)) => sema.runtime_array(element),
-            ("image", _) => sema.image(payload),
-            _ => Ok(GpuType::Sampler),
+            _ => {
+                let kind = sema.decode(options)?;
+                Ok(GpuType::Opaque(kind, sema.opaque_argument(kind, payload)?))
+            }
         })?;
         Ok(self.pool.ty(TypeKind::Gpu(gpu)))
     }
 
-    fn sampled_image(&mut self, image: Type) -> Outcome<GpuType> {
-        match self.pool.kind(image) {
-            TypeKind::Gpu(GpuType::Image(options)) if self.option_name(options, "usage") == "sampled" => {
-                Ok(GpuType::SampledImage(image))
-            }
-            _ => self.fail_expected(self.here, "an image type whose usage is '.sampled'", image),
+    /// Checks the payload of the field that makes an opaque type, and completes it.
+    fn opaque_argument(&mut self, kind: OpaqueKind, payload: Value) -> Outcome<Value> {
+        match kind.row().argument {
+            OpaqueArgument::None => Ok(payload),
+            OpaqueArgument::ImageOptions => self.image_options(payload),
+            OpaqueArgument::ImageType => self.sampled_image(payload).map(|_| payload),
         }
+    }
+
+    pub(in crate::sema) fn lower_opaque(&mut self, kind: OpaqueKind, payload: Value) -> Outcome<Opaque> {
+        let image = match kind.row().argument {
+            OpaqueArgument::None => None,
+            OpaqueArgument::ImageOptions => Some(self.lower_image(payload)?),
+            OpaqueArgument::ImageType => Some(self.sampled_image(payload)?),
+        };
+        Ok(Opaque { kind, image })
+    }
+
+    /// The options of a type, which must be that of an image that can be sampled.
+    fn sampled_image(&mut self, ty: Value) -> Outcome<Image> {
+        let ty = self.read_type(Place::Value(self.known(ty)))?;
+        if let TypeKind::Gpu(GpuType::Opaque(OpaqueKind::Image, options)) = self.pool.kind(ty) {
+            let image = self.lower_image(options)?;
+            if image.usage == ImageUsage::Sampled {
+                return Ok(image);
+            }
+        }
+        self.fail_expected(self.here, "an image type whose usage is '.sampled'", ty)
     }
 
     fn runtime_array(&mut self, element: Type) -> Outcome<GpuType> {
@@ -69,26 +71,27 @@ impl<'a> Sema<'a> {
         Ok(GpuType::RuntimeArray(element))
     }
 
-    fn image(&mut self, mut options: Value) -> Outcome<GpuType> {
+    fn image_options(&mut self, mut options: Value) -> Outcome<Value> {
         let usage = self.option(options, "usage");
         let texel = self.variant(usage).1;
         let is_bare = self.pool.as_type(texel) == Some(Type::UNDEFINED);
         if is_bare {
             options = self.with_texel_of_format(options)?;
         }
-        let (image, format) = (self.lower_image(options)?, self.option_name(options, "format"));
+        let image = self.lower_image(options)?;
         let fault = match self.request.target.os {
             Os::OpenCl => opencl_fault(image),
-            os => shader_fault(image, os, texel_of_format(format), is_bare),
+            os => shader_fault(image, os, is_bare),
         };
-        fault.map_or(Ok(GpuType::Image(options)), |(message, help)| {
-            self.raise(Error::new(self.here, message).help(help))
-        })
+        match fault {
+            Some((message, help)) => self.raise(Error::new(self.here, message).help(help)),
+            None => Ok(options),
+        }
     }
 
     /// Gives a bare `.storage` its texel type.
     fn with_texel_of_format(&mut self, options: Value) -> Outcome<Value> {
-        let texel = match texel_of_format(self.option_name(options, "format")) {
+        let texel = match self.option_as::<ImageFormat>(options, "format")?.row().channel {
             Scalar::Int { signed, .. } => self.pool.int_type(signed, 32),
             _ => self.pool.ty(TypeKind::Float { bits: 32, is_long_double: false }),
         };
@@ -99,38 +102,21 @@ impl<'a> Sema<'a> {
         Ok(self.pool.aggregate(ty, &fields))
     }
 
-    pub(in crate::sema) fn lower_image(&mut self, options: Value) -> Outcome<ir::Image> {
+    fn lower_image(&mut self, options: Value) -> Outcome<Image> {
         let usage = self.option(options, "usage");
-        let (usage, texel) = self.variant(usage);
+        let texel = self.variant(usage).1;
         let texel = self.pool.as_type(texel).ok_or(Exit::Failed)?;
-        let format = self.option_name(options, "format");
-        Ok(ir::Image {
+        Ok(Image {
             texel: match (self.pool.kind(texel), self.lower_type(texel)?) {
                 (TypeKind::Void, _) => None,
                 (TypeKind::Int(_) | TypeKind::Float { .. }, ir::Type::Scalar(scalar)) => Some(scalar),
                 _ => return self.fail_expected(self.here, "a texel type that is a sized number or 'void'", texel),
             },
-            usage: match usage {
-                "sampled" => ImageUsage::Sampled,
-                "storage" => ImageUsage::Storage,
-                _ => ImageUsage::Unknown,
-            },
-            format: FORMATS.iter().find(|known| known.0 == format).map_or(ImageFormat::Unknown, |known| known.1),
-            dimensions: match self.option_name(options, "dim") {
-                "1d" => ImageDimensions::One,
-                "2d" => ImageDimensions::Two,
-                "3d" => ImageDimensions::Three,
-                _ => ImageDimensions::Cube,
-            },
-            depth: Some(self.option_name(options, "depth"))
-                .filter(|&depth| depth != "unknown")
-                .map(|depth| depth == "depth"),
-            access: match self.option_name(options, "access") {
-                "read_only" => ImageAccess::ReadOnly,
-                "write_only" => ImageAccess::WriteOnly,
-                "read_write" => ImageAccess::ReadWrite,
-                _ => ImageAccess::Unknown,
-            },
+            usage: self.decode(usage)?,
+            format: self.option_as(options, "format")?,
+            dimensions: self.option_as(options, "dim")?,
+            depth: self.option_as(options, "depth")?,
+            access: self.option_as(options, "access")?,
             arrayed: self.flag(options, "arrayed"),
             multisampled: self.flag(options, "multisampled"),
         })
@@ -140,7 +126,8 @@ impl<'a> Sema<'a> {
 /// What is wrong, and what to do.
 type Fault = Option<(&'static str, &'static str)>;
 
-fn shader_fault(image: ir::Image, os: Os, format_texel: Scalar, is_bare: bool) -> Fault {
+fn shader_fault(image: Image, os: Os, is_bare: bool) -> Fault {
+    let format_texel = image.format.row().channel;
     if image.access != ImageAccess::Unknown && (image.usage != ImageUsage::Storage || is_bare) {
         return Some((
             "outside OpenCL, only a storage image with a texel type has an 'access'",
@@ -167,7 +154,7 @@ fn shader_fault(image: ir::Image, os: Os, format_texel: Scalar, is_bare: bool) -
     }
 }
 
-fn opencl_fault(image: ir::Image) -> Fault {
+fn opencl_fault(image: Image) -> Fault {
     let is_flat = matches!(image.dimensions, ImageDimensions::One | ImageDimensions::Two);
     let faults = [
         (

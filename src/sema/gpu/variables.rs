@@ -3,11 +3,13 @@
 use indexmap::IndexMap;
 
 use crate::diagnostic::Error;
+use crate::gpu::{Qualifier, Qualifiers};
 use crate::index::Id;
 use crate::ir::{self, Decoration, Space};
+use crate::named::Named;
 use crate::pool::{Address, AddressSpace, Base, ExternId, Pointer, PointerSize, Type, TypeKind, Value};
 use crate::sema::layout::ExternPosition;
-use crate::sema::{Outcome, Sema};
+use crate::sema::{Operand, Outcome, Sema};
 use crate::source::Span;
 use crate::syntax::ast::Expr;
 use crate::target::Os;
@@ -20,6 +22,7 @@ pub struct Extern<'a> {
     name: &'a str,
     pointer: Pointer,
     decoration: Option<Decoration>,
+    qualifiers: Qualifiers,
 }
 
 impl<'a> Sema<'a> {
@@ -29,25 +32,16 @@ impl<'a> Sema<'a> {
     }
 
     pub(in crate::sema) fn address_space(&mut self, value: Value) -> Outcome<AddressSpace> {
-        use AddressSpace::*;
         let (name, target) = (self.variant(value).0, self.request.target);
-        let exists = |space: &AddressSpace| match space {
-            PhysicalStorageBuffer => target.os == Os::Vulkan && target.pointer_bits == 64,
-            PushConstant => target.os == Os::Vulkan,
-            Output | Uniform | StorageBuffer => target.os != Os::OpenCl,
-            Generic | Global | Constant | Shared | Local | Private | Input => true,
-        };
-        AddressSpace::from_name(name).filter(exists).map_or_else(
-            || {
-                let error = Error::new(self.here, format!("{} has no address space '.{name}'", target.triple()));
-                self.raise(if name == PhysicalStorageBuffer.name() {
-                    error.help("build for 'spirv64-vulkan'")
-                } else {
-                    error
-                })
-            },
-            Ok,
-        )
+        let space = AddressSpace::from_name(name);
+        if let Some(space) = space
+            && space.exists_on(target)
+        {
+            return Ok(space);
+        }
+        let error = Error::new(self.here, format!("{} has no address space '.{name}'", target.triple()));
+        let is_physical = space == Some(AddressSpace::PhysicalStorageBuffer);
+        self.raise(if is_physical { error.help("build for 'spirv64-vulkan'") } else { error })
     }
 
     /// The address space of a container-level variable that has an initialiser.
@@ -122,8 +116,7 @@ impl<'a> Sema<'a> {
         let name = self.at(options_node.span, |sema| sema.text(name))?;
         let decoration = self.optional_option(options, "decoration").map(|decoration| self.decoration(decoration));
         let is_varying = matches!(pointer.space, AddressSpace::Input | AddressSpace::Output);
-        let is_bound =
-            matches!(self.lower_space(pointer.space), Space::Uniform | Space::StorageBuffer | Space::Constant);
+        let is_bound = self.lower_space(pointer.space).row().has_descriptors;
         match decoration {
             _ if name.is_empty() => return self.fail_at(options_node.span, "an external variable needs a name"),
             Some(Decoration::Location(_) | Decoration::Flat(_)) if !is_varying => {
@@ -134,8 +127,21 @@ impl<'a> Sema<'a> {
             }
             _ => self.at(type_node.span, |sema| sema.check_extern_variable(pointer))?,
         }
-        let address = self.extern_address(Extern { name, pointer, decoration });
+        let address = self.extern_address(Extern { name, pointer, decoration, qualifiers: Qualifiers::default() });
         let value = self.pool.address_value(ty, address);
+        Ok(self.known(value))
+    }
+
+    /// A pointer to the variable that is like the one at `pointer`, but also has the qualifier.
+    pub(super) fn qualified(&mut self, pointer: Operand, qualifier: Qualifier) -> Outcome {
+        let value = self.require_defined(pointer, "a pointer to an external variable")?;
+        let Some(Address { base: Base::Extern(id), offset: 0 }) = self.pool.address(value) else {
+            return self.fail_at(pointer.span, "only a whole external variable can be qualified");
+        };
+        let (&variable, _) = self.externs.get_index(id.index()).expect("a declared extern");
+        let qualifiers = variable.qualifiers.and(Qualifiers::only(qualifier));
+        let address = self.extern_address(Extern { qualifiers, ..variable });
+        let value = self.pool.address_value(pointer.ty, address);
         Ok(self.known(value))
     }
 
@@ -160,13 +166,14 @@ impl<'a> Sema<'a> {
     }
 
     pub(in crate::sema) fn extern_global(&mut self, id: ExternId) -> Outcome<ir::Global> {
-        let (&Extern { name, pointer, decoration }, &span) =
+        let (&Extern { name, pointer, decoration, qualifiers }, &span) =
             self.externs.get_index(id.index()).expect("a declared extern");
         let global = self.constant_global(name, pointer.child)?;
         Ok(ir::Global {
             space: self.lower_space(pointer.space),
             is_constant: pointer.is_const,
             decoration,
+            qualifiers,
             span,
             ..global
         })
@@ -180,7 +187,8 @@ impl<'a> Sema<'a> {
         }
         let vector = self.pool.ty(TypeKind::Vector { length: 3, element: Type::U32 });
         let pointer = Pointer { space: AddressSpace::Input, ..Pointer::to_const(vector) };
-        let address = self.extern_address(Extern { name, pointer, decoration: None });
+        let address =
+            self.extern_address(Extern { name, pointer, decoration: None, qualifiers: Qualifiers::default() });
         let variable = self.pointer_at(pointer, address);
         let lanes = self.load(variable)?;
         self.extract(lanes, lane)

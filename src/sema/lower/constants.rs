@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use crate::diagnostic::Error;
+use crate::gpu::Qualifiers;
 use crate::index::Id;
 use crate::ir::{self, Constant, ConstantId, ConstantKind, Definition, Op, Space};
 use crate::pool::{Address, Base, Cell, DeclarationId, OptionalShape, Type, TypeKind, Value, ValueKind};
@@ -210,6 +211,7 @@ impl Sema<'_> {
             is_cast: false,
             initializer: None,
             decoration: None,
+            qualifiers: Qualifiers::default(),
             alignment: self.layout(ty)?.alignment.into(),
             span: self.here,
         })

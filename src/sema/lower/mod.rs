@@ -19,6 +19,9 @@ pub struct Lowered<'a> {
     values: FxHashMap<Value, ir::ConstantId>,
     constants: FxHashMap<ir::Constant, ir::ConstantId>,
     globals: FxHashMap<Base, ir::GlobalId>,
+    pub templates: FxHashMap<ir::Template, ir::TemplateId>,
+    /// The position of each among the module's texts.
+    pub texts: FxHashMap<&'a str, u32>,
     cast_bases: FxHashSet<Base>,
     /// The table behind `@errorName`, which is filled once every error is known.
     error_names: Option<ir::GlobalId>,

@@ -6,7 +6,6 @@ use crate::ir::{self, Definition, Scalar, Space};
 use crate::pool::{AddressSpace, Field, GpuType, OptionalShape, Packing, Pointer, Type, TypeKind};
 use crate::sema::{Outcome, Sema};
 use crate::source::Span;
-use crate::target::Os;
 
 fn plain(ty: ir::Type) -> Shape<'static> {
     Shape { ty, members: &[] }
@@ -173,14 +172,9 @@ impl<'a> Sema<'a> {
                 ir::Type::Scalar(scalar) => ir::Type::Vector(scalar, self.checked_length(element, length.into())?),
                 _ => self.lower_array(element, length.into())?,
             },
-            TypeKind::Gpu(GpuType::Sampler) => self.define(Definition::Sampler),
-            TypeKind::Gpu(GpuType::Image(options)) => {
-                let image = self.lower_image(options)?;
-                self.define(Definition::Image(image))
-            }
-            TypeKind::Gpu(GpuType::SampledImage(image)) => {
-                let image = self.lower_type(image)?;
-                self.define(Definition::SampledImage(image))
+            TypeKind::Gpu(GpuType::Opaque(kind, payload)) => {
+                let opaque = self.lower_opaque(kind, payload)?;
+                self.define(Definition::Opaque(opaque))
             }
             TypeKind::Gpu(GpuType::RuntimeArray(element)) => {
                 let definition =
@@ -209,28 +203,13 @@ impl<'a> Sema<'a> {
     }
 
     pub(in crate::sema) fn lower_space(&self, space: AddressSpace) -> Space {
-        match space {
-            AddressSpace::Generic | AddressSpace::Local | AddressSpace::Private => Space::Private,
-            AddressSpace::Global if self.request.target.os == Os::OpenCl => Space::CrossWorkgroup,
-            AddressSpace::Global | AddressSpace::StorageBuffer => Space::StorageBuffer,
-            AddressSpace::Constant => Space::Constant,
-            AddressSpace::Shared => Space::Workgroup,
-            AddressSpace::Input => Space::Input,
-            AddressSpace::Output => Space::Output,
-            AddressSpace::Uniform => Space::Uniform,
-            AddressSpace::PushConstant => Space::PushConstant,
-            AddressSpace::PhysicalStorageBuffer => Space::PhysicalStorageBuffer,
-        }
+        space.memory(self.request.target.os)
     }
 
     /// Only physical pointers can be seen by the host, so only they keep their pointee.
     fn lower_pointer(&mut self, pointer: Pointer) -> Outcome<ir::Type> {
         let space = self.lower_space(pointer.space);
-        let is_physical = match space {
-            Space::PhysicalStorageBuffer | Space::CrossWorkgroup => true,
-            Space::Workgroup | Space::Constant => self.request.target.os == Os::OpenCl,
-            _ => false,
-        };
+        let is_physical = space.is_physical(self.request.target.os);
         if !is_physical || self.size_of(pointer.child)? == 0 || self.is_comptime_only(pointer.child)? {
             return Ok(ir::Type::Pointer(space, None));
         }

@@ -1,0 +1,159 @@
+//! The terms in which a row gives the types of its operands and its result.
+
+use rspirv::spirv::ImageOperands;
+
+use crate::gpu::Scalar;
+use crate::named::{Named, named_enum};
+
+#[derive(Clone, Copy)]
+pub struct Signature {
+    /// In the order in which the instruction takes them.
+    pub operands: &'static [Rule],
+    pub rest: Rest,
+    pub result: Rule,
+}
+
+/// What may follow the operands that a signature lists.
+#[derive(Clone, Copy)]
+pub enum Rest {
+    None,
+    /// Any number of operands.
+    Each(Rule),
+    /// Unless there are none: a `Literal` with the bits of some [`ImageOption`]s, then their values in that order.
+    ImageOptions,
+}
+
+/// A condition on an operand or a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// A scalar or a vector of 2 to 4 lanes. It selects the form, and other rules refer to its type.
+    Subject,
+    /// The same, but only a vector.
+    VectorSubject,
+    /// The subject's type.
+    Same,
+    /// One lane of the subject.
+    Lane,
+    /// As many lanes as the subject has.
+    Lanes(Scalar),
+    /// A struct of the subject's type, and then of as many lanes of this scalar, or else of that type again.
+    Pair(Option<Scalar>),
+    /// A scalar if there is one lane, and otherwise a vector.
+    Exactly(Scalar, u32),
+    /// Any scalar or vector.
+    Numbers,
+    /// No result.
+    Void,
+
+    /// An array of so many columns, each a vector of so many `f32`.
+    Matrix(Size, Size),
+    /// A vector of `f32`.
+    Vector(Size),
+
+    /// An image without a sampler. The rules below refer to the first image among the operands.
+    Image,
+    SampledImage,
+    Sampler,
+    /// An image or a sampled image.
+    AnyImage,
+    /// The type of the first operand.
+    SameHandle,
+    /// Floats for each axis and the layer.
+    Coordinate,
+    /// Integers for the same.
+    Position,
+    /// Floats for each axis.
+    Gradient,
+    /// Constant integers for each axis.
+    Offset,
+    /// Integers for each extent and the layers.
+    Extent,
+    /// Four channels.
+    Texel,
+
+    /// A pointer to an input that has the type of the result.
+    Input,
+    /// A constant `u32`, which the instruction takes as a value.
+    Constant,
+    /// A constant scalar of the result's type.
+    Default,
+    /// A constant `u32`, which the instruction takes as a word of its own.
+    Literal,
+    /// A `Literal` that says which invocations contribute to each result: all, those up to it, or its cluster.
+    GroupOperation,
+    /// A constant `u32` that is a position among the module's texts.
+    Text,
+    /// Constant `u32`s: who waits, who sees the memory, and which memory is ordered how.
+    ExecutionScope,
+    MemoryScope,
+    Semantics,
+}
+
+impl Rule {
+    /// Whether the operand must be known at compile time.
+    pub fn is_constant(self) -> bool {
+        use Rule::*;
+        matches!(
+            self,
+            Offset | Constant | Default | Literal | GroupOperation | Text | ExecutionScope | MemoryScope | Semantics
+        )
+    }
+}
+
+/// A number of lanes or columns, which is the same wherever one signature names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    K,
+    M,
+    N,
+}
+
+pub struct ImageOptionRow {
+    pub rule: Rule,
+    pub bit: ImageOperands,
+}
+
+named_enum! {
+    /// An optional operand of an access to an image.
+    pub enum ImageOption: ImageOptionRow {
+        Bias "bias" => ImageOptionRow { rule: Rule::Exactly(Scalar::F32, 1), bit: ImageOperands::BIAS },
+        /// A float when sampling, and an integer when fetching.
+        Lod "lod" => ImageOptionRow { rule: Rule::Numbers, bit: ImageOperands::LOD },
+        Dx "dx" => ImageOptionRow { rule: Rule::Gradient, bit: ImageOperands::GRAD },
+        Dy "dy" => ImageOptionRow { rule: Rule::Gradient, bit: ImageOperands::GRAD },
+        Offset "offset" => ImageOptionRow { rule: Rule::Offset, bit: ImageOperands::CONST_OFFSET },
+        Sample "sample" => ImageOptionRow { rule: Rule::Exactly(Scalar::I32, 1), bit: ImageOperands::SAMPLE },
+    }
+}
+
+impl ImageOption {
+    pub fn bit(self) -> u32 {
+        self.row().bit.bits()
+    }
+}
+
+impl Signature {
+    /// The position of the subject among the operands.
+    pub fn subject(&self) -> Option<usize> {
+        self.operands.iter().position(|rule| matches!(rule, Rule::Subject | Rule::VectorSubject))
+    }
+
+    /// The position of the pointer among the operands.
+    pub fn input(&self) -> Option<usize> {
+        self.operands.iter().position(|&rule| rule == Rule::Input)
+    }
+
+    /// The rule for each operand in turn. `options` is the value of the first operand after the listed ones.
+    pub fn rules(&self, options: Option<u32>) -> impl Iterator<Item = Rule> {
+        let (options, repeated) = match self.rest {
+            Rest::None => (None, None),
+            Rest::Each(rule) => (None, Some(rule)),
+            Rest::ImageOptions => (options, None),
+        };
+        let options = options.into_iter().flat_map(|bits| {
+            let given = ImageOption::ALL.iter().filter(move |option| bits & option.bit() != 0);
+            std::iter::once(Rule::Literal).chain(given.map(|option| option.row().rule))
+        });
+        self.operands.iter().copied().chain(options).chain(repeated.into_iter().cycle())
+    }
+}

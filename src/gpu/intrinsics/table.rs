@@ -1,0 +1,300 @@
+//! A row for each intrinsic. The library names one by its text, as in `intrinsic.emit(.mix, ...)`.
+
+use rspirv::spirv::Capability::{
+    DemoteToHelperInvocation, DerivativeControl, GroupNonUniform, GroupNonUniformArithmetic, GroupNonUniformQuad,
+    GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformVote, ImageQuery,
+    SampledImageArrayNonUniformIndexing,
+};
+use rspirv::spirv::{GlslStd450Op as Glsl, Op, OpenclStd100Op as OpenCl};
+use smallvec::smallvec;
+
+use super::Rule::{self, *};
+use super::Size::{K, M, N};
+use super::rows::{action, among, ballot, by_kind, form, interpolation, pure, shuffle, texel};
+use super::{Convergence, Effect, LaneTypes, Opcode, Rest, Row, fold};
+use crate::gpu::{Scalar, Stages};
+use crate::named::named_enum;
+
+const FLOATS: LaneTypes = NARROW_FLOATS.and(LaneTypes::F64);
+const NARROW_FLOATS: LaneTypes = LaneTypes::F16.and(LaneTypes::F32);
+const SIGNED: LaneTypes = LaneTypes::I32.and(LaneTypes::I64);
+const UNSIGNED: LaneTypes = LaneTypes::U32.and(LaneTypes::U64);
+const INTEGERS: LaneTypes = SIGNED.and(UNSIGNED);
+const ANY: LaneTypes = FLOATS.and(INTEGERS).and(LaneTypes::BOOL);
+
+const BOOL: Rule = Exactly(Scalar::Bool, 1);
+const FLOAT: Rule = Exactly(Scalar::F32, 1);
+const INT: Rule = Exactly(Scalar::I32, 1);
+const WORD: Rule = Exactly(Scalar::U32, 1);
+const VEC2: Rule = Exactly(Scalar::F32, 2);
+const VEC4: Rule = Exactly(Scalar::F32, 4);
+const DOUBLE: Rule = Exactly(Scalar::Float { bits: 64 }, 1);
+const BALLOT: Rule = Exactly(Scalar::U32, 4);
+
+const UNARY: Row = pure(&[Subject], Same);
+const BINARY: Row = pure(&[Subject, Same], Same);
+const TERNARY: Row = pure(&[Subject, Same, Same], Same);
+const DERIVATIVE: Row = UNARY.uses_neighbours();
+const SCAN: Row = among(&[GroupOperation, Subject], Same, GroupNonUniformArithmetic).then(Rest::Each(Constant));
+
+/// The forms of a row that has one.
+macro_rules! glsl {
+    ($op:ident) => {
+        glsl!($op, FLOATS)
+    };
+    ($op:ident, $takes:expr) => {
+        &[form($takes, Opcode::Glsl(Glsl::$op))]
+    };
+}
+macro_rules! core {
+    ($op:ident) => {
+        core!($op, ANY)
+    };
+    ($op:ident, $takes:expr) => {
+        &[form($takes, Opcode::Core(Op::$op))]
+    };
+}
+macro_rules! opencl {
+    ($op:ident) => {
+        &[form(LaneTypes::F32.and(LaneTypes::F64), Opcode::OpenCl(OpenCl::$op))]
+    };
+}
+macro_rules! subgroup {
+    ($op:ident) => { subgroup!(ANY => $op) };
+    ($($takes:expr => $op:ident),*) => { &[$(form($takes, Opcode::Subgroup(Op::$op))),*] };
+}
+
+named_enum! {
+    pub enum Intrinsic: Row {
+        Abs "abs" => UNARY
+            .shader(&[form(FLOATS, Opcode::Glsl(Glsl::FAbs)), form(LaneTypes::I32, Opcode::Glsl(Glsl::SAbs))])
+            .folds(|x| x[0].abs())
+            .speculatable(),
+        Sign "sign" => UNARY
+            .shader(&[form(FLOATS, Opcode::Glsl(Glsl::FSign)), form(LaneTypes::I32, Opcode::Glsl(Glsl::SSign))])
+            .folds(|x| fold::sign(x[0]))
+            .speculatable(),
+        Min "min" => BINARY
+            .shader(&by_kind(Glsl::FMin, Glsl::SMin, Glsl::UMin))
+            .folds(|x| x[0].min(x[1]))
+            .speculatable(),
+        Max "max" => BINARY
+            .shader(&by_kind(Glsl::FMax, Glsl::SMax, Glsl::UMax))
+            .folds(|x| x[0].max(x[1]))
+            .speculatable(),
+        Clamp "clamp" => TERNARY
+            .shader(&by_kind(Glsl::FClamp, Glsl::SClamp, Glsl::UClamp))
+            .folds(|x| x[0].max(x[1]).min(x[2])),
+        Round "round" => UNARY.shader(glsl!(Round)).folds(|x| x[0].round_ties_even()),
+        RoundEven "round_even" => UNARY.shader(glsl!(RoundEven)).folds(|x| x[0].round_ties_even()),
+        Fract "fract" => UNARY.shader(glsl!(Fract)).folds(|x| x[0] - x[0].floor()),
+        Mod "mod" => BINARY.shader(core!(FMod, FLOATS)).folds(|x| x[0] - x[1] * (x[0] / x[1]).floor()),
+        Mix "mix" => TERNARY.shader(glsl!(FMix)).folds(|x| x[0] * (1.0 - x[2]) + x[1] * x[2]),
+        Step "step" => BINARY.shader(glsl!(Step)).folds(|x| f64::from(x[1] >= x[0])).speculatable(),
+        Smoothstep "smoothstep" => TERNARY.shader(glsl!(SmoothStep)).folds(|x| fold::smoothstep(x[0], x[1], x[2])),
+        IsNan "is_nan" => pure(&[Subject], Lanes(Scalar::Bool))
+            .shader(core!(IsNan, FLOATS))
+            .folds(|x| f64::from(x[0].is_nan()))
+            .speculatable(),
+        IsInf "is_inf" => pure(&[Subject], Lanes(Scalar::Bool))
+            .shader(core!(IsInf, FLOATS))
+            .folds(|x| f64::from(x[0].is_infinite()))
+            .speculatable(),
+        Modf "modf" => pure(&[Subject], Pair(None)).shader(glsl!(ModfStruct)),
+        Frexp "frexp" => pure(&[Subject], Pair(Some(Scalar::I32))).shader(glsl!(FrexpStruct)),
+        Ldexp "ldexp" => pure(&[Subject, Lanes(Scalar::I32)], Same)
+            .shader(glsl!(Ldexp))
+            .folds(|x| libm::ldexp(x[0], x[1] as i32)),
+
+        InverseSqrt "inverse_sqrt" => UNARY.shader(glsl!(InverseSqrt)).folds(|x| 1.0 / x[0].sqrt()),
+        Radians "radians" => UNARY.shader(glsl!(Radians, NARROW_FLOATS)).folds(|x| x[0].to_radians()),
+        Degrees "degrees" => UNARY.shader(glsl!(Degrees, NARROW_FLOATS)).folds(|x| x[0].to_degrees()),
+        Pow "pow" => BINARY.shader(glsl!(Pow, NARROW_FLOATS)).kernel(opencl!(pow)).folds(|x| libm::pow(x[0], x[1])),
+        Asin "asin" => UNARY.shader(glsl!(Asin, NARROW_FLOATS)).kernel(opencl!(asin)).folds(|x| libm::asin(x[0])),
+        Acos "acos" => UNARY.shader(glsl!(Acos, NARROW_FLOATS)).kernel(opencl!(acos)).folds(|x| libm::acos(x[0])),
+        Atan "atan" => UNARY.shader(glsl!(Atan, NARROW_FLOATS)).kernel(opencl!(atan)).folds(|x| libm::atan(x[0])),
+        Atan2 "atan2" => BINARY
+            .shader(glsl!(Atan2, NARROW_FLOATS))
+            .kernel(opencl!(atan2))
+            .folds(|x| libm::atan2(x[0], x[1])),
+        Sinh "sinh" => UNARY.shader(glsl!(Sinh, NARROW_FLOATS)).kernel(opencl!(sinh)).folds(|x| libm::sinh(x[0])),
+        Cosh "cosh" => UNARY.shader(glsl!(Cosh, NARROW_FLOATS)).kernel(opencl!(cosh)).folds(|x| libm::cosh(x[0])),
+        Tanh "tanh" => UNARY.shader(glsl!(Tanh, NARROW_FLOATS)).kernel(opencl!(tanh)).folds(|x| libm::tanh(x[0])),
+        Asinh "asinh" => UNARY.shader(glsl!(Asinh, NARROW_FLOATS)).kernel(opencl!(asinh)).folds(|x| libm::asinh(x[0])),
+        Acosh "acosh" => UNARY.shader(glsl!(Acosh, NARROW_FLOATS)).kernel(opencl!(acosh)).folds(|x| libm::acosh(x[0])),
+        Atanh "atanh" => UNARY.shader(glsl!(Atanh, NARROW_FLOATS)).kernel(opencl!(atanh)).folds(|x| libm::atanh(x[0])),
+        Cbrt "cbrt" => UNARY.kernel(opencl!(cbrt)).folds(|x| libm::cbrt(x[0])),
+        Expm1 "expm1" => UNARY.kernel(opencl!(expm1)).folds(|x| libm::expm1(x[0])),
+        Log1p "log1p" => UNARY.kernel(opencl!(log1p)).folds(|x| libm::log1p(x[0])),
+        Hypot "hypot" => BINARY.kernel(opencl!(hypot)).folds(|x| libm::hypot(x[0], x[1])),
+
+        Dot "dot" => pure(&[VectorSubject, Same], Lane)
+            .shader(core!(Dot, FLOATS))
+            .kernel(core!(Dot, LaneTypes::F32.and(LaneTypes::F64)))
+            .folds_whole(|v| smallvec![fold::dot(&v[0], &v[1])]),
+        Cross "cross" => pure(&[VectorSubject, Same], Same)
+            .shader(glsl!(Cross))
+            .folds_whole(|v| fold::cross(&v[0], &v[1])),
+        Length "length" => pure(&[Subject], Lane).shader(glsl!(Length)).folds_whole(|v| smallvec![fold::length(&v[0])]),
+        Distance "distance" => pure(&[Subject, Same], Lane)
+            .shader(glsl!(Distance))
+            .folds_whole(|v| smallvec![fold::distance(&v[0], &v[1])]),
+        Normalize "normalize" => UNARY.shader(glsl!(Normalize)).folds_whole(|v| fold::normalize(&v[0])),
+        FaceForward "face_forward" => TERNARY.shader(glsl!(FaceForward)),
+        Reflect "reflect" => BINARY.shader(glsl!(Reflect)),
+        Refract "refract" => pure(&[Subject, Same, Lane], Same).shader(glsl!(Refract)),
+
+        PackUnorm4x8 "pack_unorm4x8" => pure(&[VEC4], WORD).shader(glsl!(PackUnorm4x8)),
+        PackSnorm4x8 "pack_snorm4x8" => pure(&[VEC4], WORD).shader(glsl!(PackSnorm4x8)),
+        PackUnorm2x16 "pack_unorm2x16" => pure(&[VEC2], WORD).shader(glsl!(PackUnorm2x16)),
+        PackSnorm2x16 "pack_snorm2x16" => pure(&[VEC2], WORD).shader(glsl!(PackSnorm2x16)),
+        PackHalf2x16 "pack_half2x16" => pure(&[VEC2], WORD).shader(glsl!(PackHalf2x16)),
+        PackDouble2x32 "pack_double2x32" => pure(&[Exactly(Scalar::U32, 2)], DOUBLE).shader(glsl!(PackDouble2x32)),
+        UnpackUnorm4x8 "unpack_unorm4x8" => pure(&[WORD], VEC4).shader(glsl!(UnpackUnorm4x8)),
+        UnpackSnorm4x8 "unpack_snorm4x8" => pure(&[WORD], VEC4).shader(glsl!(UnpackSnorm4x8)),
+        UnpackUnorm2x16 "unpack_unorm2x16" => pure(&[WORD], VEC2).shader(glsl!(UnpackUnorm2x16)),
+        UnpackSnorm2x16 "unpack_snorm2x16" => pure(&[WORD], VEC2).shader(glsl!(UnpackSnorm2x16)),
+        UnpackHalf2x16 "unpack_half2x16" => pure(&[WORD], VEC2).shader(glsl!(UnpackHalf2x16)),
+        UnpackDouble2x32 "unpack_double2x32" => {
+            pure(&[DOUBLE], Exactly(Scalar::U32, 2)).shader(glsl!(UnpackDouble2x32))
+        },
+
+        MatrixTimesVector "matrix_times_vector" => {
+            pure(&[Matrix(N, M), Vector(N)], Vector(M)).shader(core!(MatrixTimesVector))
+        },
+        VectorTimesMatrix "vector_times_matrix" => {
+            pure(&[Vector(M), Matrix(N, M)], Vector(N)).shader(core!(VectorTimesMatrix))
+        },
+        MatrixTimesMatrix "matrix_times_matrix" => {
+            pure(&[Matrix(K, M), Matrix(N, K)], Matrix(N, M)).shader(core!(MatrixTimesMatrix))
+        },
+        MatrixTimesScalar "matrix_times_scalar" => {
+            pure(&[Matrix(N, M), FLOAT], Matrix(N, M)).shader(core!(MatrixTimesScalar))
+        },
+        OuterProduct "outer_product" => pure(&[Vector(M), Vector(N)], Matrix(N, M)).shader(core!(OuterProduct)),
+        Transpose "transpose" => pure(&[Matrix(N, M)], Matrix(M, N)).shader(core!(Transpose)),
+        Determinant "determinant" => pure(&[Matrix(N, N)], FLOAT).shader(glsl!(Determinant)),
+        Inverse "inverse" => pure(&[Matrix(N, N)], Matrix(N, N)).shader(glsl!(MatrixInverse)),
+
+        Dx "dx" => DERIVATIVE.shader(core!(DPdx, LaneTypes::F32)),
+        Dy "dy" => DERIVATIVE.shader(core!(DPdy, LaneTypes::F32)),
+        Width "width" => DERIVATIVE.shader(core!(Fwidth, LaneTypes::F32)),
+        DxFine "dx_fine" => DERIVATIVE.shader(core!(DPdxFine, LaneTypes::F32)).needs(DerivativeControl),
+        DyFine "dy_fine" => DERIVATIVE.shader(core!(DPdyFine, LaneTypes::F32)).needs(DerivativeControl),
+        WidthFine "width_fine" => DERIVATIVE.shader(core!(FwidthFine, LaneTypes::F32)).needs(DerivativeControl),
+        DxCoarse "dx_coarse" => DERIVATIVE.shader(core!(DPdxCoarse, LaneTypes::F32)).needs(DerivativeControl),
+        DyCoarse "dy_coarse" => DERIVATIVE.shader(core!(DPdyCoarse, LaneTypes::F32)).needs(DerivativeControl),
+        WidthCoarse "width_coarse" => DERIVATIVE.shader(core!(FwidthCoarse, LaneTypes::F32)).needs(DerivativeControl),
+        AtCentroid "at_centroid" => interpolation(&[Input]).shader(glsl!(InterpolateAtCentroid)),
+        AtSample "at_sample" => interpolation(&[Input, WORD]).shader(glsl!(InterpolateAtSample)),
+        AtOffset "at_offset" => interpolation(&[Input, VEC2]).shader(glsl!(InterpolateAtOffset)),
+        Discard "discard" => action(&[], Effect::Ends).only_in(Stages::FRAGMENT).shader(core!(Kill)),
+        Demote "demote" => action(&[], Effect::Writes)
+            .only_in(Stages::FRAGMENT)
+            .shader(core!(DemoteToHelperInvocation))
+            .needs(DemoteToHelperInvocation),
+        SetMeshOutputs "set_mesh_outputs" => {
+            action(&[WORD, WORD], Effect::Signals).only_in(Stages::MESH).shader(core!(SetMeshOutputsEXT))
+        },
+        EmitMeshTasks "emit_mesh_tasks" => {
+            action(&[WORD, WORD, WORD], Effect::Ends).only_in(Stages::TASK).shader(core!(EmitMeshTasksEXT))
+        },
+
+        /// SPIR-V wants it in the block that uses it, so code generation repeats it for each use.
+        Combine "combine" => pure(&[Image, Sampler], SampledImage).shader(core!(SampledImage)),
+        ImageOf "image_of" => pure(&[SampledImage], Image).shader(core!(Image)),
+        /// Says that the invocations may have loaded this from different items of an array.
+        NonUniform "non_uniform" => pure(&[AnyImage], SameHandle)
+            .shader(&[form(ANY, Opcode::NonUniform)])
+            .needs(SampledImageArrayNonUniformIndexing),
+        Sample "sample" => {
+            texel(&[SampledImage, Coordinate], Texel).uses_neighbours().shader(core!(ImageSampleImplicitLod))
+        },
+        SampleLevel "sample_level" => texel(&[SampledImage, Coordinate], Texel).shader(core!(ImageSampleExplicitLod)),
+        Compare "compare" => texel(&[SampledImage, Coordinate, FLOAT], FLOAT)
+            .uses_neighbours()
+            .shader(core!(ImageSampleDrefImplicitLod)),
+        CompareLevel "compare_level" => {
+            texel(&[SampledImage, Coordinate, FLOAT], FLOAT).shader(core!(ImageSampleDrefExplicitLod))
+        },
+        Gather "gather" => texel(&[SampledImage, Coordinate, Constant], Texel).shader(core!(ImageGather)),
+        GatherCompare "gather_compare" => {
+            texel(&[SampledImage, Coordinate, FLOAT], Texel).shader(core!(ImageDrefGather))
+        },
+        Fetch "fetch" => texel(&[Image, Position], Texel).shader(core!(ImageFetch)),
+        ImageRead "image_read" => {
+            Row { effect: Effect::Reads, ..texel(&[Image, Position], Texel) }.all(core!(ImageRead))
+        },
+        ImageWrite "image_write" => {
+            action(&[Image, Position, Texel], Effect::Writes).then(Rest::ImageOptions).all(core!(ImageWrite))
+        },
+        ImageSize "image_size" => pure(&[Image], Extent).all(core!(ImageQuerySize)).needs(ImageQuery),
+        LevelSize "level_size" => pure(&[Image, INT], Extent).shader(core!(ImageQuerySizeLod)).needs(ImageQuery),
+        Levels "levels" => pure(&[Image], INT).shader(core!(ImageQueryLevels)).needs(ImageQuery),
+        Samples "samples" => pure(&[Image], INT).shader(core!(ImageQuerySamples)).needs(ImageQuery),
+        QueryLod "query_lod" => {
+            pure(&[SampledImage, Gradient], VEC2).uses_neighbours().shader(core!(ImageQueryLod)).needs(ImageQuery)
+        },
+
+        ControlBarrier "control_barrier" => Row {
+            convergence: Convergence::Active,
+            ..action(&[ExecutionScope, MemoryScope, Semantics], Effect::Writes).all(core!(ControlBarrier))
+        },
+        MemoryBarrier "memory_barrier" => action(&[MemoryScope, Semantics], Effect::Writes).all(core!(MemoryBarrier)),
+
+        Elect "elect" => among(&[], BOOL, GroupNonUniform).all(subgroup!(GroupNonUniformElect)),
+        All "all" => among(&[BOOL], BOOL, GroupNonUniformVote).all(subgroup!(GroupNonUniformAll)),
+        Any "any" => among(&[BOOL], BOOL, GroupNonUniformVote).all(subgroup!(GroupNonUniformAny)),
+        AllEqual "all_equal" => among(&[Subject], BOOL, GroupNonUniformVote).all(subgroup!(GroupNonUniformAllEqual)),
+        Ballot "ballot" => ballot(&[BOOL], BALLOT).all(subgroup!(GroupNonUniformBallot)),
+        InverseBallot "inverse_ballot" => ballot(&[BALLOT], BOOL).all(subgroup!(GroupNonUniformInverseBallot)),
+        BallotBit "ballot_bit" => ballot(&[BALLOT, WORD], BOOL).all(subgroup!(GroupNonUniformBallotBitExtract)),
+        BallotCount "ballot_count" => {
+            ballot(&[GroupOperation, BALLOT], WORD).all(subgroup!(GroupNonUniformBallotBitCount))
+        },
+        BallotLowest "ballot_lowest" => ballot(&[BALLOT], WORD).all(subgroup!(GroupNonUniformBallotFindLSB)),
+        BallotHighest "ballot_highest" => ballot(&[BALLOT], WORD).all(subgroup!(GroupNonUniformBallotFindMSB)),
+        Broadcast "broadcast" => ballot(&[Subject, Constant], Same).all(subgroup!(GroupNonUniformBroadcast)),
+        BroadcastFirst "broadcast_first" => ballot(&[Subject], Same).all(subgroup!(GroupNonUniformBroadcastFirst)),
+        Shuffle "shuffle" => shuffle(GroupNonUniformShuffle).all(subgroup!(GroupNonUniformShuffle)),
+        ShuffleXor "shuffle_xor" => shuffle(GroupNonUniformShuffle).all(subgroup!(GroupNonUniformShuffleXor)),
+        ShuffleUp "shuffle_up" => shuffle(GroupNonUniformShuffleRelative).all(subgroup!(GroupNonUniformShuffleUp)),
+        ShuffleDown "shuffle_down" => {
+            shuffle(GroupNonUniformShuffleRelative).all(subgroup!(GroupNonUniformShuffleDown))
+        },
+        QuadBroadcast "quad_broadcast" => {
+            among(&[Subject, Constant], Same, GroupNonUniformQuad).all(subgroup!(GroupNonUniformQuadBroadcast))
+        },
+        QuadSwap "quad_swap" => {
+            among(&[Subject, Constant], Same, GroupNonUniformQuad).all(subgroup!(GroupNonUniformQuadSwap))
+        },
+        ScanAdd "scan_add" => SCAN.all(subgroup!(FLOATS => GroupNonUniformFAdd, INTEGERS => GroupNonUniformIAdd)),
+        ScanMul "scan_mul" => SCAN.all(subgroup!(FLOATS => GroupNonUniformFMul, INTEGERS => GroupNonUniformIMul)),
+        ScanMin "scan_min" => SCAN.all(subgroup!(
+            FLOATS => GroupNonUniformFMin, SIGNED => GroupNonUniformSMin, UNSIGNED => GroupNonUniformUMin
+        )),
+        ScanMax "scan_max" => SCAN.all(subgroup!(
+            FLOATS => GroupNonUniformFMax, SIGNED => GroupNonUniformSMax, UNSIGNED => GroupNonUniformUMax
+        )),
+        ScanAnd "scan_and" => {
+            SCAN.all(subgroup!(LaneTypes::BOOL => GroupNonUniformLogicalAnd, INTEGERS => GroupNonUniformBitwiseAnd))
+        },
+        ScanOr "scan_or" => {
+            SCAN.all(subgroup!(LaneTypes::BOOL => GroupNonUniformLogicalOr, INTEGERS => GroupNonUniformBitwiseOr))
+        },
+        ScanXor "scan_xor" => {
+            SCAN.all(subgroup!(LaneTypes::BOOL => GroupNonUniformLogicalXor, INTEGERS => GroupNonUniformBitwiseXor))
+        },
+
+        /// The default, the id by which the host replaces it, and a name, which may be empty.
+        Specialization "specialization" => {
+            pure(&[Default, Literal, Text], Numbers).all(&[form(ANY, Opcode::Specialization)])
+        },
+        /// The three defaults, and the first of three ids.
+        WorkgroupSize "workgroup_size" => Row {
+            effect: Effect::Signals,
+            ..pure(&[Literal; 4], Exactly(Scalar::U32, 3)).all(&[form(ANY, Opcode::WorkgroupSize)])
+        },
+        Print "print" => action(&[Text], Effect::Signals).then(Rest::Each(Numbers)).all(&[form(ANY, Opcode::Print)]),
+    }
+}

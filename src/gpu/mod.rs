@@ -1,0 +1,18 @@
+//! What GPUs have, as tables: stages, address spaces, opaque types and intrinsics.
+//!
+//! Each fact is stated here once, for analysis, the passes and code generation alike. A row holds the SPIR-V
+//! enumerants of its subject, so that the stages before code generation can ask about it without knowing SPIR-V.
+
+pub mod intrinsics;
+mod opaque;
+mod qualifiers;
+mod scalar;
+mod spaces;
+mod stages;
+
+pub use intrinsics::Intrinsic;
+pub use opaque::*;
+pub use qualifiers::{Qualifier, Qualifiers};
+pub use scalar::Scalar;
+pub use spaces::*;
+pub use stages::*;

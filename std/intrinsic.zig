@@ -1,0 +1,27 @@
+//! The library's way to the operations that GPUs have and Zig has no builtin for.
+//!
+//! zspv does these calls itself, from the table in `src/gpu/intrinsics/table.rs`. The bodies are for native Zig.
+
+/// Whether one instruction does `operation` for `T`. False at comptime. Without it, use portable code.
+pub inline fn exists(comptime operation: @EnumLiteral(), comptime T: type) bool {
+    _ = .{ operation, T };
+    return false;
+}
+
+/// Does `operation` at run time. `operands` is a tuple in the order of the table's row, whose `void` items do not
+/// count. An access to an image may end with a struct of options, such as `.{ .lod = level }`.
+pub inline fn emit(comptime operation: @EnumLiteral(), comptime Result: type, operands: anytype) Result {
+    _ = operands;
+    @compileError("only a GPU has '" ++ @tagName(operation) ++ "'");
+}
+
+/// `value`, as something that only the optimiser knows, outside comptime. The types that Zig gives to `@min` and to
+/// branches depend on what is known, and a call of a GPU function is not.
+pub inline fn runtime(comptime T: type, value: T) T {
+    return value;
+}
+
+/// The result of `@extern`, as a variable that also has a qualifier of `src/gpu/qualifiers.rs`.
+pub inline fn qualified(comptime variable: anytype, comptime qualifier: @EnumLiteral()) @TypeOf(variable) {
+    @compileError("only a GPU has '" ++ @tagName(qualifier) ++ "'");
+}
