@@ -88,17 +88,20 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let take = |nursery: &mut Nursery| self.take(nursery, block_size(layout.size()));
         let block = if layout.align() <= GRAIN { self.with_nursery(take) } else { None };
+        // SAFETY: the caller's layout is not empty.
         block.unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) })
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         if !self.owns(block) {
+            // SAFETY: a block outside the nursery came from mimalloc, with this layout.
             return unsafe { MiMalloc.dealloc(block, layout) };
         }
         // Without the nursery the block is lost, which its size bounds.
         self.with_nursery(|nursery| {
             let next = std::mem::replace(&mut nursery.free[block_size(layout.size()).ilog2() as usize], block);
+            // SAFETY: the block is free, and has the size and the alignment of a pointer at least.
             unsafe { block.cast::<*mut u8>().write(next) };
             Some(())
         });
@@ -106,11 +109,13 @@ unsafe impl GlobalAlloc for Allocator {
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         if !self.owns(block) {
+            // SAFETY: a block outside the nursery came from mimalloc, and the caller vouches for the new size.
             return unsafe { MiMalloc.realloc(block, layout, new_size) };
         }
         if new_size <= block_size(layout.size()) {
             return block;
         }
+        // SAFETY: the caller vouches for the new size, which is the larger, and the new block is another one.
         unsafe {
             let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
             if !moved.is_null() {
@@ -139,6 +144,7 @@ mod tests {
     fn blocks_keep_their_contents_while_threads_grow_them_past_the_nursery() {
         static ALLOCATOR: Allocator = Allocator::new();
         let layout = |size| Layout::from_size_align(size, 8).unwrap();
+        // SAFETY: each block is used within its size, and is freed once with its layout.
         let churn = |mark: u8| unsafe {
             let mut blocks = Vec::new();
             for size in 1..3000 {

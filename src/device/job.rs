@@ -166,13 +166,13 @@ impl Inputs {
         }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn check_sizes(&self) -> Result<()> {
         for (_, resource) in &self.resources {
             match resource {
                 Resource::Buffer(bytes) if bytes.is_empty() => {
                     return Err(DeviceError::Mismatch("a buffer cannot be empty".into()));
                 }
-                Resource::Image(image, _) => image.check()?,
+                Resource::Image(image, _) => image.check_size()?,
                 _ => {}
             }
         }
@@ -184,12 +184,12 @@ impl Inputs {
             length(address.buffer) > 0
                 && address.offset.saturating_add(8) <= address.holder.map_or(self.push_constants.len(), length)
         };
-        match self.addresses.iter().all(fits) {
-            true => Ok(()),
-            false => {
-                Err(DeviceError::Mismatch("an address must be that of a buffer, and fit where it is stored".into()))
-            }
+        if !self.addresses.iter().all(fits) {
+            return Err(DeviceError::Mismatch(
+                "an address must be that of a buffer, and fit where it is stored".into(),
+            ));
         }
+        Ok(())
     }
 }
 
@@ -204,7 +204,7 @@ impl Image {
         &self.bytes[(y as usize * self.width as usize + x as usize) * self.format.size()..][..self.format.size()]
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn check_size(&self) -> Result<()> {
         let size = u128::from(self.width) * u128::from(self.height) * self.format.size() as u128;
         if size == 0 || size != self.bytes.len() as u128 {
             return Err(DeviceError::Mismatch(format!(

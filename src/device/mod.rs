@@ -1,7 +1,10 @@
 //! Runs modules on Vulkan and OpenCL devices. Drivers are loaded at run time, so compiling needs none.
 //!
-//! A driver trusts its input: give it only valid modules. Keep to one API in a process, because two drivers that
-//! bring different versions of LLVM, as lavapipe and PoCL may, crash when both compile.
+//! The inputs are checked against the modules and the device's limits, but a driver trusts the code: give it only
+//! modules that are valid for the device, that agree with each other, and that stay within their buffers.
+//!
+//! Keep to one API in a process, because two drivers that bring different versions of LLVM, as lavapipe and PoCL may,
+//! crash when both compile.
 
 mod job;
 mod opencl;
@@ -95,7 +98,7 @@ impl Device {
 
     /// Runs a compute shader or a kernel on so many workgroups, and reads the buffers and images back.
     pub fn dispatch(&mut self, shader: Shader<'_>, groups: [u32; 3], inputs: &mut Inputs) -> Result<()> {
-        inputs.check()?;
+        inputs.check_sizes()?;
         match &mut self.backend {
             Backend::Vulkan(device) => device.dispatch(shader, groups, inputs),
             Backend::OpenCl(device) => device.dispatch(shader, groups, inputs),
@@ -104,8 +107,8 @@ impl Device {
 
     /// Draws triangles over the contents of `target`, and reads it and the inputs back. Needs Vulkan.
     pub fn draw(&mut self, draw: &Draw<'_>, inputs: &mut Inputs, target: &mut Image) -> Result<()> {
-        inputs.check()?;
-        target.check()?;
+        inputs.check_sizes()?;
+        target.check_size()?;
         match &mut self.backend {
             Backend::Vulkan(device) => device.draw(draw, inputs, target),
             Backend::OpenCl(_) => Err(DeviceError::Unsupported("OpenCL cannot draw; use a Vulkan device".into())),
@@ -115,9 +118,12 @@ impl Device {
 
 fn select(mut names: Vec<String>, selector: Option<&str>) -> Result<(usize, String)> {
     let selector = selector.unwrap_or("0");
-    let by_name = || names.iter().position(|name| name.to_lowercase().contains(&selector.to_lowercase()));
-    let Some(index) = selector.parse().map_or_else(|_| by_name(), |index| (index < names.len()).then_some(index))
-    else {
+    let index = match selector.parse() {
+        Ok(index) if index < names.len() => Some(index),
+        Ok(_) => None,
+        Err(_) => names.iter().position(|name| name.to_lowercase().contains(&selector.to_lowercase())),
+    };
+    let Some(index) = index else {
         let listed: Vec<String> = names.iter().enumerate().map(|(index, name)| format!("{index} ({name})")).collect();
         return Err(DeviceError::Unavailable(format!(
             "no device matches '{selector}'; the devices are {}",

@@ -125,3 +125,42 @@ fn inputs_that_do_not_fit_are_named() {
             .is_err_and(|error| error.to_string().contains("the devices are 0 ("))
     );
 }
+
+#[test]
+fn what_a_driver_would_not_check_is_refused() {
+    let module = shader("storage_image", Api::Vulkan);
+    let Some(mut device) = device(Api::Vulkan) else { return };
+    let mut refusal = |height, specialization: &[(u32, Vec<u8>)]| {
+        let mut inputs = Inputs::default();
+        inputs.bind(0, 0, Resource::Image(Image::blank(1, height, TexelFormat::Rgba32Uint), Filter::Nearest));
+        (inputs.push_constants, inputs.specialization) = (vec![0; 4], specialization.to_vec());
+        device.dispatch(Shader { module: &module, entry_point: "main" }, [1; 3], &mut inputs).unwrap_err().to_string()
+    };
+    assert_eq!(refusal(1, &[(7, vec![0; 2])]), "specialization constant 7 needs 4 bytes, and has 2");
+    assert_eq!(refusal(1, &[(7, vec![0; 4]), (7, vec![1; 4])]), "specialization constant 7 is given twice");
+    assert_eq!(refusal(1 << 20, &[]), "an image is larger than the device allows");
+}
+
+#[test]
+fn a_draw_that_the_device_cannot_do_is_refused() {
+    let Some(mesh) = glslang(&path("tests/shaders/mesh.mesh"), &[]) else { return };
+    let (module, mesh) = (shader("triangle", Api::Vulkan), Module::decode(&mesh).unwrap());
+    let Some(mut device) = device(Api::Vulkan) else { return };
+    let mut refusal = |first, geometry, format| {
+        let shaders = [first, Shader { module: &module, entry_point: "fragment" }];
+        let draw = Draw { shaders: &shaders, geometry, tests_depth: false };
+        device.draw(&draw, &mut Inputs::default(), &mut Image::blank(4, 4, format)).unwrap_err().to_string()
+    };
+    let vertex = Shader { module: &module, entry_point: "vertex" };
+    let attributes = [VertexAttribute { components: 2, values: &[0.0; 6] }; 1000];
+    let refused = refusal(vertex, Geometry::Vertices(3, &attributes), TexelFormat::Rgba8Unorm);
+    assert!(refused.ends_with("vertex attributes, and this needs 1000"), "{refused}");
+    let refused = refusal(vertex, Geometry::Vertices(3, &attributes[..1]), TexelFormat::Depth32Float);
+    assert_eq!(refused, "the device lacks this use of an image of this format");
+    let groups = Geometry::Meshes([60_000; 3]);
+    let refused = refusal(Shader { module: &mesh, entry_point: "main" }, groups, TexelFormat::Rgba8Unorm);
+    if refused.contains("lacks") {
+        return skip(&refused);
+    }
+    assert!(refused.contains("workgroups"), "{refused}");
+}

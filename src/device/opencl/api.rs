@@ -9,6 +9,7 @@ pub type Handle = *mut c_void;
 /// A callback or a list of properties, which is always null here.
 type Unused = *const c_void;
 
+pub const PLATFORM_VERSION: u32 = 0x0901;
 pub const DEVICE_TYPE_ALL: u64 = 0xffff_ffff;
 pub const DEVICE_TYPE_GPU: u64 = 1 << 2;
 pub const DEVICE_TYPE: u32 = 0x1000;
@@ -63,6 +64,7 @@ macro_rules! functions {
 
 functions! {
     platform_ids = b"clGetPlatformIDs" (u32, *mut Handle, *mut u32) -> i32;
+    platform_info = b"clGetPlatformInfo" (Handle, u32, usize, *mut u8, *mut usize) -> i32;
     device_ids = b"clGetDeviceIDs" (Handle, u64, u32, *mut Handle, *mut u32) -> i32;
     device_info = b"clGetDeviceInfo" (Handle, u32, usize, *mut u8, *mut usize) -> i32;
     create_context = b"clCreateContext" (Unused, u32, *const Handle, Unused, Unused, *mut i32) -> Handle;

@@ -1,7 +1,4 @@
 //! Runs kernels through OpenCL.
-//!
-//! Every `unsafe` block here is a call into the driver, with live handles and with pointers to memory of the
-//! stated size that outlives the call.
 
 mod api;
 
@@ -19,7 +16,14 @@ const ADVICE: &str =
 /// The devices of every platform that take SPIR-V.
 pub struct Platforms {
     functions: Functions,
-    devices: Vec<(Handle, String)>,
+    devices: Vec<Listed>,
+}
+
+struct Listed {
+    handle: Handle,
+    name: String,
+    /// Whether its platform has OpenCL 2.2.
+    can_specialize: bool,
 }
 
 pub struct Device {
@@ -27,10 +31,11 @@ pub struct Device {
     device: Handle,
     queue: Object,
     context: Object,
+    can_specialize: bool,
     is_stuck: bool,
 }
 
-// SAFETY: OpenCL's objects may be used from any thread.
+// SAFETY: OpenCL ties no device, queue or context to the thread that made it.
 unsafe impl Send for Device {}
 
 /// A reference to an object. The driver keeps alive whatever running work still uses.
@@ -47,23 +52,25 @@ impl Object {
     ) -> Result<Self> {
         let mut status = 0;
         let handle = create(&raw mut status);
-        check(action, status).map(|()| Self { handle, release })
+        check_status(action, status).map(|()| Self { handle, release })
     }
 }
 
 impl Drop for Object {
     fn drop(&mut self) {
         if !self.handle.is_null() {
+            // SAFETY: the handle is a reference that only this holds, and `release` is the function for its kind.
             unsafe { (self.release)(self.handle) };
         }
     }
 }
 
-fn check(action: &str, status: i32) -> Result<()> {
+fn check_status(action: &str, status: i32) -> Result<()> {
     if status == 0 { Ok(()) } else { Err(DeviceError::Driver(format!("{action} gave OpenCL error {status}"))) }
 }
 
-/// Calls a query twice: for the length, then for the items. Empty if it fails.
+/// Calls a query twice: with no room and a null pointer, for the length; then with room for that many items. Empty if
+/// it fails.
 fn query<T: Clone, Count: Copy + Default + TryInto<usize>>(
     blank: T,
     call: impl Fn(Count, *mut T, *mut Count) -> i32,
@@ -82,42 +89,64 @@ impl Platforms {
     pub fn new() -> Result<Self> {
         let functions = Functions::load()
             .map_err(|error| DeviceError::Unavailable(format!("OpenCL cannot be loaded ({error}); {ADVICE}")))?;
-        let info = |device, key| {
-            query(0, |size, data, length| unsafe { (functions.device_info)(device, key, size, data, length) })
-        };
+        // SAFETY: `query` gives room for `count` handles.
         let platforms =
             query(null_mut(), |count, data, length| unsafe { (functions.platform_ids)(count, data, length) });
-        let devices_of = |platform| {
-            query(null_mut(), |count, data, length| unsafe {
-                (functions.device_ids)(platform, api::DEVICE_TYPE_ALL, count, data, length)
-            })
-        };
-        let mut devices: Vec<Handle> = platforms.into_iter().flat_map(devices_of).collect();
-        devices.retain(|&device| text(&info(device, api::DEVICE_IL_VERSION)).contains("SPIR-V"));
-        devices.sort_by_key(|&device| {
-            info(device, api::DEVICE_TYPE).try_into().map_or(0, u64::from_ne_bytes) & api::DEVICE_TYPE_GPU == 0
+        let mut devices: Vec<Listed> =
+            platforms.into_iter().flat_map(|platform| devices(&functions, platform)).collect();
+        devices.sort_by_key(|device| {
+            let kind =
+                device_info(&functions, device.handle, api::DEVICE_TYPE).try_into().map_or(0, u64::from_ne_bytes);
+            kind & api::DEVICE_TYPE_GPU == 0
         });
         if devices.is_empty() {
             return Err(DeviceError::Unavailable(format!("no OpenCL device takes SPIR-V; {ADVICE}")));
         }
-        let devices = devices.into_iter().map(|device| (device, text(&info(device, api::DEVICE_NAME)))).collect();
         Ok(Self { functions, devices })
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.devices.iter().map(|(_, name)| name.clone()).collect()
+        self.devices.iter().map(|device| device.name.clone()).collect()
     }
 
     pub fn open(self, index: usize) -> Result<Device> {
-        let (functions, device) = (self.functions, self.devices[index].0);
+        let functions = self.functions;
+        let Listed { handle: device, can_specialize, .. } = self.devices[index];
+        // SAFETY: the list has the one device that its count says, and there are no properties and no callback.
         let context = Object::new("creating a context", functions.release_context, |status| unsafe {
             (functions.create_context)(null(), 1, &device, null(), null(), status)
         })?;
+        // SAFETY: the context was made for this device, and its platform has this function of OpenCL 2.0.
         let queue = Object::new("creating a queue", functions.release_queue, |status| unsafe {
             (functions.create_queue)(context.handle, device, null(), status)
         })?;
-        Ok(Device { functions, device, queue, context, is_stuck: false })
+        Ok(Device { functions, device, queue, context, can_specialize, is_stuck: false })
     }
+}
+
+/// The devices of a platform that take SPIR-V. The loader may call a function that a platform lacks, so one
+/// before OpenCL 2.1 gives none, whatever its extensions.
+fn devices(functions: &Functions, platform: Handle) -> Vec<Listed> {
+    // SAFETY: the loader listed the platform, and `query` gives room for `size` bytes.
+    let version = text(&query(0, |size, data, length| unsafe {
+        (functions.platform_info)(platform, api::PLATFORM_VERSION, size, data, length)
+    }));
+    if version.as_str() < "OpenCL 2.1" {
+        return Vec::new();
+    }
+    // SAFETY: the loader listed the platform, and `query` gives room for `count` handles.
+    let mut handles = query(null_mut(), |count, data, length| unsafe {
+        (functions.device_ids)(platform, api::DEVICE_TYPE_ALL, count, data, length)
+    });
+    handles.retain(|&handle| text(&device_info(functions, handle, api::DEVICE_IL_VERSION)).contains("SPIR-V"));
+    let can_specialize = version.as_str() >= "OpenCL 2.2";
+    let name = |handle| text(&device_info(functions, handle, api::DEVICE_NAME));
+    handles.into_iter().map(|handle| Listed { handle, name: name(handle), can_specialize }).collect()
+}
+
+fn device_info(functions: &Functions, device: Handle, key: u32) -> Vec<u8> {
+    // SAFETY: a platform listed the device, and `query` gives room for `size` bytes.
+    query(0, |size, data, length| unsafe { (functions.device_info)(device, key, size, data, length) })
 }
 
 impl Device {
@@ -128,7 +157,13 @@ impl Device {
         let reflection = shader.module.reflect();
         let stage = shader.stage(&reflection)?;
         check_arguments(stage, &reflection, inputs)?;
+        if !inputs.specialization.is_empty() && !self.can_specialize {
+            return Err(DeviceError::Unsupported(
+                "specialization constants need OpenCL 2.2, which the device lacks".into(),
+            ));
+        }
         let program = self.build(shader, inputs)?;
+        // SAFETY: the program is built, and the name, which ends in a zero, lives until the call returns.
         let kernel = Object::new("finding the kernel", self.functions.release_kernel, |status| unsafe {
             (self.functions.create_kernel)(program.handle, shader.c_name().as_ptr(), status)
         })?;
@@ -150,17 +185,23 @@ impl Device {
 
     fn build(&self, shader: Shader<'_>, inputs: &Inputs) -> Result<Object> {
         let (functions, words) = (&self.functions, shader.module.to_words());
+        // SAFETY: the size is that of the words, which the driver copies. The caller vouches for the module, and
+        // `dispatch` does not come here once the context is abandoned.
         let program = Object::new("loading the module", functions.release_program, |status| unsafe {
             (functions.create_program)(self.context.handle, words.as_ptr(), size_of_val(&*words), status)
         })?;
         for (id, bytes) in &inputs.specialization {
-            check("setting a specialization constant", unsafe {
+            // SAFETY: `dispatch` found that the platform has this function. The length is that of the bytes, and the
+            // driver compares it with the constant's.
+            check_status("setting a specialization constant", unsafe {
                 (functions.specialize)(program.handle, *id, bytes.len(), bytes.as_ptr())
             })?;
         }
+        // SAFETY: the list has one device, the context's. Without a callback, the build is over on return.
         if unsafe { (functions.build_program)(program.handle, 1, &self.device, c"".as_ptr(), null(), null()) } == 0 {
             return Ok(program);
         }
+        // SAFETY: the program was built for this device, and `query` gives room for `size` bytes.
         let log = query(0, |size, data, length| unsafe {
             (functions.build_info)(program.handle, self.device, api::PROGRAM_BUILD_LOG, size, data, length)
         });
@@ -171,13 +212,16 @@ impl Device {
     fn pass(&self, kernel: &Object, index: u32, resource: &Resource) -> Result<Option<Object>> {
         let (functions, context) = (&self.functions, self.context.handle);
         let set = |size, data| {
-            check(&format!("passing argument {index}"), unsafe {
+            // SAFETY: each call below gives `size` bytes at `data`, or null for local memory. `check_arguments` has
+            // made sure that only a handle is given where the driver expects one.
+            check_status(&format!("passing argument {index}"), unsafe {
                 (functions.set_argument)(kernel.handle, index, size, data)
             })
         };
         let object = match resource {
             Resource::Value(bytes) => return set(bytes.len(), bytes.as_ptr()).map(|()| None),
             Resource::Local(size) => return set(*size, null()).map(|()| None),
+            // SAFETY: the length is that of the bytes, which the driver copies before it returns.
             Resource::Buffer(bytes) => Object::new("creating a buffer", functions.release_memory, |status| unsafe {
                 (functions.create_buffer)(
                     context,
@@ -187,6 +231,8 @@ impl Device {
                     status,
                 )
             }),
+            // SAFETY: `Image::check_size` found exactly the bytes that this format and size take without padding, which
+            // the driver copies before it returns.
             Resource::Image(image, _) => Object::new("creating an image", functions.release_memory, |status| unsafe {
                 let flags = api::MEM_READ_WRITE_COPY_HOST_PTR;
                 (functions.create_image)(
@@ -199,6 +245,7 @@ impl Device {
                 )
             }),
             Resource::Sampler(filter) => {
+                // SAFETY: the context is alive, and the other arguments are plain values.
                 Object::new("creating a sampler", functions.release_sampler, |status| unsafe {
                     let filter = if *filter == Filter::Linear { api::FILTER_LINEAR } else { api::FILTER_NEAREST };
                     (functions.create_sampler)(context, 1, api::ADDRESS_CLAMP_TO_EDGE, filter, status)
@@ -212,19 +259,23 @@ impl Device {
     fn run(&self, kernel: &Object, global: [usize; 3], local: [usize; 3], timeout: Duration) -> Result<()> {
         let (functions, queue) = (&self.functions, self.queue.handle);
         let mut event = Object { handle: null_mut(), release: functions.release_event };
-        check("starting the kernel", unsafe {
+        // SAFETY: every argument is set, both sizes have the three dimensions stated, and there are no events to wait
+        // for. The kernel uses only the driver's copies of the inputs, so it may outlive this call.
+        check_status("starting the kernel", unsafe {
             (functions.enqueue_kernel)(queue, kernel.handle, 3, null(), &global, &local, 0, null(), &mut event.handle)
         })?;
-        check("starting the kernel", unsafe { (functions.flush)(queue) })?;
+        // SAFETY: the queue is alive, since it is abandoned only after this function has timed out.
+        check_status("starting the kernel", unsafe { (functions.flush)(queue) })?;
         let start = Instant::now();
         while start.elapsed() < timeout {
             let mut status = 0;
             let key = api::EVENT_COMMAND_EXECUTION_STATUS;
-            check("waiting", unsafe {
+            // SAFETY: the event is that of the kernel, and this key's value is the one `i32` that there is room for.
+            check_status("waiting", unsafe {
                 (functions.event_info)(event.handle, key, size_of::<i32>(), &mut status, null_mut())
             })?;
             if status <= api::COMPLETE {
-                return check("the kernel", status);
+                return check_status("the kernel", status);
             }
             std::thread::sleep((start.elapsed() / 16).clamp(Duration::from_micros(50), Duration::from_millis(10)));
         }
@@ -234,9 +285,11 @@ impl Device {
     fn read(&self, object: &Object, resource: &mut Resource) -> Result<()> {
         let (functions, queue) = (&self.functions, self.queue.handle);
         let status = match resource {
+            // SAFETY: the buffer was created from these bytes, so has their length, and the read blocks.
             Resource::Buffer(bytes) => unsafe {
                 (functions.read_buffer)(queue, object.handle, 1, 0, bytes.len(), bytes.as_mut_ptr(), 0, null(), null())
             },
+            // SAFETY: the region is the whole image, which was created from these bytes, and the read blocks.
             Resource::Image(image, _) => unsafe {
                 let region = [image.width as usize, image.height as usize, 1];
                 (functions.read_image)(
@@ -255,7 +308,7 @@ impl Device {
             },
             _ => 0,
         };
-        check("reading the results", status)
+        check_status("reading the results", status)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ash::vk;
 
+use super::Device;
 use super::memory::{Buffer, Texture};
 use super::session::{Session, Stage};
 use super::shape::Shape;
@@ -43,6 +44,7 @@ impl Bindings {
         inputs: &Inputs,
     ) -> Result<Self> {
         let (slots, uses) = slots(stages, inputs)?;
+        check_slot_limits(session.gpu, &slots, inputs)?;
         let resources = inputs.resources.iter().zip(uses);
         let objects: Vec<Object> =
             resources.map(|((_, resource), used)| upload(session, resource, used)).collect::<Result<_>>()?;
@@ -52,24 +54,19 @@ impl Bindings {
             [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(push_constants.len() as u32)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
         let info = if push_constants.is_empty() { info } else { info.push_constant_ranges(&range) };
-        let layout = session.own(
-            unsafe { session.device().create_pipeline_layout(&info, None) },
-            ash::Device::destroy_pipeline_layout,
-        )?;
+        // SAFETY: the sets, their descriptors and the push constants have been checked against the device's limits, and
+        // the range is whole words and not empty.
+        let created = unsafe { session.device().create_pipeline_layout(&info, None) };
+        let layout = session.own(created, ash::Device::destroy_pipeline_layout)?;
         if !slots.is_empty() {
             let sets = descriptor_sets(session, &slots, &set_layouts, &objects)?;
+            // SAFETY: the sets have the layouts that `layout` was made from, in order, and no dynamic offsets.
             unsafe { session.device().cmd_bind_descriptor_sets(session.commands, point, layout, 0, &sets, &[]) };
         }
         if !push_constants.is_empty() {
-            unsafe {
-                session.device().cmd_push_constants(
-                    session.commands,
-                    layout,
-                    vk::ShaderStageFlags::ALL,
-                    0,
-                    &push_constants,
-                )
-            };
+            let all = vk::ShaderStageFlags::ALL;
+            // SAFETY: the bytes and the stages are exactly those of the layout's one range.
+            unsafe { session.device().cmd_push_constants(session.commands, layout, all, 0, &push_constants) };
         }
         session.barrier(&[]);
         Ok(Self { layout, objects })
@@ -115,6 +112,21 @@ fn slots(stages: &[Stage], inputs: &Inputs) -> Result<(Slots, Vec<ImageUse>)> {
         }
     }
     Ok((slots, uses))
+}
+
+fn check_slot_limits(gpu: &Device, slots: &Slots, inputs: &Inputs) -> Result<()> {
+    for (kind, given) in slots.values() {
+        for &position in given {
+            if let (_, Resource::Buffer(bytes)) = &inputs.resources[position] {
+                gpu.check_buffer_limits(*kind, bytes.len())?;
+            }
+        }
+    }
+    gpu.check_descriptor_limits(&pool_sizes(slots))
+}
+
+fn pool_sizes(slots: &Slots) -> Vec<vk::DescriptorPoolSize> {
+    slots.values().map(|(ty, given)| vk::DescriptorPoolSize { ty: *ty, descriptor_count: given.len() as u32 }).collect()
 }
 
 /// Checks that a resource suits a variable, and adds to its use.
@@ -181,9 +193,9 @@ fn push_constants(session: &mut Session<'_>, stages: &[Stage], inputs: &Inputs, 
     }
     for address in &inputs.addresses {
         let Some(buffer) = objects[address.buffer].buffer else { continue };
-        let base = unsafe {
-            session.device().get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer.handle))
-        };
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.handle);
+        // SAFETY: the device has addresses, so `Session::buffer` made the buffer and its memory for them.
+        let base = unsafe { session.device().get_buffer_device_address(&info) };
         let holder = address
             .holder
             .and_then(|holder| objects[holder].buffer)
@@ -208,11 +220,9 @@ fn set_layouts(session: &mut Session<'_>, slots: &Slots) -> Result<Vec<vk::Descr
             binding.descriptor_count(given.len() as u32).stage_flags(vk::ShaderStageFlags::ALL)
         };
         let bindings: Vec<_> = slots.range((set, 0)..=(set, u32::MAX)).map(binding).collect();
-        let created = unsafe {
-            session
-                .device()
-                .create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings), None)
-        };
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        // SAFETY: the bindings are keys of a map, so each number occurs once.
+        let created = unsafe { session.device().create_descriptor_set_layout(&info, None) };
         session.own(created, ash::Device::destroy_descriptor_set_layout)
     };
     (0..=last_set).map(layout).collect()
@@ -224,18 +234,14 @@ fn descriptor_sets(
     layouts: &[vk::DescriptorSetLayout],
     objects: &[Object],
 ) -> Result<Vec<vk::DescriptorSet>> {
-    let sizes: Vec<_> = slots
-        .values()
-        .map(|(ty, given)| vk::DescriptorPoolSize { ty: *ty, descriptor_count: given.len() as u32 })
-        .collect();
+    let sizes = pool_sizes(slots);
     let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
-    let pool = session
-        .own(unsafe { session.device().create_descriptor_pool(&info, None) }, ash::Device::destroy_descriptor_pool)?;
-    let sets = unsafe {
-        session.device().allocate_descriptor_sets(
-            &vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts),
-        )
-    }?;
+    // SAFETY: there is at least one slot, and so one set, and each slot has at least one descriptor.
+    let created = unsafe { session.device().create_descriptor_pool(&info, None) };
+    let pool = session.own(created, ash::Device::destroy_descriptor_pool)?;
+    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
+    // SAFETY: the pool is this session's, and was sized for these layouts.
+    let sets = unsafe { session.device().allocate_descriptor_sets(&info) }?;
     for (&(set, binding), (kind, given)) in slots {
         for (element, object) in (0..).zip(given.iter().map(|&position| objects[position])) {
             let write = vk::WriteDescriptorSet::default()
@@ -253,6 +259,8 @@ fn descriptor_sets(
                 image_layout: vk::ImageLayout::GENERAL,
             }];
             let write = buffer.as_ref().map_or(write.image_info(&image), |buffer| write.buffer_info(buffer));
+            // SAFETY: the set is not bound yet, and its layout has this element and type. `descriptor_type` matched the
+            // object to the type and gave an image its usage, and `check_slot_limits` bounded a buffer.
             unsafe { session.device().update_descriptor_sets(&[write], &[]) };
         }
     }

@@ -17,6 +17,9 @@ impl Device {
         let mut session = Session::new(self)?;
         let stages: Vec<Stage> = draw.shaders.iter().map(|&shader| session.stage(shader)).collect::<Result<_>>()?;
         check_stages(draw, &stages)?;
+        let has_task_shader = stages.iter().any(|stage| stage.flags == vk::ShaderStageFlags::TASK_EXT);
+        session.gpu.check_geometry_limits(draw.geometry, has_task_shader)?;
+        session.gpu.check_target_limits(target)?;
         let area = vk::Rect2D::from(vk::Extent2D { width: target.width, height: target.height });
         let shape = Shape::flat(target.width, target.height);
         let colour = session.texture(target, shape, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
@@ -30,8 +33,10 @@ impl Device {
         let pass = render_pass(&mut session, memory::format(target.format))?;
         let pipeline = pipeline(&mut session, draw, &stages, inputs, (pass, area), bindings.layout)?;
         begin_pass(&mut session, pass, area, [colour.view, depth])?;
+        // SAFETY: this is a graphics pipeline of the same session, made for the pass that has begun.
         unsafe { session.device().cmd_bind_pipeline(session.commands, vk::PipelineBindPoint::GRAPHICS, pipeline) };
         record_geometry(&mut session, draw.geometry)?;
+        // SAFETY: `begin_pass` began it, and it has one subpass.
         unsafe { session.device().cmd_end_render_pass(session.commands) };
         session.download(&colour);
         bindings.finish(&mut session, inputs)?;
@@ -82,7 +87,10 @@ fn render_pass(session: &mut Session<'_>, format: vk::Format) -> Result<vk::Rend
         ([vk::AttachmentReference { attachment: 0, layout }], vk::AttachmentReference { attachment: 1, layout });
     let subpasses = [vk::SubpassDescription::default().color_attachments(&colour).depth_stencil_attachment(&depth)];
     let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
-    session.own(unsafe { session.device().create_render_pass(&info, None) }, ash::Device::destroy_render_pass)
+    // SAFETY: the subpass refers only to the two attachments, and the device has accepted images of their formats for
+    // those uses.
+    let created = unsafe { session.device().create_render_pass(&info, None) };
+    session.own(created, ash::Device::destroy_render_pass)
 }
 
 fn begin_pass(
@@ -97,14 +105,17 @@ fn begin_pass(
         .width(area.extent.width)
         .height(area.extent.height)
         .layers(1);
-    let framebuffer =
-        session.own(unsafe { session.device().create_framebuffer(&info, None) }, ash::Device::destroy_framebuffer)?;
+    // SAFETY: the views have the pass's formats in order, and are of the area's size, which `check_target_limits`
+    // bounded.
+    let created = unsafe { session.device().create_framebuffer(&info, None) };
+    let framebuffer = session.own(created, ash::Device::destroy_framebuffer)?;
     let clears = [vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }; 2];
     let info = vk::RenderPassBeginInfo::default()
         .render_pass(pass)
         .framebuffer(framebuffer)
         .render_area(area)
         .clear_values(&clears);
+    // SAFETY: no pass has begun, both images are in the general layout, and each has a clear value.
     unsafe { session.device().cmd_begin_render_pass(session.commands, &info, vk::SubpassContents::INLINE) };
     Ok(())
 }
@@ -117,7 +128,7 @@ fn pipeline(
     (pass, area): (vk::RenderPass, vk::Rect2D),
     layout: vk::PipelineLayout,
 ) -> Result<vk::Pipeline> {
-    let (entries, data) = session::specialization(inputs);
+    let (entries, data) = session::specialization(stages, inputs)?;
     let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
     let stages: Vec<_> = stages.iter().map(|stage| stage.info(&specialization)).collect();
     let (streams, attributes) = vertex_streams(draw.geometry);
@@ -149,8 +160,10 @@ fn pipeline(
         .color_blend_state(&blend)
         .layout(layout)
         .render_pass(pass);
-    session
-        .own_pipeline(unsafe { session.device().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+    // SAFETY: `check_stages` found a complete set of stages with every vertex input fed, the layout was made from their
+    // reflection, and the constants have the sizes of their types. `info` borrows the rest.
+    let created = unsafe { session.device().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+    session.own_pipeline(created)
 }
 
 /// Each attribute has a buffer of its own.
@@ -172,12 +185,16 @@ fn record_geometry(session: &mut Session<'_>, geometry: Geometry<'_>) -> Result<
             for (binding, attribute) in (0..).zip(attributes) {
                 let buffer = session
                     .buffer(&attribute.values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>())?;
+                // SAFETY: `check_geometry_limits` bounded the binding, and every buffer is made for vertices too.
                 unsafe { session.device().cmd_bind_vertex_buffers(session.commands, binding, &[buffer.handle], &[0]) };
             }
+            // SAFETY: the pipeline and its inputs are bound, and `check_stages` found `count` values in each attribute.
             unsafe { session.device().cmd_draw(session.commands, count, 1, 0, 0) };
         }
         Geometry::Meshes([x, y, z]) => {
             let meshes = ash::ext::mesh_shader::Device::new(&session.gpu.owner.instance, session.device());
+            // SAFETY: a mesh pipeline is bound, so `check_support` found the extension enabled, and
+            // `check_geometry_limits` bounded the counts.
             unsafe { meshes.cmd_draw_mesh_tasks(session.commands, x, y, z) };
         }
     }

@@ -25,8 +25,10 @@ pub struct Texture {
 }
 
 impl Buffer {
-    /// The session keeps the mapping alive, and the device uses it only during a submission.
+    /// Takes the session that made the buffer, before its submission or after that has succeeded.
     pub fn contents<'s>(self, _: &'s mut Session<'_>) -> &'s mut [u8] {
+        // SAFETY: the mapping has at least `length` bytes, and lasts as long as the session. Borrowing that excludes
+        // any other slice of it, and a submission.
         unsafe { std::slice::from_raw_parts_mut(self.mapping, self.length) }
     }
 }
@@ -56,13 +58,18 @@ impl Session<'_> {
         }
         // A shader reaches narrow fields through whole words.
         let info = vk::BufferCreateInfo::default().size(bytes.len().max(1).next_multiple_of(4) as u64).usage(usage);
-        let handle = self.own(unsafe { self.device().create_buffer(&info, None) }, ash::Device::destroy_buffer)?;
+        // SAFETY: the size is not zero, and addresses are asked for only if the device has them.
+        let created = unsafe { self.device().create_buffer(&info, None) };
+        let handle = self.own(created, ash::Device::destroy_buffer)?;
         let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        let memory = self.allocate(unsafe { self.device().get_buffer_memory_requirements(handle) }, visible)?;
+        // SAFETY: the buffer has just been created on this device.
+        let needs = unsafe { self.device().get_buffer_memory_requirements(handle) };
+        let memory = self.allocate(needs, visible)?;
+        // SAFETY: the buffer has no memory yet, and this was allocated to its requirements.
         unsafe { self.device().bind_buffer_memory(handle, memory, 0) }?;
-        let mapping =
-            unsafe { self.device().map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?.cast();
-        let buffer = Buffer { handle, mapping, length: bytes.len() };
+        // SAFETY: the memory is visible to the host, and is not mapped yet.
+        let mapping = unsafe { self.device().map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;
+        let buffer = Buffer { handle, mapping: mapping.cast(), length: bytes.len() };
         buffer.contents(self).copy_from_slice(bytes);
         Ok(buffer)
     }
@@ -78,17 +85,22 @@ impl Session<'_> {
         let staging = self.buffer(&image.bytes)?;
         let (device, layout, all) = (self.device(), vk::ImageLayout::GENERAL, [shape.range(aspect)]);
         match (shape.is_multisampled(), is_depth) {
+            // SAFETY: `Image::check_size` found a texel's bytes for each one of the image, and the shape only
+            // rearranges those, so the region fits the staging buffer.
             (false, _) => unsafe {
                 device.cmd_copy_buffer_to_image(self.commands, staging.handle, handle, layout, &[region])
             },
+            // SAFETY: the image has colours, is a destination of transfers, and `image` made its layout general.
             (true, false) => unsafe {
                 device.cmd_clear_color_image(self.commands, handle, layout, &Default::default(), &all)
             },
+            // SAFETY: the image has depths, is a destination of transfers, and `image` made its layout general.
             (true, true) => unsafe {
                 device.cmd_clear_depth_stencil_image(self.commands, handle, layout, &Default::default(), &all)
             },
         }
-        Ok(Texture { view, staging, handle, region: Some(region).filter(|_| !shape.is_multisampled()) })
+        let region = if shape.is_multisampled() { None } else { Some(region) };
+        Ok(Texture { view, staging, handle, region })
     }
 
     /// Records a copy to the staging buffer.
@@ -96,6 +108,8 @@ impl Session<'_> {
         let Some(region) = texture.region else { return };
         self.barrier(&[]);
         let layout = vk::ImageLayout::GENERAL;
+        // SAFETY: this is the region that `texture` uploaded, so it fits the staging buffer and the image has one
+        // sample. Any render pass has ended.
         unsafe {
             self.device().cmd_copy_image_to_buffer(
                 self.commands,
@@ -114,15 +128,16 @@ impl Session<'_> {
         usage: vk::ImageUsageFlags,
         aspect: vk::ImageAspectFlags,
     ) -> Result<(vk::Image, vk::ImageView)> {
-        if !shape.fits(&self.gpu.properties.limits) {
-            return Err(DeviceError::Unsupported("an image is larger than the device allows".into()));
-        }
         let info = shape.create_info().format(format).usage(usage);
-        let image = self.own(unsafe { self.device().create_image(&info, None) }, ash::Device::destroy_image)?;
-        let memory = self.allocate(
-            unsafe { self.device().get_image_memory_requirements(image) },
-            vk::MemoryPropertyFlags::empty(),
-        )?;
+        self.gpu.check_image_limits(&info)?;
+        // SAFETY: the device has just accepted this format, usage, extent and number of samples. `Image::check_size`
+        // refuses an empty one, and `Shape::of` gives a cube square faces in sixes.
+        let created = unsafe { self.device().create_image(&info, None) };
+        let image = self.own(created, ash::Device::destroy_image)?;
+        // SAFETY: the image has just been created on this device.
+        let needs = unsafe { self.device().get_image_memory_requirements(image) };
+        let memory = self.allocate(needs, vk::MemoryPropertyFlags::empty())?;
+        // SAFETY: the image has no memory yet, and this was allocated to its requirements.
         unsafe { self.device().bind_image_memory(image, memory, 0) }?;
         let range = shape.range(aspect);
         let transition = vk::ImageMemoryBarrier::default()
@@ -135,7 +150,9 @@ impl Session<'_> {
             .view_type(shape.view)
             .format(format)
             .subresource_range(range);
-        Ok((image, self.own(unsafe { self.device().create_image_view(&info, None) }, ash::Device::destroy_image_view)?))
+        // SAFETY: the image has memory, and the view has its format, and its type and layers from the same shape.
+        let created = unsafe { self.device().create_image_view(&info, None) };
+        Ok((image, self.own(created, ash::Device::destroy_image_view)?))
     }
 
     pub fn sampler(&mut self, filter: Filter) -> Result<vk::Sampler> {
@@ -150,7 +167,9 @@ impl Session<'_> {
             .address_mode_w(edge)
             .compare_enable(compares)
             .compare_op(vk::CompareOp::LESS_OR_EQUAL);
-        self.own(unsafe { self.device().create_sampler(&info, None) }, ash::Device::destroy_sampler)
+        // SAFETY: none of these settings needs a feature or an extension.
+        let created = unsafe { self.device().create_sampler(&info, None) };
+        self.own(created, ash::Device::destroy_sampler)
     }
 
     fn allocate(
@@ -170,6 +189,8 @@ impl Session<'_> {
             .allocation_size(needs.size)
             .memory_type_index(index)
             .push_next(&mut flags);
-        self.own(unsafe { self.device().allocate_memory(&info, None) }, ash::Device::free_memory)
+        // SAFETY: the type is one of the device's, and addresses are asked for only if it has them.
+        let created = unsafe { self.device().allocate_memory(&info, None) };
+        self.own(created, ash::Device::free_memory)
     }
 }

@@ -1,11 +1,12 @@
 //! Runs shaders through Vulkan.
 //!
-//! Every `unsafe` block in this module and below it is a call into the driver, with handles that the device or
-//! the current [`session::Session`] keeps alive.
+//! A [`session::Session`] borrows its device mutably and owns every object made for one submission, none of which
+//! leaves the call that made the session. So every handle in use is alive, and only one thread uses it.
 
 mod bindings;
 mod compute;
 mod draw;
+mod limits;
 mod memory;
 mod session;
 mod shape;
@@ -14,6 +15,7 @@ use std::ffi::CStr;
 
 use ash::vk;
 
+use self::limits::MeshLimits;
 use super::{DeviceError, Result};
 use crate::spirv::reflect::Reflection;
 use crate::spirv::{Module, Version};
@@ -37,9 +39,11 @@ pub struct Instance {
 /// A device with every feature on that a module might need and that it has.
 pub struct Device {
     device: ash::Device,
+    physical: vk::PhysicalDevice,
     queue: vk::Queue,
     queue_family: u32,
     properties: vk::PhysicalDeviceProperties,
+    mesh_limits: MeshLimits,
     memory: vk::PhysicalDeviceMemoryProperties,
     extensions: Vec<&'static CStr>,
     missing_features: Vec<&'static str>,
@@ -64,7 +68,9 @@ impl Instance {
             DeviceError::Unavailable(format!("Vulkan is not available ({cause}); {ADVICE}"))
         };
         let entry = match std::env::var_os("ZSPV_VULKAN_LIBRARY") {
+            // SAFETY: the user names this as a Vulkan loader, and it is never unloaded.
             Some(path) => unsafe { ash::Entry::load_from(path) },
+            // SAFETY: the system's library of this name is a Vulkan loader, and it is never unloaded.
             None => unsafe { ash::Entry::load() },
         };
         // The loader stays loaded for good, because drivers leave threads running in it.
@@ -75,11 +81,16 @@ impl Instance {
         if cfg!(target_os = "macos") {
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR).enabled_extension_names(&portability);
         }
+        // SAFETY: `info` borrows the application and the names, and the loader outlives the instance.
         let instance = unsafe { entry.create_instance(&info, None) }.map_err(|error| unavailable(&error))?;
         let mut this = Self { instance, devices: Vec::new(), is_stuck: false };
-        let devices = unsafe { this.instance.enumerate_physical_devices() }.unwrap_or_default().into_iter();
-        this.devices =
-            devices.map(|device| (device, unsafe { this.instance.get_physical_device_properties(device) })).collect();
+        // SAFETY: the instance lives until `this` is dropped.
+        let devices = unsafe { this.instance.enumerate_physical_devices() }.unwrap_or_default();
+        for device in devices {
+            // SAFETY: the instance has just listed this device.
+            let properties = unsafe { this.instance.get_physical_device_properties(device) };
+            this.devices.push((device, properties));
+        }
         this.devices.retain(|(_, properties)| properties.api_version >= vk::API_VERSION_1_2);
         this.devices.sort_by_key(|(_, properties)| match properties.device_type {
             vk::PhysicalDeviceType::DISCRETE_GPU => 0,
@@ -98,12 +109,14 @@ impl Instance {
 
     pub fn open(self, index: usize) -> Result<Device> {
         let (physical, properties) = self.devices[index];
+        // SAFETY: `self.devices` holds only devices of this instance.
         let families = unsafe { self.instance.get_physical_device_queue_family_properties(physical) };
         let family_with = |flags| families.iter().position(|family| family.queue_flags.contains(flags));
         let family = family_with(vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS);
         let queue_family = family
             .ok_or(DeviceError::Unsupported("the device has no queue that both computes and draws".into()))?
             as u32;
+        // SAFETY: the device is of this instance, and no layer is named.
         let offered = unsafe { self.instance.enumerate_device_extension_properties(physical) }?;
         let is_offered = |name: &&CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
         let extensions: Vec<&CStr> = EXTENSIONS.into_iter().filter(is_offered).collect();
@@ -111,6 +124,7 @@ impl Instance {
         let mut features = Features::default();
         let has_1_3 = properties.api_version >= vk::API_VERSION_1_3;
         let mut chain = features.chain(has_1_3, &extensions);
+        // SAFETY: the device has Vulkan 1.2, and `chain` links only structures of its version and extensions.
         unsafe { self.instance.get_physical_device_features2(physical, &mut chain) };
         let core = chain.features;
         features.drop_dependent();
@@ -123,16 +137,44 @@ impl Instance {
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)
             .push_next(&mut chain);
+        // SAFETY: the family, the extensions and the features are those that the device reported, less the one whose
+        // dependency is off. `info` borrows them all.
         let device = unsafe { self.instance.create_device(physical, &info, None) }?;
+        // SAFETY: the device was created with one queue of this family.
         let queue = unsafe { device.get_device_queue(queue_family, 0) };
+        // SAFETY: the physical device is of this instance, which `self` keeps alive.
         let memory = unsafe { self.instance.get_physical_device_memory_properties(physical) };
-        Ok(Device { device, queue, queue_family, properties, memory, extensions, missing_features, owner: self })
+        let mesh_limits = self.mesh_limits(physical, &extensions);
+        Ok(Device {
+            device,
+            physical,
+            queue,
+            queue_family,
+            properties,
+            mesh_limits,
+            memory,
+            extensions,
+            missing_features,
+            owner: self,
+        })
+    }
+
+    fn mesh_limits(&self, physical: vk::PhysicalDevice, extensions: &[&CStr]) -> MeshLimits {
+        if !extensions.contains(&ash::ext::mesh_shader::NAME) {
+            return MeshLimits::default();
+        }
+        let mut mesh = vk::PhysicalDeviceMeshShaderPropertiesEXT::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut mesh);
+        // SAFETY: the device has Vulkan 1.2, and the extension of the one structure in the chain.
+        unsafe { self.instance.get_physical_device_properties2(physical, &mut chain) };
+        MeshLimits::new(&mesh)
     }
 }
 
 impl Drop for Instance {
     fn drop(&mut self) {
         if !self.is_stuck {
+            // SAFETY: a device owns its instance, and has been destroyed first unless it is stuck.
             unsafe { self.instance.destroy_instance(None) };
         }
     }
@@ -141,6 +183,7 @@ impl Drop for Instance {
 impl Drop for Device {
     fn drop(&mut self) {
         if !self.owner.is_stuck {
+            // SAFETY: every session has destroyed its objects, and no work is running, as the device is not stuck.
             unsafe { self.device.destroy_device(None) };
         }
     }
@@ -155,11 +198,13 @@ impl Device {
         let has_extension = |name: &str| self.extensions.iter().any(|enabled| enabled.to_bytes() == name.as_bytes());
         let feature = reflection.device_features.iter().copied().find(|name| self.missing_features.contains(name));
         let extension = reflection.device_extensions.iter().copied().find(|name| !has_extension(name));
-        let version = (module.version > Version::v1(5) && self.properties.api_version < vk::API_VERSION_1_3)
-            .then_some("Vulkan 1.3");
-        feature.or(extension).or(version).map_or(Ok(()), |name| {
-            Err(DeviceError::Unsupported(format!("the module needs {name}, which the device lacks")))
-        })
+        let lacks_version = module.version > Version::v1(5) && self.properties.api_version < vk::API_VERSION_1_3;
+        let lacking = match feature.or(extension) {
+            Some(name) => name,
+            None if lacks_version => "Vulkan 1.3",
+            None => return Ok(()),
+        };
+        Err(DeviceError::Unsupported(format!("the module needs {lacking}, which the device lacks")))
     }
 }
 

@@ -9,7 +9,7 @@ use ash::vk;
 use super::Device;
 use crate::device::{DeviceError, Inputs, Result, Shader};
 use crate::spirv::ExecutionModel;
-use crate::spirv::reflect::Reflection;
+use crate::spirv::reflect::{Reflection, ScalarKind, TypeKind};
 
 type Destructor = Box<dyn FnOnce(&ash::Device)>;
 
@@ -35,10 +35,13 @@ impl<'a> Session<'a> {
         }
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
         let mut session = Self { gpu, commands: vk::CommandBuffer::null(), destructors: Vec::new() };
-        let pool = session
-            .own(unsafe { session.device().create_command_pool(&info, None) }, ash::Device::destroy_command_pool)?;
+        // SAFETY: the device was created with a queue of this family.
+        let created = unsafe { session.device().create_command_pool(&info, None) };
+        let pool = session.own(created, ash::Device::destroy_command_pool)?;
         let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+        // SAFETY: the pool is this session's alone, and frees the buffer with itself.
         session.commands = unsafe { session.device().allocate_command_buffers(&info) }?[0];
+        // SAFETY: the buffer is new, so it is neither recording nor pending.
         unsafe { session.device().begin_command_buffer(session.commands, &vk::CommandBufferBeginInfo::default()) }?;
         Ok(session)
     }
@@ -54,7 +57,11 @@ impl<'a> Session<'a> {
         destroy: unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>>),
     ) -> Result<T> {
         let object = created?;
-        self.destructors.push(Box::new(move |device| unsafe { destroy(device, object, None) }));
+        self.destructors.push(Box::new(move |device| {
+            // SAFETY: `drop` runs this once, on the device that created the object, after the objects that were made
+            // from it, and only when no work is running.
+            unsafe { destroy(device, object, None) }
+        }));
         Ok(object)
     }
 
@@ -82,8 +89,9 @@ impl<'a> Session<'a> {
         };
         self.gpu.check_support(shader.module, &reflection)?;
         let words = shader.module.to_words();
-        let created =
-            unsafe { self.device().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        // SAFETY: the caller vouches for the module, and `check_support` has compared it with the device.
+        let created = unsafe { self.device().create_shader_module(&info, None) };
         Ok(Stage {
             flags,
             reflection,
@@ -98,6 +106,8 @@ impl<'a> Session<'a> {
         let memory =
             [vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(after)];
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        // SAFETY: the buffer is recording, and `draw` records no barrier inside its render pass. The images are this
+        // session's.
         unsafe {
             self.device().cmd_pipeline_barrier(
                 self.commands,
@@ -114,21 +124,22 @@ impl<'a> Session<'a> {
     /// Runs what is recorded, and waits.
     pub fn submit(&mut self, timeout: Duration) -> Result<()> {
         self.barrier(&[]);
-        let fence = self.own(
-            unsafe { self.device().create_fence(&vk::FenceCreateInfo::default(), None) },
-            ash::Device::destroy_fence,
-        )?;
-        let waited = unsafe {
-            self.device().end_command_buffer(self.commands)?;
-            self.device().queue_submit(
-                self.gpu.queue,
-                &[vk::SubmitInfo::default().command_buffers(&[self.commands])],
-                fence,
-            )?;
-            self.device().wait_for_fences(&[fence], true, timeout.as_nanos().try_into().unwrap_or(u64::MAX))
-        };
-        self.gpu.owner.is_stuck = waited == Err(vk::Result::TIMEOUT);
-        if self.gpu.owner.is_stuck { Err(DeviceError::TimedOut) } else { Ok(waited?) }
+        // SAFETY: the default description has no flags and no pointers.
+        let created = unsafe { self.device().create_fence(&vk::FenceCreateInfo::default(), None) };
+        let fence = self.own(created, ash::Device::destroy_fence)?;
+        // SAFETY: a session is submitted once, so the buffer is still recording, and any render pass has ended.
+        unsafe { self.device().end_command_buffer(self.commands) }?;
+        let commands = [self.commands];
+        let submission = vk::SubmitInfo::default().command_buffers(&commands);
+        // SAFETY: the buffer is complete, the fence is new, and the session has the queue to itself. What the commands
+        // use is destroyed only after they have run.
+        unsafe { self.device().queue_submit(self.gpu.queue, &[submission], fence) }?;
+        let nanoseconds = timeout.as_nanos().try_into().unwrap_or(u64::MAX);
+        // SAFETY: the fence is this session's, and has been submitted.
+        let waited = unsafe { self.device().wait_for_fences(&[fence], true, nanoseconds) };
+        // After any other result, the work may still be running.
+        self.gpu.owner.is_stuck = !matches!(waited, Ok(()) | Err(vk::Result::ERROR_DEVICE_LOST));
+        if waited == Err(vk::Result::TIMEOUT) { Err(DeviceError::TimedOut) } else { Ok(waited?) }
     }
 }
 
@@ -142,6 +153,14 @@ impl Drop for Session<'_> {
 }
 
 impl Stage {
+    /// The bytes that the host gives for a specialization constant, if the shader has it.
+    fn constant_size(&self, id: u32) -> Option<u64> {
+        let constant = self.reflection.specialization_constants.iter().find(|constant| constant.id == id)?;
+        let ty = &self.reflection[constant.variable.ty];
+        let is_bool = matches!(ty.kind, TypeKind::Scalar { kind: ScalarKind::Bool, .. });
+        Some(if is_bool { size_of::<vk::Bool32>() as u64 } else { ty.size })
+    }
+
     pub fn info<'a>(&'a self, specialization: &'a vk::SpecializationInfo<'a>) -> vk::PipelineShaderStageCreateInfo<'a> {
         vk::PipelineShaderStageCreateInfo::default()
             .stage(self.flags)
@@ -151,13 +170,20 @@ impl Stage {
     }
 }
 
-/// The entries and the data of a `VkSpecializationInfo`.
-pub fn specialization(inputs: &Inputs) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>) {
-    let mut data = Vec::new();
-    let entry = |(id, bytes): &(u32, Vec<u8>)| {
-        let offset = data.len() as u32;
+/// The entries and the data of a `VkSpecializationInfo`, with each constant once and at the size of its type.
+pub fn specialization(stages: &[Stage], inputs: &Inputs) -> Result<(Vec<vk::SpecializationMapEntry>, Vec<u8>)> {
+    let (mut entries, mut data) = (Vec::<vk::SpecializationMapEntry>::new(), Vec::new());
+    for (id, bytes) in &inputs.specialization {
+        let mismatch = |problem: String| Err(DeviceError::Mismatch(format!("specialization constant {id} {problem}")));
+        if entries.iter().any(|entry| entry.constant_id == *id) {
+            return mismatch("is given twice".into());
+        }
+        let mut sizes = stages.iter().filter_map(|stage| stage.constant_size(*id));
+        if let Some(size) = sizes.find(|&size| size != bytes.len() as u64) {
+            return mismatch(format!("needs {size} bytes, and has {}", bytes.len()));
+        }
+        entries.push(vk::SpecializationMapEntry { constant_id: *id, offset: data.len() as u32, size: bytes.len() });
         data.extend_from_slice(bytes);
-        vk::SpecializationMapEntry { constant_id: *id, offset, size: bytes.len() }
-    };
-    (inputs.specialization.iter().map(entry).collect(), data)
+    }
+    Ok((entries, data))
 }

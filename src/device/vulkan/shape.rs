@@ -25,9 +25,9 @@ impl Shape {
         let &TypeKind::Image { ref dimension, arrayed, multisampled, .. } = ty else {
             return Err("is not an image".into());
         };
-        let squares = height.is_multiple_of(width).then_some(height / width);
+        let squares = if height.is_multiple_of(width) { Some(height / width) } else { None };
         let (view, rows, count, rule) = match (dimension.as_str(), arrayed) {
-            ("1D", false) => (View::TYPE_1D, 1, (height == 1).then_some(1), "one row"),
+            ("1D", false) => (View::TYPE_1D, 1, if height == 1 { Some(1) } else { None }, "one row"),
             ("1D", true) => (View::TYPE_1D_ARRAY, 1, Some(height), ""),
             ("2D", false) => (View::TYPE_2D, height, Some(1), ""),
             ("2D", true) => (View::TYPE_2D_ARRAY, width, squares, "a column of squares"),
@@ -40,24 +40,13 @@ impl Shape {
         };
         let count = count.ok_or_else(|| format!("needs {rule}, and has {width} by {height} texels"))?;
         let (depth, layers) = if view == View::TYPE_3D { (count, 1) } else { (1, count) };
-        // Every device has this many.
+        // The count that devices most widely have.
         let samples = if multisampled { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };
         Ok(Self { view, extent: vk::Extent3D { width, height: rows, depth }, layers, samples })
     }
 
     pub fn is_multisampled(self) -> bool {
         self.samples != vk::SampleCountFlags::TYPE_1
-    }
-
-    pub fn fits(self, limits: &vk::PhysicalDeviceLimits) -> bool {
-        let longest = match self.view {
-            vk::ImageViewType::TYPE_3D => limits.max_image_dimension3_d,
-            vk::ImageViewType::CUBE | vk::ImageViewType::CUBE_ARRAY => limits.max_image_dimension_cube,
-            vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_1D_ARRAY => limits.max_image_dimension1_d,
-            _ => limits.max_image_dimension2_d,
-        };
-        let vk::Extent3D { width, height, depth } = self.extent;
-        width.max(height).max(depth) <= longest && self.layers <= limits.max_image_array_layers
     }
 
     pub fn create_info(self) -> vk::ImageCreateInfo<'static> {

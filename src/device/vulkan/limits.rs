@@ -1,0 +1,155 @@
+//! Refuses work that is past a device's limits. A driver checks none of them, and may crash.
+
+use ash::vk;
+
+use super::Device;
+use crate::device::{DeviceError, Geometry, Image, Result};
+
+fn at_most(what: &str, needed: usize, limit: u32) -> Result<()> {
+    if needed > limit as usize {
+        return Err(DeviceError::Unsupported(format!("the device allows {limit} {what}, and this needs {needed}")));
+    }
+    Ok(())
+}
+
+fn exceeds(values: [u32; 3], limits: [u32; 3]) -> bool {
+    values.into_iter().zip(limits).any(|(value, limit)| value > limit)
+}
+
+fn product(values: [u32; 3]) -> usize {
+    values.into_iter().fold(1, |product, value| product.saturating_mul(value as usize))
+}
+
+fn check_group_counts(groups: [u32; 3], most: [u32; 3]) -> Result<()> {
+    if exceeds(groups, most) {
+        return Err(DeviceError::Unsupported(format!("the device runs at most {most:?} workgroups, not {groups:?}")));
+    }
+    Ok(())
+}
+
+impl Device {
+    pub(super) fn check_dispatch_limits(&self, groups: [u32; 3], size: [u32; 3]) -> Result<()> {
+        let limits = &self.properties.limits;
+        check_group_counts(groups, limits.max_compute_work_group_count)?;
+        let most_invocations = limits.max_compute_work_group_invocations;
+        if exceeds(size, limits.max_compute_work_group_size) || product(size) > most_invocations as usize {
+            return Err(DeviceError::Unsupported(format!(
+                "a workgroup of {size:?} is too large for the device, which allows {most_invocations} invocations"
+            )));
+        }
+        Ok(())
+    }
+
+    /// With a task shader, the workgroups are its own and not the mesh shader's.
+    pub(super) fn check_geometry_limits(&self, geometry: Geometry<'_>, has_task_shader: bool) -> Result<()> {
+        let (limits, mesh) = (&self.properties.limits, &self.mesh_limits);
+        match geometry {
+            Geometry::Vertices(_, attributes) => {
+                let most = limits.max_vertex_input_attributes.min(limits.max_vertex_input_bindings);
+                at_most("vertex attributes", attributes.len(), most)
+            }
+            Geometry::Meshes(groups) => {
+                let most = if has_task_shader { mesh.task_groups } else { mesh.mesh_groups };
+                check_group_counts(groups, most.each_axis)?;
+                at_most("workgroups in all", product(groups), most.total)
+            }
+        }
+    }
+
+    pub(super) fn check_target_limits(&self, target: &Image) -> Result<()> {
+        let limits = &self.properties.limits;
+        if target.width > limits.max_framebuffer_width || target.height > limits.max_framebuffer_height {
+            return Err(image_too_large());
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_buffer_limits(&self, kind: vk::DescriptorType, length: usize) -> Result<()> {
+        let (limits, whole_words) = (&self.properties.limits, length.next_multiple_of(4));
+        if kind == vk::DescriptorType::UNIFORM_BUFFER {
+            at_most("bytes in a uniform buffer", whole_words, limits.max_uniform_buffer_range)
+        } else {
+            at_most("bytes in a storage buffer", whole_words, limits.max_storage_buffer_range)
+        }
+    }
+
+    /// Every stage sees every descriptor, so the limits for one stage apply to them all.
+    pub(super) fn check_descriptor_limits(&self, sizes: &[vk::DescriptorPoolSize]) -> Result<()> {
+        use vk::DescriptorType as Type;
+        let check_count = |what, types: &[Type], limit| {
+            let counts =
+                sizes.iter().filter(|size| types.contains(&size.ty)).map(|size| size.descriptor_count as usize);
+            at_most(what, counts.sum(), limit)
+        };
+        let (limits, combined) = (&self.properties.limits, Type::COMBINED_IMAGE_SAMPLER);
+        check_count("uniform buffers", &[Type::UNIFORM_BUFFER], limits.max_per_stage_descriptor_uniform_buffers)?;
+        check_count("storage buffers", &[Type::STORAGE_BUFFER], limits.max_per_stage_descriptor_storage_buffers)?;
+        check_count("storage images", &[Type::STORAGE_IMAGE], limits.max_per_stage_descriptor_storage_images)?;
+        check_count(
+            "sampled images",
+            &[Type::SAMPLED_IMAGE, combined],
+            limits.max_per_stage_descriptor_sampled_images,
+        )?;
+        check_count("samplers", &[Type::SAMPLER, combined], limits.max_per_stage_descriptor_samplers)
+    }
+
+    pub(super) fn check_image_limits(&self, info: &vk::ImageCreateInfo<'_>) -> Result<()> {
+        let &vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, samples, .. } = info;
+        let instance = &self.owner.instance;
+        // SAFETY: the physical device is of this instance, and `Session::texture` and `draw` give some usage.
+        let offered = unsafe {
+            instance.get_physical_device_image_format_properties(
+                self.physical,
+                format,
+                image_type,
+                tiling,
+                usage,
+                flags,
+            )
+        };
+        let offered = match offered {
+            Ok(offered) if offered.sample_counts.contains(samples) => offered,
+            Ok(_) | Err(vk::Result::ERROR_FORMAT_NOT_SUPPORTED) => {
+                return Err(DeviceError::Unsupported("the device lacks this use of an image of this format".into()));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let sides = |extent: vk::Extent3D| [extent.width, extent.height, extent.depth];
+        if exceeds(sides(extent), sides(offered.max_extent)) || info.array_layers > offered.max_array_layers {
+            return Err(image_too_large());
+        }
+        Ok(())
+    }
+}
+
+fn image_too_large() -> DeviceError {
+    DeviceError::Unsupported("an image is larger than the device allows".into())
+}
+
+/// All zero for a device without mesh shaders.
+#[derive(Default)]
+pub struct MeshLimits {
+    task_groups: GroupLimits,
+    mesh_groups: GroupLimits,
+}
+
+#[derive(Clone, Copy, Default)]
+struct GroupLimits {
+    each_axis: [u32; 3],
+    total: u32,
+}
+
+impl MeshLimits {
+    pub fn new(properties: &vk::PhysicalDeviceMeshShaderPropertiesEXT<'_>) -> Self {
+        Self {
+            task_groups: GroupLimits {
+                each_axis: properties.max_task_work_group_count,
+                total: properties.max_task_work_group_total_count,
+            },
+            mesh_groups: GroupLimits {
+                each_axis: properties.max_mesh_work_group_count,
+                total: properties.max_mesh_work_group_total_count,
+            },
+        }
+    }
+}
