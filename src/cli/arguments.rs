@@ -88,8 +88,14 @@ fn flag(command: &CommandSyntax, word: &OsStr, rest: &mut impl Iterator<Item = O
 
 /// The value in `--name=value`, or after a single letter, as in `-j4`. `-o` takes none, because of `-ofmt=`.
 fn attached_value<'a>(syntax: &FlagSyntax, name: &str, text: &'a str) -> Option<&'a str> {
-    let rest = text.strip_prefix(name).filter(|_| !syntax.value.is_empty())?;
-    rest.strip_prefix('=').or(Some(rest).filter(|_| name.len() == 2 && name != "-o"))
+    if syntax.value.is_empty() {
+        return None;
+    }
+    let rest = text.strip_prefix(name)?;
+    match rest.strip_prefix('=') {
+        None if name.len() == 2 && name != "-o" => Some(rest),
+        after_sign => after_sign,
+    }
 }
 
 impl Item {

@@ -211,7 +211,7 @@ impl CommandSyntax {
 impl FlagSyntax {
     /// The only values, if they are listed.
     pub fn choices(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let is_list = self.value.contains('|');
-        self.value.split('|').filter(move |_| is_list)
+        let list = if self.value.contains('|') { self.value } else { "" };
+        list.split_terminator('|')
     }
 }

@@ -20,8 +20,10 @@ pub fn disassemble(arguments: &Arguments) -> Outcome {
 
 pub fn link(arguments: &Arguments) -> Outcome {
     let paths: Vec<&Path> = arguments.operands().collect();
-    let destination =
-        arguments.path(Flag::Output).filter(|_| !paths.is_empty()).ok_or_else(|| arguments.wrong_operands())?;
+    if paths.is_empty() {
+        return Err(arguments.wrong_operands());
+    }
+    let destination = arguments.path(Flag::Output).ok_or_else(|| arguments.wrong_operands())?;
     let modules: Vec<Module> = paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
     let options = LinkOptions { library: arguments.has(Flag::Library) };
     let linked = spirv::link(&modules, options).map_err(|error| {

@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Outcome {
     let filters = arguments.texts(Flag::TestFilter)?.into_iter().map(String::from).collect();
     let selector = arguments.text(Flag::Device)?;
     let mut runner = Runner { api, selector, timeout, worker: None, reporter, held: Vec::new() };
-    Suite::with(&options, &FileSystem, filters, |suite| runner.run_all(suite)).map_err(Failure::Input)?
+    Suite::analyze(&options, &FileSystem, filters, |suite| runner.run_all(suite)).map_err(Failure::Input)?
 }
 
 impl Runner<'_> {
@@ -67,17 +67,20 @@ impl Runner<'_> {
             Ok(module) => module,
             Err(diagnostics) => return Ok((None, diagnostics)),
         };
-        let mut worker =
-            self.worker.take().map_or_else(|| Worker::start(self.api, self.selector), Ok).map_err(Failure::input)?;
+        let mut worker = match self.worker.take() {
+            Some(worker) => worker,
+            None => Worker::start(self.api, self.selector).map_err(Failure::input)?,
+        };
         Ok(match worker.run(&module, self.timeout) {
             Ok(report) => {
                 self.worker = Some(worker);
-                let (verdict, diagnostic) = suite.judge(test, &report);
+                let (verdict, diagnostic) = suite.read_report(test, &report);
                 (Some(verdict), Vec::from_iter(diagnostic))
             }
-            Err(cause) => {
-                (Some(Verdict::Unfinished), vec![suite.complain(test, format!("{cause} on {}", worker.device_name))])
-            }
+            Err(cause) => (
+                Some(Verdict::Unfinished),
+                vec![suite.error_at_test(test, format!("{cause} on {}", worker.device_name))],
+            ),
         })
     }
 

@@ -28,7 +28,9 @@ pub fn repeat(
     }
     loop {
         let files = WatchedFiles::default();
-        settings::project_file(arguments).iter().for_each(|path| files.note(path));
+        if let Some(path) = settings::project_file(arguments) {
+            files.watch(&path);
+        }
         let (diagnostics, status) = match command(arguments, &files) {
             Ok(notes) => (notes, "Done"),
             Err(Failure::Input(errors)) if !files.0.borrow().is_empty() => {
@@ -59,7 +61,7 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl WatchedFiles {
-    fn note(&self, path: &Path) {
+    fn watch(&self, path: &Path) {
         self.0.borrow_mut().entry(path.to_owned()).or_insert_with(|| stamp(path));
     }
 
@@ -70,12 +72,12 @@ impl WatchedFiles {
 
 impl SourceProvider for WatchedFiles {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.note(path);
+        self.watch(path);
         FileSystem.read(path)
     }
 
     fn identity(&self, path: &Path) -> io::Result<PathBuf> {
-        self.note(path);
+        self.watch(path);
         FileSystem.identity(path)
     }
 }

@@ -20,7 +20,7 @@ pub struct Suite<'a> {
 
 impl Suite<'_> {
     /// Analyses the tests whose names contain a filter, and gives them to `run`.
-    pub fn with<T>(
+    pub fn analyze<T>(
         options: &Options,
         provider: &dyn SourceProvider,
         filters: Vec<String>,
@@ -83,7 +83,7 @@ impl Suite<'_> {
     }
 
     /// Reads the buffer that a test filled. A failure comes with its place and its values.
-    pub fn judge(&self, test: usize, bytes: &[u8]) -> (Verdict, Option<Diagnostic>) {
+    pub fn read_report(&self, test: usize, bytes: &[u8]) -> (Verdict, Option<Diagnostic>) {
         let report = report::read(bytes);
         let site = report.site.checked_sub(1).and_then(|index| self.analysis.sites.get(index));
         let message = match report.verdict {
@@ -98,9 +98,10 @@ impl Suite<'_> {
         };
         let mut lines: Vec<_> = report.text.lines().collect();
         let message = lines.pop().map_or(message.clone(), |last| format!("{message}: {last}"));
-        let span = site
-            .filter(|_| report.verdict != Verdict::Unfinished)
-            .map_or(self.analysis.tests[test].span, |site| site.span);
+        let span = match site {
+            Some(site) if report.verdict != Verdict::Unfinished => site.span,
+            _ => self.analysis.tests[test].span,
+        };
         let error = lines
             .into_iter()
             .fold(Error::new(span, message), |error, line| error.help(format!("printed earlier: {line}")));
@@ -108,7 +109,7 @@ impl Suite<'_> {
     }
 
     /// An error at a test's declaration.
-    pub fn complain(&self, test: usize, message: String) -> Diagnostic {
+    pub fn error_at_test(&self, test: usize, message: String) -> Diagnostic {
         Diagnostic::new(Severity::Error, Error::new(self.analysis.tests[test].span, message), &self.sources)
     }
 }

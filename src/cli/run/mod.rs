@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
         output::write(arguments.path(Flag::Output).unwrap_or(&default), &file, &compilation.files)?;
     }
     for (index, path) in destinations {
-        deliver(&variables[index], path.as_deref(), &compilation.files)?;
+        print_or_save(&variables[index], path.as_deref(), &compilation.files)?;
     }
     Ok(compilation.diagnostics)
 }
@@ -59,7 +59,7 @@ fn assign(
 ) -> Result<[u32; 2], String> {
     let mut resolved = Vec::new();
     for &(target, text) in assignments {
-        let (index, fields) = locate(variables, target)?;
+        let (index, fields) = find_with_fields(variables, target)?;
         resolved.push((index, fields, target, text));
     }
     let apply = |variables: &mut [Variable], to_images: bool| {
@@ -81,7 +81,7 @@ fn assign(
 }
 
 /// The variable that `NAME` or `NAME.FIELD` starts with, and the fields.
-fn locate<'t>(variables: &[Variable], target: &'t str) -> Result<(usize, Vec<&'t str>), String> {
+fn find_with_fields<'t>(variables: &[Variable], target: &'t str) -> Result<(usize, Vec<&'t str>), String> {
     find(variables, target).map(|index| (index, Vec::new())).or_else(|unknown| {
         let (name, fields) = target.split_once('.').ok_or(unknown)?;
         Ok((find(variables, name)?, fields.split('.').collect()))
@@ -107,7 +107,8 @@ fn destinations(
     let mut destinations: Vec<(usize, Option<PathBuf>)> = saved.collect::<Result<_, String>>()?;
     let is_unsaved = |index: &usize| variables[*index].is_result && destinations.iter().all(|saved| saved.0 != *index);
     let unsaved: Vec<usize> = (0..variables.len()).filter(is_unsaved).collect();
-    match (arguments.path(Flag::Output).filter(|_| !draws), &unsaved[..]) {
+    let output = if draws { None } else { arguments.path(Flag::Output) };
+    match (output, &unsaved[..]) {
         (Some(path), &[only]) => destinations.push((only, Some(path.to_owned()))),
         (Some(_), _) => {
             return Err(format!("'-o' takes one result, and there are {}; use '--save NAME=PATH'", unsaved.len()));
@@ -130,17 +131,20 @@ fn execute(
     let positions = positions.map_err(Failure::input)?;
     let failure = |error: DeviceError| Failure::input(error.to_string());
     let mut device = Device::open(api, arguments.text(Flag::Device)?).map_err(failure)?;
-    let drawn = match pipeline.draws() {
-        true => pipeline.draw(&mut device, amount, variables, &mut inputs).map(Some),
-        false => pipeline.dispatch(&mut device, amount, variables, &mut inputs).map(|()| None),
+    let drawn = if pipeline.draws() {
+        pipeline.draw(&mut device, amount, variables, &mut inputs).map(Some)
+    } else {
+        pipeline.dispatch(&mut device, amount, variables, &mut inputs).map(|()| None)
     };
     for (variable, position) in variables.iter_mut().zip(positions) {
-        position.into_iter().for_each(|position| variable.receive(inputs.bytes(position)));
+        if let Some(position) = position {
+            variable.receive(inputs.bytes(position));
+        }
     }
     drawn.map_err(failure)
 }
 
-fn deliver(variable: &Variable, path: Option<&Path>, sources: &[PathBuf]) -> Result<(), Failure> {
+fn print_or_save(variable: &Variable, path: Option<&Path>, sources: &[PathBuf]) -> Result<(), Failure> {
     let name = escape_controls(&variable.name);
     let Some(path) = path else {
         let shown = match &variable.contents {

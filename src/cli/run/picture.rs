@@ -16,8 +16,10 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
     decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
     let mut reader = decoder.read_info().map_err(unreadable)?;
     let (width, height) = reader.info().size();
-    let length = reader.output_buffer_size().filter(|_| width.max(height) <= LONGEST_SIDE);
-    let mut bytes = vec![0; length.ok_or(format!("it is more than {LONGEST_SIDE} pixels across"))?];
+    if width.max(height) > LONGEST_SIDE {
+        return Err(format!("it is more than {LONGEST_SIDE} pixels across"));
+    }
+    let mut bytes = vec![0; reader.output_buffer_size().ok_or("it is too large for this machine")?];
     if reader.next_frame(&mut bytes).map_err(unreadable)?.color_type == ColorType::GrayscaleAlpha {
         bytes = bytes.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect();
     }

@@ -86,7 +86,7 @@ impl<'a> Pipeline<'a> {
         variables: &[Variable],
         inputs: &mut Inputs,
     ) -> Result<Image, DeviceError> {
-        let screen = (self.stages.len() == 1).then(screen_module);
+        let screen = if self.stages.len() == 1 { Some(screen_module()) } else { None };
         let mut shaders = self.shaders();
         shaders.extend(screen.iter().map(|module| Shader { module, entry_point: "cover" }));
         let columns = attribute_columns(variables);

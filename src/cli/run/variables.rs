@@ -61,8 +61,10 @@ pub fn collect(reflection: &Reflection) -> Result<Vec<Variable>, String> {
         for variable in &stage.parameters {
             variables.push(parameter(reflection, variable)?);
         }
-        for input in stage.inputs.iter().filter(|_| stage.model == Some(ExecutionModel::Vertex)) {
-            variables.push(attribute(reflection, input)?);
+        if stage.model == Some(ExecutionModel::Vertex) {
+            for input in &stage.inputs {
+                variables.push(attribute(reflection, input)?);
+            }
         }
     }
     Ok(variables)
@@ -156,7 +158,7 @@ impl Variable {
                 *bytes = data_file::raw(path, read(path)?, layout)?;
             }
             (Contents::Data(layout, bytes), path) => {
-                let value = path.map_or_else(|| Ok(parse(text)), |path| data_file::from_json(&read(path)?))?;
+                let value = path.map_or_else(|| Ok(parse_value(text)), |path| data_file::from_json(&read(path)?))?;
                 layout.write(&fields.iter().rfold(value, |value, &field| json!({ field: value })), 0, bytes)?;
             }
             _ if !fields.is_empty() => return Err("it has no fields".into()),
@@ -205,7 +207,9 @@ impl Variable {
                 return Ok(None);
             }
             (Contents::Data(_, bytes), Role::Specialization(id)) => {
-                inputs.specialization.extend(self.is_given.then(|| (id, bytes.clone())));
+                if self.is_given {
+                    inputs.specialization.push((id, bytes.clone()));
+                }
                 return Ok(None);
             }
             (_, Role::Attribute { .. }) => return Ok(None),
@@ -250,6 +254,6 @@ fn blank([width, height]: [u32; 2], format: Option<TexelFormat>) -> Image {
 }
 
 /// JSON, in which the outermost brackets and the quotes of a lone word may be left out.
-fn parse(text: &str) -> Value {
+fn parse_value(text: &str) -> Value {
     text.parse().or_else(|_| format!("[{text}]").parse()).unwrap_or_else(|_| text.into())
 }

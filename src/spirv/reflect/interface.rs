@@ -154,8 +154,8 @@ impl<'a> Reader<'a> {
         let stage = |entry: EntryPoint<'_>| {
             let parameters = functions.get(&entry.function).into_iter().flat_map(Function::parameters);
             use ExecutionModel::{GLCompute, MeshEXT, TaskEXT};
-            let overriding_size =
-                overriding_size.filter(|_| matches!(entry.model, Some(GLCompute | MeshEXT | TaskEXT)));
+            let has_workgroups = matches!(entry.model, Some(GLCompute | MeshEXT | TaskEXT));
+            let overriding_size = if has_workgroups { overriding_size } else { None };
             Stage {
                 workgroup_size: overriding_size.or(sizes.get(&entry.function).copied()),
                 inputs: self.varyings(entry.interface, StorageClass::Input),
@@ -222,7 +222,7 @@ impl<'a> Reader<'a> {
         let &[_, id, x, y, z] = global.operands() else { return None };
         let is_size = global.op()?.is_constant()
             && self.annotations.get((id, None), Decoration::BuiltIn)? == BuiltIn::WorkgroupSize as u32;
-        self.integers([x, y, z]).filter(|_| is_size)
+        if is_size { self.integers([x, y, z]) } else { None }
     }
 
     fn integers(&self, [x, y, z]: [u32; 3]) -> Option<[u32; 3]> {
