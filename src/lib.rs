@@ -1,7 +1,8 @@
 //! A compiler from Zig to SPIR-V.
 //!
 //! [`compile`] and [`check`] take [`Options`] and a [`SourceProvider`]. [`spirv`] reads, links and reflects modules
-//! from any compiler, and [`device`] runs them.
+//! from any compiler, and `device` runs them. Without the default features, `device` and `cli`, only the compiler and
+//! [`spirv`] are built.
 //!
 //! ```
 //! let compilation = zspv::compile(&zspv::Options::new("examples/triangle.zig"), &zspv::FileSystem);
@@ -13,26 +14,33 @@
 //! ```
 
 #![warn(missing_docs)]
+// The stages have parts that only editors and `zspv test` reach. The default build finds what nothing reaches.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod budget;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod codegen;
+#[cfg(feature = "device")]
 pub mod device;
 mod diagnostic;
 mod driver;
+#[cfg(feature = "cli")]
 mod editor;
 mod embedded;
 mod gpu;
 mod index;
 mod ir;
 mod limit;
+#[cfg(feature = "cli")]
 mod lsp;
 mod named;
 mod options;
 mod parallel;
 mod passes;
 mod pool;
+#[cfg(feature = "cli")]
 mod project;
 mod report;
 mod resolve;
@@ -42,6 +50,7 @@ pub mod spirv;
 mod stack;
 mod syntax;
 mod target;
+#[cfg(feature = "cli")]
 mod testing;
 
 pub use driver::{Compilation, check, compile};

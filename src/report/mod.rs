@@ -2,11 +2,13 @@
 
 mod excerpt;
 mod human;
+#[cfg(feature = "cli")]
 mod json;
 
 use std::fmt;
 use std::path::PathBuf;
 
+#[cfg(feature = "cli")]
 pub use json::to_json;
 use rustc_hash::FxHashSet;
 
