@@ -1,7 +1,7 @@
-//! The `zspv` command.
+//! The `zspv` command. `docs/performance.md` says what each shortcut at its start saves.
 
-// Rust's own start-up reads `/proc/self/maps` to guard a stack that the compiler does not run on, which takes a
-// twentieth of a small compilation. With glibc, `std::env::args_os` works without it.
+// Rust's own start-up reads `/proc/self/maps` to guard a stack that the compiler does not run on.
+// With glibc, `std::env::args_os` works without it.
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod allocator;
@@ -16,7 +16,7 @@ fn main() -> std::process::ExitCode {
 
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 mod glibc {
-    // Loading the unwinder as a shared library costs as much again.
+    // Linked in, the unwinder is one shared library less to load at every start.
     #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
     unsafe extern "C" {}
 
