@@ -1,6 +1,8 @@
 //! What instructions do besides computing a value, and so what a pass may do to them.
 
-use super::{BinaryOperator, Op, UnaryOperator};
+use smallvec::SmallVec;
+
+use super::{AssemblyInput, BinaryOperator, Function, Op, Type, UnaryOperator, ValueId};
 use crate::gpu::intrinsics::{Convergence, Effect};
 
 impl Op {
@@ -43,5 +45,33 @@ impl Op {
             Self::Intrinsic(intrinsic, _) => intrinsic.row().is_speculatable,
             _ => false,
         }
+    }
+}
+
+impl Function {
+    /// The pointers through which an instruction reaches memory, each with the type that it expects there.
+    /// `ArrayLength` expects `Void`.
+    pub fn accesses(&self, value: ValueId) -> SmallVec<[(ValueId, Type); 1]> {
+        let mut accesses = SmallVec::new();
+        match *self.op(value) {
+            Op::Load { pointer, .. } => accesses.push((pointer, self.type_of(value))),
+            Op::Store { pointer, value, .. } => accesses.push((pointer, self.type_of(value))),
+            Op::Atomic { pointer, ref operands, .. } => {
+                accesses.push((pointer, self.type_of(*operands.first().unwrap_or(&value))));
+            }
+            Op::ArrayLength(pointer) => accesses.push((pointer, Type::Void)),
+            Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.input() => {
+                accesses.push((operands[position], self.type_of(value)));
+            }
+            Op::Assembly(ref assembly) => {
+                for (_, input) in &assembly.inputs {
+                    if let AssemblyInput::Pointer(pointer, ty) = *input {
+                        accesses.push((pointer, ty));
+                    }
+                }
+            }
+            _ => {}
+        }
+        accesses
     }
 }

@@ -5,6 +5,8 @@
 //! or `Switch`, which then has no result, or repeats its `Loop`, or returns nothing from its function.
 //!
 //! Constants and parameters *float*: passes list them in no region, and they are visible everywhere.
+//!
+//! [`Phase`](super::Phase) says which instructions a function may have when.
 
 use smallvec::SmallVec;
 
@@ -92,6 +94,17 @@ impl Function {
         }
     }
 
+    /// Whether this is a constant, or is built from constants alone. Such a value may float.
+    pub fn is_constant(&self, value: ValueId) -> bool {
+        match self.op(value) {
+            Op::Bits(_) | Op::Constant(_) | Op::Undefined => true,
+            Op::Construct(parts) => parts.iter().all(|&part| self.is_constant(part)),
+            Op::Splat(part) => self.is_constant(*part),
+            _ => false,
+        }
+    }
+
+    /// Whether a region ends in a jump, so that control cannot fall out of it.
     pub fn is_terminated(&self, region: RegionId) -> bool {
         self.regions[region].last().is_some_and(|&last| self.op(last).is_terminator())
     }
@@ -130,7 +143,7 @@ pub enum Op {
     /// Converts a number or a bool (as 0 or 1) to a numeric type. An integer is extended by its own sign or
     /// truncated, and a float becomes an integer by rounding towards zero.
     Convert(ValueId),
-    /// Between an integer and a float of one width, or a pointer and a `usize`.
+    /// Between numbers of one width, or a pointer and a `usize`.
     Bitcast(ValueId),
     /// The condition is a bool, or a vector of them to choose lane by lane.
     Select {
@@ -225,9 +238,6 @@ pub enum Op {
     /// The operand's bytes, read as another type.
     Reinterpret(ValueId),
     /// The value of the latest `Assign` to this instruction. Phis replace the values of `Break`.
-    ///
-    /// In *exact form*, which the optimiser produces, phis directly follow their construct or open their
-    /// loop, and every edge that leads there ends with an `Assign` to each.
     Phi,
     Assign {
         phi: ValueId,

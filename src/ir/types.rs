@@ -74,6 +74,11 @@ impl Type {
         matches!(self.lane(), Some(Scalar::Int { signed: true, .. }))
     }
 
+    /// Whether devices have atomic instructions for this.
+    pub fn is_atomic(self) -> bool {
+        matches!(self, Self::Scalar(Scalar::Int { bits: 32 | 64, .. } | Scalar::Float { bits: 32 | 64 }))
+    }
+
     /// Whether one machine register holds this: a pointer, or up to four lanes of up to 64 bits.
     pub fn is_native(self) -> bool {
         match self {

@@ -42,7 +42,9 @@ pub struct Interface {
     pub has_assembly_variables: bool,
 }
 
-pub fn check(
+/// Checks what each entry point reaches against its stage and the target, and parses the assembly that it meets.
+/// Declarations of one external variable become one global.
+pub fn check_interface(
     module: &mut Module,
     calls: &CallGraph,
     summaries: &Summaries,

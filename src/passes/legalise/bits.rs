@@ -53,7 +53,7 @@ impl Legaliser<'_> {
                 return self.unary(UnaryOperator::PopCount, below);
             }
             UnaryOperator::ByteSwap => &SWAPS[..2],
-            UnaryOperator::BitReverse if self.is_opencl => &SWAPS[..],
+            UnaryOperator::BitReverse if self.is_opencl() => &SWAPS[..],
             _ => return self.unary(operator, word),
         };
         swaps.iter().fold(word, |word, &(distance, lower)| {

@@ -13,94 +13,33 @@ use smallvec::smallvec;
 
 use crate::diagnostic::Error;
 use crate::gpu::Intrinsic;
-use crate::ir::Values;
-use crate::ir::{BinaryOperator, Comparison, Function, Module, Op, Scalar, Type, UnaryOperator, ValueId};
+use crate::ir::{
+    BinaryOperator, Comparison, Function, Module, Op, Scalar, Type, UnaryOperator, ValueId, Values, is_half_function,
+    is_legal,
+};
 use crate::passes::Options;
 use crate::passes::builder::{Rewrite, Rewriter};
+use crate::target::Os;
 
 /// A choice between aggregates with more leaves than this is a branch.
 const MAX_SELECTED: u64 = 16;
 
 /// Returns whether the function changed.
 pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> Result<bool, Error> {
-    let is_opencl = options.is_opencl();
-    if function
-        .instructions
-        .iter()
-        .all(|(_, instruction)| is_legal(function, &instruction.op, instruction.ty, is_opencl))
-    {
+    let os = options.target.os;
+    if function.instructions.iter().all(|(_, instruction)| is_legal(function, &instruction.op, instruction.ty, os)) {
         return Ok(false);
     }
-    let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), is_opencl, error: None };
+    let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), os, error: None };
     legaliser.body();
     let Legaliser { rewriter, error, .. } = legaliser;
     *function = rewriter.builder.finish()?;
     error.map_or(Ok(true), Err)
 }
 
-/// Whether code generation takes an instruction as it is.
-fn is_legal(function: &Function, op: &Op, ty: Type, is_opencl: bool) -> bool {
-    use {BinaryOperator::*, UnaryOperator::*};
-    let type_of = |value| function.type_of(value);
-    match *op {
-        _ if is_opencl && is_half_function(op, ty) => false,
-        // Converting such a vector is a library function too, though converting a lane is not.
-        Op::Convert(operand) if is_opencl && [ty, type_of(operand)].into_iter().any(is_half_vector) => false,
-        Op::Unary(operator, operand) => {
-            let is_word = [ty, type_of(operand)].iter().all(|ty| ty.lane() == Type::U32.lane());
-            type_of(operand).is_native()
-                && match operator {
-                    Negate | Not | Abs | Sqrt | Floor | Ceil | Trunc => true,
-                    Sin | Cos | Tan | Exp | Exp2 | Log | Log2 => {
-                        is_opencl || ty.lane() != Some(Scalar::Float { bits: 64 })
-                    }
-                    Log10 | Round => is_opencl,
-                    PopCount | LeadingZeros => is_word,
-                    BitReverse => is_word && !is_opencl,
-                    TrailingZeros | ByteSwap => false,
-                }
-        }
-        Op::Binary(operator, left, _) => {
-            type_of(left).is_native()
-                && match operator {
-                    AddSaturate | SubtractSaturate | MultiplySaturate | ShiftLeftSaturate => false,
-                    AddOverflows | SubtractOverflows | MultiplyOverflows => false,
-                    Modulo if ty.is_float() => !is_opencl,
-                    // Vulkan leaves the signed remainders undefined for negative operands.
-                    DivideFloor | Remainder | Modulo => !ty.is_signed(),
-                    _ => true,
-                }
-        }
-        Op::Bitcast(operand) if matches!(ty, Type::Vector(lane, _) if lane.bits() == 16) => {
-            type_of(operand).is_float() == ty.is_float() && ty.is_native()
-        }
-        Op::Compare(_, operand, _) | Op::Convert(operand) | Op::Bitcast(operand) => {
-            type_of(operand).is_native() && ty.is_native()
-        }
-        Op::MultiplyAdd(..) | Op::Select { .. } => ty.is_native(),
-        Op::Reduce(operator, vector) => matches!(operator, And | Or) && ty == Type::BOOL && type_of(vector).is_native(),
-        _ => true,
-    }
-}
-
-/// Whether OpenCL would call a library function on `f16`. Drivers that have the type may still lack those.
-fn is_half_function(op: &Op, ty: Type) -> bool {
-    use BinaryOperator::{Maximum, Minimum, Remainder};
-    let is_call = match *op {
-        Op::Unary(operator, _) => operator != UnaryOperator::Negate,
-        Op::Binary(operator, ..) => matches!(operator, Minimum | Maximum | Remainder),
-        _ => matches!(op, Op::MultiplyAdd(..)),
-    };
-    is_call && ty.lane() == Some(Scalar::Float { bits: 16 })
-}
-
-fn is_half_vector(ty: Type) -> bool {
-    matches!(ty, Type::Vector(Scalar::Float { bits: 16 }, _))
-}
-
 struct Legaliser<'m> {
     rewriter: Rewriter<'m>,
-    is_opencl: bool,
+    os: Os,
     error: Option<Error>,
 }
 
@@ -111,7 +50,7 @@ impl<'m> Rewrite<'m> for Legaliser<'m> {
 
     fn instruction(&mut self, old: ValueId) -> Option<ValueId> {
         let function = self.rewriter.old;
-        if is_legal(function, function.op(old), function.type_of(old), self.is_opencl) {
+        if is_legal(function, function.op(old), function.type_of(old), self.os) {
             return Some(self.copy(old));
         }
         let op = self.translate(old);
@@ -122,12 +61,12 @@ impl<'m> Rewrite<'m> for Legaliser<'m> {
 impl Legaliser<'_> {
     /// Adds an operation on new values, expanded as far as it needs.
     fn emit(&mut self, op: Op, ty: Type) -> ValueId {
-        if is_legal(&self.rewriter.builder.function, &op, ty, self.is_opencl) {
+        if is_legal(&self.rewriter.builder.function, &op, ty, self.os) {
             return self.builder().add(op, ty);
         }
         match op {
             _ if self.builder().is_exhausted() => self.builder().undefined(ty),
-            _ if self.is_opencl && is_half_function(&op, ty) => self.in_single_precision(op, ty),
+            _ if self.is_opencl() && is_half_function(&op, ty) => self.in_single_precision(op, ty),
             Op::Select { condition, if_true, if_false } if self.type_of(condition) == Type::BOOL => {
                 self.select_aggregate(condition, if_true, if_false)
             }
@@ -165,7 +104,7 @@ impl Legaliser<'_> {
         if let Op::Binary(BinaryOperator::Multiply, left, right) = *self.builder().op(vector)
             && operator == BinaryOperator::Add
             && ty.is_float()
-            && !(self.is_opencl && self.width(left) == 16)
+            && !(self.is_opencl() && self.width(left) == 16)
         {
             return self.builder().add(Op::Intrinsic(Intrinsic::Dot, smallvec![left, right]), ty);
         }
@@ -203,6 +142,10 @@ impl Legaliser<'_> {
     fn unsupported(&mut self, what: String, ty: Type) -> ValueId {
         self.error.get_or_insert(Error::unsupported(self.rewriter.builder.span, what));
         self.builder().undefined(ty)
+    }
+
+    fn is_opencl(&self) -> bool {
+        self.os == Os::OpenCl
     }
 
     fn type_of(&self, value: ValueId) -> Type {

@@ -2,7 +2,7 @@
 
 use super::lower::Lowerer;
 use super::transfer::{Location, Transfer};
-use crate::ir::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, Op, Scalar, Space, Type, ValueId, Values};
+use crate::ir::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, Op, Space, Type, ValueId, Values};
 use crate::passes::builder::Rewrite;
 
 pub struct Atomic {
@@ -27,9 +27,8 @@ impl Lowerer<'_> {
             }
             return yields.then_some(old);
         }
-        let is_supported =
-            matches!(ty, Type::Scalar(Scalar::Int { bits: 32 | 64, .. } | Scalar::Float { bits: 32 | 64 }));
-        let Some(pointer) = self.place(location, ty).filter(|_| is_supported) else {
+        let place = if ty.is_atomic() { self.place(location, ty) } else { None };
+        let Some(pointer) = place else {
             let name = self.module.type_name(ty);
             return self.fail(
                 format!("an atomic '{name}' here"),
@@ -41,7 +40,8 @@ impl Lowerer<'_> {
             return Some(self.compare_exchange_loop(pointer, atomic));
         }
         let op = Op::Atomic { operator, order, pointer, operands: operands.clone() };
-        Some(self.builder().add(op, if yields { ty } else { Type::Void })).filter(|_| yields)
+        let previous = self.builder().add(op, if yields { ty } else { Type::Void });
+        yields.then_some(previous)
     }
 
     fn updated(&mut self, atomic: &Atomic, old: ValueId) -> ValueId {

@@ -8,8 +8,7 @@ use super::cursor::{Mode, is_unambiguous};
 use super::trace::{Trace, trace};
 use crate::diagnostic::Error;
 use crate::ir::{
-    AssemblyInput, Constant, ConstantKind, Function, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId,
-    blank_image,
+    Constant, ConstantKind, Function, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId, blank_image,
 };
 use crate::named::Named;
 use crate::passes::Options;
@@ -66,7 +65,7 @@ pub fn place(module: &mut Module, order: &[FunctionId], options: &Options) -> Re
     for &id in order {
         let function = &module.functions[id];
         for (value, instruction) in function.instructions.iter() {
-            for (pointer, ty) in accesses(function, value) {
+            for (pointer, ty) in function.accesses(value) {
                 memory
                     .note_access(module, (id, function), pointer, ty, instruction.span, options)
                     .map_err(|error| vec![error])?;
@@ -76,27 +75,6 @@ pub fn place(module: &mut Module, order: &[FunctionId], options: &Options) -> Re
     memory.assign_addresses(module).map_err(|error| vec![error])?;
     memory.define_homes(module).map_err(|error| vec![error])?;
     Ok(memory)
-}
-
-/// The pointers that an instruction goes through, and the types that it expects there.
-fn accesses(function: &Function, value: ValueId) -> smallvec::SmallVec<[(ValueId, Type); 1]> {
-    match *function.op(value) {
-        Op::Load { pointer, .. } => [(pointer, function.type_of(value))].into(),
-        Op::Store { pointer, value, .. } => [(pointer, function.type_of(value))].into(),
-        Op::Atomic { pointer, ref operands, .. } => {
-            [(pointer, function.type_of(*operands.first().unwrap_or(&value)))].into()
-        }
-        Op::ArrayLength(pointer) => [(pointer, Type::Void)].into(),
-        Op::Intrinsic(intrinsic, ref operands) => {
-            intrinsic.row().signature.input().map(|at| (operands[at], function.type_of(value))).into_iter().collect()
-        }
-        Op::Assembly(ref assembly) => (assembly.inputs.iter())
-            .filter_map(
-                |(_, input)| if let AssemblyInput::Pointer(pointer, ty) = *input { Some((pointer, ty)) } else { None },
-            )
-            .collect(),
-        _ => smallvec::SmallVec::new(),
-    }
 }
 
 /// How far to shift the address of one of `count` variables that are not private, to tell which it is.
