@@ -37,17 +37,7 @@ pub fn localise(module: &mut Module, order: &[FunctionId]) -> Vec<FunctionId> {
     if !module.globals.iter().any(|(_, global)| is_candidate(global)) {
         return Vec::new();
     }
-    // A mention in a constant counts as two users, since its address must then be static.
-    let mut users: Table<GlobalId, u32> = vec![0; module.globals.len()].into();
-    let mut constants: Vec<_> = module.globals.iter().filter_map(|(_, global)| global.initializer).collect();
-    for (_, instruction) in order.iter().flat_map(|&id| module.functions[id].instructions.iter()) {
-        match instruction.op {
-            Op::Global(global) => users[global] += 1,
-            Op::Constant(constant) => constants.push(constant),
-            _ => {}
-        }
-    }
-    constants.into_iter().for_each(|constant| module.for_each_address(constant, &mut |global| users[global] += 2));
+    let users = count_users(module, order);
     let is_movable: Table<GlobalId, bool> =
         module.globals.iter().map(|(id, global)| users[id] == 1 && is_candidate(global)).collect::<Vec<_>>().into();
     let mut changed = Vec::new();
@@ -55,17 +45,10 @@ pub fn localise(module: &mut Module, order: &[FunctionId]) -> Vec<FunctionId> {
         let function = &mut module.functions[entry.function];
         let mut prologue = Vec::new();
         for pointer in function.instructions.ids() {
-            let Op::Global(id) = *function.op(pointer) else { continue };
-            if !is_movable[id] {
-                continue;
-            }
-            let Global { ref name, ty, alignment, initializer, span, .. } = module.globals[id];
-            function.instructions[pointer].op = Op::Local(Box::new(Local { name: name.clone(), ty, alignment }));
-            function.instructions[pointer].span = span;
-            prologue.push(pointer);
-            if let Some(initializer) = initializer {
-                let value = function.create(Op::Constant(initializer), ty, span);
-                prologue.push(function.create(Op::Store { pointer, value, alignment: 1 }, Type::Void, span));
+            if let Op::Global(id) = *function.op(pointer)
+                && is_movable[id]
+            {
+                replace_by_local(function, pointer, &module.globals[id], &mut prologue);
             }
         }
         if !prologue.is_empty() {
@@ -76,6 +59,44 @@ pub fn localise(module: &mut Module, order: &[FunctionId]) -> Vec<FunctionId> {
     changed
 }
 
+/// How many functions mention each global. A mention in a constant counts as two, since its address must be static.
+fn count_users(module: &Module, order: &[FunctionId]) -> Table<GlobalId, u32> {
+    let mut users: Table<GlobalId, u32> = vec![0; module.globals.len()].into();
+    let mut constants: Vec<_> = module.globals.iter().filter_map(|(_, global)| global.initializer).collect();
+    for (_, instruction) in order.iter().flat_map(|&id| module.functions[id].instructions.iter()) {
+        match instruction.op {
+            Op::Global(global) => users[global] += 1,
+            Op::Constant(constant) => constants.push(constant),
+            _ => {}
+        }
+    }
+    constants.into_iter().for_each(|constant| module.for_each_address(constant, &mut |global| users[global] += 2));
+    users
+}
+
+/// Makes `pointer` the address of a local like `global`, and adds the instructions that set it up to `prologue`.
+fn replace_by_local(function: &mut Function, pointer: ValueId, global: &Global, prologue: &mut Vec<ValueId>) {
+    let &Global { ref name, ty, alignment, initializer, is_cast, span, .. } = global;
+    let local = Op::Local(Box::new(Local { name: name.clone(), ty, alignment }));
+    function.instructions[pointer].span = span;
+    let variable = if is_cast {
+        // A local has no mark for a cast at compile time, so its users get a `Cast` of it.
+        let variable = function.create(local, PRIVATE, span);
+        function.instructions[pointer].op = Op::Cast(variable);
+        prologue.push(variable);
+        variable
+    } else {
+        function.instructions[pointer].op = local;
+        pointer
+    };
+    prologue.push(pointer);
+    if let Some(initializer) = initializer {
+        let value = function.create(Op::Constant(initializer), ty, span);
+        prologue.push(function.create(Op::Store { pointer: variable, value, alignment: 1 }, Type::Void, span));
+    }
+}
+
+/// Puts instructions at the start of a function's body.
 pub fn prepend(function: &mut Function, prologue: Vec<ValueId>) {
     if let Some(body) = function.body {
         function.regions[body].splice(..0, prologue);

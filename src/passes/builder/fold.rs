@@ -65,7 +65,6 @@ impl Builder<'_> {
             ConstantKind::Address { global, offset } => {
                 let pointer = Type::Pointer(module.globals[global].space, None);
                 let base = self.add(Op::Global(global), pointer);
-                let base = if module.globals[global].is_cast { self.add(Op::Cast(base), pointer) } else { base };
                 self.add(Op::Offset(base, offset as i64), ty)
             }
             ConstantKind::Union { payload, .. } => {

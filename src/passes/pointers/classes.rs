@@ -208,7 +208,7 @@ impl Scanner<'_> {
     }
 
     fn node(&self, value: ValueId) -> Node {
-        Node::of(self.id, self.function, trace(self.function, value).origin)
+        Node::of(self.id, self.function, trace(self.module, self.function, value).origin)
     }
 
     /// Notes that the pointers in `value` end up in `destination`.
@@ -216,7 +216,7 @@ impl Scanner<'_> {
         if !self.has_pointer(value) {
             return Ok(());
         }
-        let trace = trace(self.function, value);
+        let trace = trace(self.module, self.function, value);
         if matches!(self.function.op(trace.origin), Op::Bits(_) | Op::Undefined) {
             return Ok(());
         }

@@ -180,7 +180,7 @@ impl Lowerer<'_> {
 
     fn locations(&mut self, pointer: ValueId) -> smallvec::SmallVec<[Location; 1]> {
         let (function, memory, module) = (self.rewriter.old, self.memory, self.module);
-        let trace = trace(function, pointer);
+        let trace = trace(module, function, pointer);
         let (space, is_physical) = (trace.space, self.options.is_physical(trace.space));
         let mut terms = trace.terms.clone();
         for term in &mut terms {

@@ -151,7 +151,7 @@ impl Memory {
         span: Span,
         options: &Options,
     ) -> Result<(), Error> {
-        let trace = trace(function, pointer);
+        let trace = trace(module, function, pointer);
         let node = Node::of(id, function, trace.origin);
         match (trace.space, self.targets(&node, trace.space)) {
             (space, _) if options.is_physical(space) => {}

@@ -18,7 +18,7 @@ pub fn place_spills(module: &mut Module, order: &[FunctionId]) {
         if spills.is_empty() {
             continue;
         }
-        let (escaping, mut copied) = (escaping_origins(function), Vec::new());
+        let (escaping, mut copied) = (escaping_origins(module, function), Vec::new());
         for (spill, value) in spills {
             let function = &module.functions[id];
             let (ty, span) = (function.type_of(value), function.instructions[spill].span);
@@ -26,8 +26,8 @@ pub fn place_spills(module: &mut Module, order: &[FunctionId]) {
                 let global = *tables.entry(constant).or_insert_with(|| define_global(module, "", ty, None, span));
                 (module.globals[global].initializer, module.globals[global].is_constant) = (Some(constant), true);
                 (module.functions[id].create(Op::Global(global), PRIVATE, span), 0)
-            } else if let Some(source) =
-                read_only_source(module, function, value).filter(|_| !escaping.contains(&spill))
+            } else if !escaping.contains(&spill)
+                && let Some(source) = read_only_source(module, function, value)
             {
                 source
             } else {
@@ -42,12 +42,14 @@ pub fn place_spills(module: &mut Module, order: &[FunctionId]) {
 }
 
 /// The origins of the pointers that are used for more than loads.
-fn escaping_origins(function: &Function) -> FxHashSet<ValueId> {
+fn escaping_origins(module: &Module, function: &Function) -> FxHashSet<ValueId> {
     let mut origins = FxHashSet::default();
     for (_, instruction) in function.instructions.iter() {
         if !matches!(instruction.op, Op::Load { .. } | Op::Offset(..) | Op::Index { .. } | Op::Cast(_)) {
             instruction.op.for_each_operand(|operand| {
-                origins.extend(function.type_of(operand).space().map(|_| trace(function, operand).origin));
+                if function.type_of(operand).space().is_some() {
+                    origins.insert(trace(module, function, operand).origin);
+                }
             });
         }
     }
@@ -62,7 +64,7 @@ fn read_only_source(module: &Module, function: &Function, value: ValueId) -> Opt
             Some((pointer, offset + module.shape(function.type_of(whole)).part(index).1 as i64))
         }
         Op::Load { pointer, .. } => {
-            let trace = trace(function, pointer);
+            let trace = trace(module, function, pointer);
             let is_constant = matches!(*function.op(trace.origin), Op::Global(id) if module.globals[id].is_constant);
             (is_constant || matches!(trace.space, Space::Input | Space::Uniform | Space::PushConstant))
                 .then_some((pointer, 0))

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{BinaryOperator, Function, Op, Space, UnaryOperator, ValueId};
+use crate::ir::{BinaryOperator, Function, Module, Op, Space, UnaryOperator, ValueId};
 
 /// A value times a number of bytes.
 #[derive(Clone, Copy)]
@@ -20,12 +20,14 @@ pub struct Trace {
     pub space: Space,
     pub offset: i64,
     pub terms: Terms,
+    /// Whether it passed a `Cast`, or its origin is a global that was cast at compile time.
     pub is_cast: bool,
     /// Whether a step went backwards, so that `offset` may lie outside the array that the terms index.
     pub is_reversed: bool,
 }
 
-pub fn trace(function: &Function, pointer: ValueId) -> Trace {
+/// Ends at the first value that is no `Offset`, `Index` or `Cast`.
+pub fn trace(module: &Module, function: &Function, pointer: ValueId) -> Trace {
     let mut trace = Trace {
         origin: pointer,
         space: Space::Private,
@@ -53,6 +55,7 @@ pub fn trace(function: &Function, pointer: ValueId) -> Trace {
             _ => break,
         };
     }
+    trace.is_cast |= matches!(*function.op(trace.origin), Op::Global(id) if module.globals[id].is_cast);
     trace.space = function.type_of(trace.origin).space().unwrap_or(Space::Private);
     trace
 }
