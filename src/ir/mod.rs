@@ -11,6 +11,8 @@ mod legality;
 mod module;
 mod operands;
 mod operators;
+#[cfg(test)]
+mod parse;
 mod phase;
 mod print;
 mod signature;
@@ -23,6 +25,8 @@ pub use layout::*;
 pub use legality::{is_half_function, is_legal};
 pub use module::*;
 pub use operators::*;
+#[cfg(test)]
+pub use parse::parse;
 pub use phase::Phase;
 pub use print::print;
 pub use signature::{Argument, Mismatch, match_signature};

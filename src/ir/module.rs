@@ -5,6 +5,7 @@ use dashu_int::UBig;
 use super::{Definition, DefinitionId, Function, Layouts, PointeeId, Space, Type};
 use crate::gpu::{DepthAssumption, MeshTopology, Qualifiers, Stage};
 use crate::index::{Table, define_id};
+use crate::named::Named;
 use crate::source::Span;
 
 define_id! {
@@ -46,6 +47,24 @@ pub struct Module {
     pub layouts: Layouts,
 }
 
+impl Module {
+    /// A type, spelled much as in the source, for messages.
+    pub fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Void => "void".into(),
+            Type::Scalar(scalar) => scalar.to_string(),
+            Type::Vector(scalar, lanes) => format!("@Vector({lanes}, {scalar})"),
+            Type::Pointer(space, _) => format!("*addrspace(.{})", space.name()),
+            Type::Defined(id) => match &self.definitions[id] {
+                Definition::Array { element, length, .. } => format!("[{length}]{}", self.type_name(*element)),
+                Definition::RuntimeArray { element, .. } => format!("[_]{}", self.type_name(*element)),
+                Definition::Struct(record) | Definition::Union { record, .. } => record.name.clone(),
+                Definition::Opaque(opaque) => opaque.kind.row().description.into(),
+            },
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Constant {
     pub ty: Type,
@@ -80,6 +99,7 @@ pub struct Global {
     pub space: Space,
     pub is_constant: bool,
     /// Whether its address was cast at compile time, where no [`Op::Cast`](super::Op::Cast) could mark it.
+    /// Analysis may set this after it has finished a body that uses the global, so the optimiser must not read it.
     pub is_cast: bool,
     /// `None` for what the host or an earlier stage provides.
     pub initializer: Option<ConstantId>,

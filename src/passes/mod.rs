@@ -18,6 +18,8 @@ mod prepare;
 mod schedule;
 mod summary;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod verification;
 
 pub use self::call_graph::CallGraph;

@@ -33,6 +33,16 @@ impl Verifier<'_> {
         require(intrinsic.opcode(self.os, subject).is_some(), "has no instruction on the target")
     }
 
+    /// Code generation repeats a `Combine` at each intrinsic that reads the image, so nothing else can use one.
+    pub fn check_use_of_combinations(&self, op: &Op) -> Verdict {
+        let mut uses_one = false;
+        op.for_each_operand(|operand| {
+            uses_one |= matches!(self.function.op(operand), Op::Intrinsic(Intrinsic::Combine, _))
+        });
+        let can_repeat = matches!(op, Op::Intrinsic(intrinsic, _) if *intrinsic != Intrinsic::NonUniform);
+        require(!uses_one || can_repeat, "keeps an image that is combined with a sampler")
+    }
+
     /// Code generation reads a constant `u32` from its `Bits`, so no other form of one counts.
     fn argument(&self, operand: ValueId) -> Argument {
         let (op, ty) = (self.function.op(operand), self.type_of(operand));

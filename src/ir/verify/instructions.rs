@@ -14,6 +14,9 @@ impl Verifier<'_> {
         if self.phase >= Phase::Lowered {
             self.check_use_of_places(value)?;
         }
+        if self.phase == Phase::Final {
+            self.check_use_of_combinations(op)?;
+        }
         require(self.phase < Phase::Legal || is_legal(self.function, op, ty, self.os), "is not legal on the target")
     }
 
