@@ -31,6 +31,7 @@ const PROMOTED: &[(&str, u8)] = &[
 ];
 
 impl Fragment<'_> {
+    /// Declares a capability with its extension, or fails at the current span if the target rules it out.
     pub fn require(&mut self, capability: Capability) {
         use Capability::*;
         let capability = match capability {
@@ -52,17 +53,18 @@ impl Fragment<'_> {
         let target = self.context.options.target;
         let is_named = |feature: &&&str| feature.replace('_', "").eq_ignore_ascii_case(&format!("{capability:?}"));
         if let Some(feature) = target.forbidden.iter().find(is_named) {
-            self.forbidden(&what(), feature);
+            self.fail_as_forbidden(&what(), feature);
         } else if capability == if self.is_opencl() { Shader } else { Kernel } {
             self.fail(Error::new(self.span, format!("this needs {}, which {} does not have", what(), target.triple())));
         }
     }
 
-    fn forbidden(&mut self, what: &str, feature: &str) {
+    fn fail_as_forbidden(&mut self, what: &str, feature: &str) {
         let error = Error::new(self.span, format!("this needs {what}, which the target forbids"));
         self.fail(error.help(format!("remove '-{feature}' from '-mcpu', or avoid the feature")));
     }
 
+    /// Fails unless the target has SPIR-V 1.`minor`. `what` is the subject of the message.
     pub fn require_version(&mut self, minor: u8, what: impl FnOnce() -> String) {
         if self.version() < minor {
             let error = Error::new(
@@ -79,7 +81,7 @@ impl Fragment<'_> {
             return;
         }
         if self.context.options.target.forbidden.contains(&name) {
-            self.forbidden(&format!("the extension {name}"), name);
+            self.fail_as_forbidden(&format!("the extension {name}"), name);
         }
         self.output.buffer(Section::Extensions).push_with_string(Op::Extension, &[], name, &[]);
     }

@@ -8,6 +8,7 @@ use crate::diagnostic::Error;
 use crate::ir::{ConstantId, ConstantKind, Scalar, Shape, Type, blank_image};
 
 impl Fragment<'_> {
+    /// The id of a constant `u32`.
     pub fn word(&mut self, word: u32) -> u32 {
         self.bits(Type::U32, word.into())
     }
@@ -31,6 +32,7 @@ impl Fragment<'_> {
         self.intern(Op::Constant, &[id, bits as u32, (bits >> 32) as u32][..2 + usize::from(scalar.bits() > 32)])
     }
 
+    /// For an image or a sampler, which has no zero, this is undefined.
     pub fn zero(&mut self, ty: Type) -> u32 {
         if ty.is_native() {
             return self.bits(ty, 0);
@@ -39,11 +41,13 @@ impl Fragment<'_> {
         self.intern(if self.context.module.layout(ty).has_handle { Op::Undef } else { Op::ConstantNull }, &[id])
     }
 
+    /// From the ids of constants for all of its parts.
     pub fn composite(&mut self, ty: Type, parts: impl IntoIterator<Item = u32>) -> u32 {
         let operands: Words = [self.register_type(ty)].into_iter().chain(parts).collect();
         self.intern(Op::ConstantComposite, &operands)
     }
 
+    /// A vector or an array whose items are all the constant `part`.
     pub fn repeated(&mut self, ty: Type, part: u32) -> u32 {
         let is_zero = match self.definition(part) {
             Some((Op::Constant, [_, words @ ..])) => words.iter().all(|&word| word == 0),
@@ -53,10 +57,11 @@ impl Fragment<'_> {
             return self.zero(ty);
         }
         let count = self.context.module.shape(ty).count() as usize;
-        self.limit(count, MAX_OPERANDS - 2, "items in one constant");
+        self.enforce_limit(count, MAX_OPERANDS - 2, "items in one constant");
         self.composite(ty, std::iter::repeat_n(part, count.min(MAX_OPERANDS)))
     }
 
+    /// Declares a constant of the module on first use.
     pub fn constant(&mut self, id: ConstantId) -> u32 {
         if let Some(&known) = self.constants.get(&id) {
             return known;

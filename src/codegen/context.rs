@@ -34,22 +34,30 @@ impl<'a> Context<'a> {
             borrowed: vec![Vec::new(); module.functions.len()].into(),
             mesh_limits: mesh_limits(module, program),
         };
-        for &id in program.calls.order.iter().filter(|_| options.is_opencl()) {
+        if options.is_opencl() {
+            context.find_borrowed_globals();
+        }
+        context
+    }
+
+    /// Callees come first, so their globals are known when their callers need them.
+    fn find_borrowed_globals(&mut self) {
+        for &id in &self.program.calls.order {
             let mut borrowed = Vec::new();
-            for (_, instruction) in module.functions[id].instructions.iter() {
+            for (_, instruction) in self.module.functions[id].instructions.iter() {
                 match instruction.op {
-                    Op::Global(global) if context.class_of(global) == StorageClass::Function => borrowed.push(global),
-                    Op::Call(callee, _) => borrowed.extend(&context.borrowed[callee]),
+                    Op::Global(global) if self.class_of(global) == StorageClass::Function => borrowed.push(global),
+                    Op::Call(callee, _) => borrowed.extend(&self.borrowed[callee]),
                     _ => {}
                 }
             }
             borrowed.sort_unstable();
             borrowed.dedup();
-            context.borrowed[id] = borrowed;
+            self.borrowed[id] = borrowed;
         }
-        context
     }
 
+    /// The same in every fragment, as is [`Self::global_id`].
     pub fn function_id(&self, function: FunctionId) -> u32 {
         1 + function.index() as u32
     }
@@ -63,10 +71,12 @@ impl<'a> Context<'a> {
         self.global_id(self.module.globals.next_id())
     }
 
+    /// The entry point that has this function. No two share one.
     pub fn entry_point(&self, function: FunctionId) -> Option<&'a EntryPoint> {
         self.module.entry_points.iter().find(|entry| entry.function == function)
     }
 
+    /// On OpenCL a private global has the class `Function`, and is [borrowed](Self::borrowed).
     pub fn class_of(&self, global: GlobalId) -> StorageClass {
         let global = &self.module.globals[global];
         match global.space {

@@ -26,19 +26,25 @@ impl Fragment<'_> {
         for (entry, globals) in module.entry_points.iter().zip(&self.context.program.interface.globals) {
             self.entry_point(entry, globals);
         }
-        let mut exported = FxHashSet::default();
-        for export in module.exports.iter().filter(|_| options.library) {
-            self.span = export.span;
-            if !exported.insert(export.function) {
-                self.fail(Error::unsupported(export.span, "a function that is exported under two names"));
-            }
-            self.link(export.function, &export.name, LinkageType::Export);
+        if options.library {
+            self.link_exports();
         }
         if module.entry_points.is_empty() {
             self.require(Capability::Linkage);
         }
         self.sources(files);
         self.error_names();
+    }
+
+    fn link_exports(&mut self) {
+        let mut exported = FxHashSet::default();
+        for export in &self.context.module.exports {
+            self.span = export.span;
+            if !exported.insert(export.function) {
+                self.fail(Error::unsupported(export.span, "a function that is exported under two names"));
+            }
+            self.link(export.function, &export.name, LinkageType::Export);
+        }
     }
 
     fn memory_model(&mut self) {

@@ -78,12 +78,13 @@ impl<'a> Fragment<'a> {
         self.context.options.target.minor_version
     }
 
+    /// Keeps the first error. The caller goes on with any id in place of its result.
     pub fn fail(&mut self, error: Error) {
         self.error.get_or_insert(error);
     }
 
     /// Fails if there are more of something than SPIR-V allows.
-    pub fn limit(&mut self, count: usize, limit: usize, what: &str) {
+    pub fn enforce_limit(&mut self, count: usize, limit: usize, what: &str) {
         if count > limit {
             self.fail(Error::new(self.span, format!("this needs {count} {what}, and SPIR-V's limit is {limit}")));
         }
@@ -126,7 +127,7 @@ impl<'a> Fragment<'a> {
 
     /// Writes a declaration under an id that has been chosen already.
     pub fn define(&mut self, id: u32, op: Op, operands: &[u32]) {
-        self.limit(operands.len() + 1, MAX_OPERANDS, "operands in one instruction");
+        self.enforce_limit(operands.len() + 1, MAX_OPERANDS, "operands in one instruction");
         let section = Section::of(op).unwrap_or(Section::Globals);
         let (ty, rest) = operands.split_at(usize::from(section == Section::Globals && !op.is_type()));
         self.output.buffer(section).push_parts(op, &[ty, &[id], rest]);
@@ -138,6 +139,7 @@ impl<'a> Fragment<'a> {
         self.definitions.get(&id).map(|(op, operands)| (*op, &operands[..]))
     }
 
+    /// Adds a decoration. One of a type or a constant belongs in [`Self::intern_decorated`], or all its users get it.
     pub fn annotate(&mut self, target: u32, (op, words): &Annotation) {
         self.output.buffer(Section::Annotations).push_parts(*op, &[&[target], words]);
     }
@@ -146,6 +148,7 @@ impl<'a> Fragment<'a> {
         self.annotate(target, &annotation(decoration, operands));
     }
 
+    /// Does nothing in a module without names.
     pub fn name(&mut self, target: u32, name: &str) {
         self.name_with(Op::Name, &[target], name);
     }

@@ -36,16 +36,16 @@ pub fn generate(
     options: &Options,
 ) -> Result<spirv::Module, Vec<Error>> {
     let context = Context::new(&module, program, sources, options);
-    let (fragments, shared_bound) = (fragments(&context)?, context.shared_bound());
+    let (fragments, shared_bound) = (emit_fragments(&context)?, context.shared_bound());
     let span = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
     let link = || link_fragments(&fragments, shared_bound, LinkOptions { library: options.library });
     let linked = parallel::while_dropping(options.jobs, module, link);
     linked.map_err(|error| error.message).and_then(within_limits).map_err(|message| vec![Error::new(span, message)])
 }
 
-fn fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {
+fn emit_fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {
     let Context { module, program, options, .. } = *context;
-    let mut fragments = parallel::map(options.jobs, runs(module, program), |functions| {
+    let mut fragments = parallel::map(options.jobs, divide_into_runs(module, program), |functions| {
         let mut fragment = Fragment::new(context);
         functions.iter().for_each(|&id| function::emit(&mut fragment, id));
         fragment
@@ -71,7 +71,7 @@ fn within_limits(module: spirv::Module) -> Result<spirv::Module, String> {
 }
 
 /// Divides the functions among at least one fragment.
-fn runs<'a>(module: &Module, program: &'a Program) -> Vec<&'a [FunctionId]> {
+fn divide_into_runs<'a>(module: &Module, program: &'a Program) -> Vec<&'a [FunctionId]> {
     let order = &program.calls.order[..];
     // A variable that assembly declares has no shared id, so all its users must be in one fragment.
     if order.is_empty() || program.interface.has_assembly_variables {

@@ -25,10 +25,12 @@ pub fn register_bits(bits: u16) -> u16 {
 }
 
 impl Fragment<'_> {
+    /// The id of the type that a value has.
     pub fn register_type(&mut self, ty: Type) -> u32 {
         self.type_id(ty, Form::Register)
     }
 
+    /// Declares a type on first use, with the capabilities that it needs.
     pub fn type_id(&mut self, ty: Type, form: Form) -> u32 {
         if let Some(&id) = self.types.get(&(ty, form)) {
             return id;
@@ -126,7 +128,7 @@ impl Fragment<'_> {
     }
 
     fn struct_type(&mut self, record: &Record, is_unsized: bool, form: Form) -> u32 {
-        self.limit(record.members.len(), MAX_MEMBERS, "members in one struct");
+        self.enforce_limit(record.members.len(), MAX_MEMBERS, "members in one struct");
         if form != Form::Register && self.is_opencl() {
             return self.padded_struct(record);
         }
@@ -170,6 +172,7 @@ impl Fragment<'_> {
         id
     }
 
+    /// An array of so many bytes.
     pub fn bytes_type(&mut self, length: u64) -> u32 {
         self.array_type(Type::unsigned(8), length as u32, 1, Form::Memory)
     }

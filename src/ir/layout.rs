@@ -80,6 +80,7 @@ impl Module {
         ty
     }
 
+    /// The unsigned integer that is as wide as a pointer.
     pub fn usize(&self) -> Type {
         Type::unsigned(self.layouts.pointer_bits)
     }
@@ -123,6 +124,7 @@ impl Module {
         }
     }
 
+    /// The module need not be measured for this.
     pub fn shape(&self, ty: Type) -> Shape<'_> {
         match ty {
             Type::Scalar(Scalar::Int { bits: bits @ 65.., .. }) => {
@@ -146,6 +148,7 @@ impl Module {
         }
     }
 
+    /// `None` for a type that describes itself.
     pub fn definition(&self, ty: Type) -> Option<&Definition> {
         match ty {
             Type::Defined(id) => Some(&self.definitions[id]),

@@ -81,6 +81,7 @@ impl Op {
         visit_operands!(self, visit, iter);
     }
 
+    /// Replaces the operands, in the order of [`Self::for_each_operand`].
     pub fn map_operands(&mut self, mut map: impl FnMut(ValueId) -> ValueId) {
         let mut visit = |operand: &mut ValueId| *operand = map(*operand);
         visit_operands!(self, visit, iter_mut, mut);
@@ -94,6 +95,7 @@ impl Op {
         }
     }
 
+    /// Visits the regions that this holds itself, in program order. A switch has its default last.
     pub fn for_each_region(&self, mut visit: impl FnMut(RegionId)) {
         match self {
             Self::Block(body) | Self::Loop(body) => visit(*body),
@@ -126,6 +128,7 @@ impl Op {
         matches!(self, Self::Block(_) | Self::If { .. } | Self::Switch(_) | Self::Loop(_))
     }
 
+    /// Whether control never goes on to the next instruction.
     pub fn is_terminator(&self) -> bool {
         matches!(self, Self::Break { .. } | Self::Continue(_) | Self::Return(_) | Self::Abort | Self::Unreachable)
     }

@@ -54,6 +54,7 @@ impl Type {
         }
     }
 
+    /// `None` unless this is a pointer.
     pub fn space(self) -> Option<Space> {
         match self {
             Self::Pointer(space, _) => Some(space),
@@ -66,10 +67,12 @@ impl Type {
         self == other || self.space().is_some_and(|space| other.space() == Some(space))
     }
 
+    /// Whether this is a float, or a vector of them.
     pub fn is_float(self) -> bool {
         matches!(self.lane(), Some(Scalar::Float { .. }))
     }
 
+    /// Whether this is a signed integer, or a vector of them.
     pub fn is_signed(self) -> bool {
         matches!(self.lane(), Some(Scalar::Int { signed: true, .. }))
     }

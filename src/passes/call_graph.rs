@@ -59,7 +59,7 @@ impl CallGraph {
             graph.visits[function] = Visit::Active;
             stack.push((function, next + 1));
             match graph.visits[call.callee] {
-                Visit::Active => return Err(graph.recursion(module, call)),
+                Visit::Active => return Err(graph.recursion_error(module, call)),
                 Visit::Pending => {
                     graph.reached_by[call.callee] = Some(call);
                     stack.push((call.callee, 0));
@@ -70,6 +70,7 @@ impl CallGraph {
         Ok(graph)
     }
 
+    /// Whether a function is a root, or a root calls it however indirectly.
     pub fn reaches(&self, function: FunctionId) -> bool {
         self.visits[function] == Visit::Done
     }
@@ -86,7 +87,7 @@ impl CallGraph {
         reached
     }
 
-    fn recursion(&self, module: &Module, call: Call) -> Error {
+    fn recursion_error(&self, module: &Module, call: Call) -> Error {
         let name = &module.functions[call.callee].name;
         let error =
             Error::new(call.span, format!("'{name}' is called recursively at run time, and a GPU has no call stack"));

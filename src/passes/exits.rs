@@ -1,6 +1,38 @@
 //! Jumps out of nested constructs: first fewer of them, at last only those that SPIR-V has.
 //!
-//! Neither step moves code across the point where invocations that have diverged meet again.
+//! Invocations that diverge in a construct meet again at its end, and derivatives and subgroup operations can tell
+//! whether they have. So both steps keep one invariant: each instruction is run together by the same invocations as
+//! before.
+//!
+//! # Shortening
+//!
+//! A region is in the *tail* of a construct if falling out of the region leaves the construct with nothing run on the
+//! way. A `Break` that ends such a region does what falling does, and is dropped. To put more of them there, the code
+//! that a `Break` skips moves into the other arm of its `If`. Only the invocations that took that arm ran it anyway.
+//!
+//! ```text
+//! %b = block {                    block {
+//!     if c { break(%b) } {}   =>      if c {} { rest }
+//!     rest                        }
+//! }
+//! ```
+//!
+//! Falling out of a loop's body repeats it, so the body is in no tail. But if the loop itself is in the tail of a
+//! jump's target, the jump can name the loop, which spares it the flag below.
+//!
+//! # Flattening
+//!
+//! A jump that passes through a `Block`, a `Switch` or a `Loop` sets a flag and leaves only that. The flag is cleared
+//! just before the construct, so none is stale in a later iteration, and tested just after it, ahead of all other code.
+//! The test holds the old jump, which is flattened in its turn if it still passes through something.
+//!
+//! ```text
+//! %outer = loop {                 %outer = loop {
+//!     loop {                          assign(%flag) false
+//!         break(%outer)       =>      %inner = loop { assign(%flag) true; break(%inner) }
+//!     }                               if %flag { break(%outer) } {}
+//! }                               }
+//! ```
 
 use smallvec::SmallVec;
 
@@ -23,13 +55,17 @@ struct Shortener<'f> {
     depths: Table<ValueId, u32>,
 }
 
+/// Where a region lies among the constructs around it.
 #[derive(Clone, Copy)]
 struct Position {
+    /// How many there are. The outermost has the depth 0.
     depth: u32,
-    /// Falling out of the region leaves every construct around it whose depth is at least this.
+    /// Falling out of the region leaves every construct around it whose depth is at least this. In a loop's body it
+    /// equals `depth`, which none of them has.
     tail: u32,
-    /// The innermost construct that can be broken out of, and the `tail` that leaving it has.
+    /// The innermost `Loop` or `Switch`, and the `tail` that leaving it has.
     breakable: Option<(ValueId, u32)>,
+    /// How many of the arms around it have taken in the code after their `If`.
     sunk: u32,
 }
 
@@ -58,21 +94,25 @@ impl Shortener<'_> {
         }
     }
 
-    fn breaks_to(&self, region: RegionId, tail: u32) -> bool {
+    /// Whether a region ends in a `Break` whose target has at least the depth `tail`.
+    fn breaks_within(&self, region: RegionId, tail: u32) -> bool {
         let last = self.function.regions[region].last().map(|&last| self.function.op(last));
         matches!(last, Some(&Op::Break { target, .. }) if self.depths[target] >= tail)
     }
 
+    /// Drops the jump that ends a region, or gives it a nearer target, if control gets to the same place.
+    ///
+    /// An `Unreachable` after a construct goes too, since that puts the construct in the tail.
     fn shorten_end(&mut self, region: RegionId, position: Position) {
         let function = &*self.function;
         let follows_construct = matches!(function.regions[region][..], [.., construct, last]
             if *function.op(last) == Op::Unreachable && function.op(construct).is_construct());
-        if self.breaks_to(region, position.tail) || (follows_construct && position.tail < position.depth) {
+        if self.breaks_within(region, position.tail) || (follows_construct && position.tail < position.depth) {
             self.function.regions[region].pop();
         } else if let Some((construct, tail)) = position.breakable
             && let Some(&last) = function.regions[region].last()
-            && self.breaks_to(region, tail)
-            && !self.breaks_to(region, self.depths[construct])
+            && self.breaks_within(region, tail)
+            && !self.breaks_within(region, self.depths[construct])
         {
             self.function.instructions[last].op = Op::Break { target: construct, value: None };
         }
@@ -82,7 +122,7 @@ impl Shortener<'_> {
     fn sink_rest(&mut self, region: RegionId, index: usize, position: Position) -> bool {
         let values = &self.function.regions[region];
         let Op::If { then, otherwise, .. } = *self.function.op(values[index - 1]) else { return false };
-        let skips = |arm| self.breaks_to(arm, position.tail);
+        let skips = |arm| self.breaks_within(arm, position.tail);
         let other = match (skips(then), skips(otherwise)) {
             (true, _) => otherwise,
             (_, true) => then,
@@ -124,13 +164,14 @@ impl Flattener<'_> {
         let mut index = 0;
         while let Some(&value) = self.function.regions[region].get(index) {
             match self.function.op(value) {
-                Op::Break { .. } | Op::Continue(_) => return self.jump(region, value),
+                Op::Break { .. } | Op::Continue(_) => return self.flatten_jump(region, value),
                 &Op::If { then, otherwise, .. } => [then, otherwise].into_iter().for_each(|arm| self.region(arm)),
                 op if op.is_construct() => {
                     self.frames.push(Breakable { construct: value, passing: SmallVec::new() });
                     op.regions().into_iter().for_each(|inner| self.region(inner));
                     for (jump, flag) in self.frames.pop().into_iter().flat_map(|frame| frame.passing) {
-                        self.resume(region, index, jump, flag);
+                        self.test_flag_after(region, index, jump, flag);
+                        // This follows the construct, so the walk goes on into the tests, and flattens their jumps.
                         index += 1;
                     }
                 }
@@ -140,22 +181,31 @@ impl Flattener<'_> {
         }
     }
 
-    fn jump(&mut self, region: RegionId, jump: ValueId) {
-        let op = self.function.op(jump).clone();
+    /// Whether SPIR-V has this jump from the current region.
+    fn is_direct(&self, jump: &Op) -> bool {
         let mut constructs = self.frames.iter().rev().map(|frame| frame.construct);
-        let is_direct = match op {
-            Op::Break { target, .. } => constructs.next() == Some(target),
-            _ => {
-                constructs.find(|&construct| matches!(self.function.op(construct), Op::Loop(_))).map(Op::Continue)
-                    == Some(op.clone())
+        if let Op::Break { target, .. } = *jump {
+            return constructs.next() == Some(target);
+        }
+        let innermost_loop = constructs.find(|&construct| matches!(self.function.op(construct), Op::Loop(_)));
+        innermost_loop.is_some_and(|target| *jump == Op::Continue(target))
+    }
+
+    /// Unless the jump that ends `region` is direct, makes it set a flag and leave the innermost construct.
+    fn flatten_jump(&mut self, region: RegionId, jump: ValueId) {
+        let op = self.function.op(jump).clone();
+        if self.is_direct(&op) {
+            return;
+        }
+        let frame = self.frames.last_mut().expect("the target is around the jump");
+        let flag = match frame.passing.iter().find(|(other, _)| *other == op) {
+            Some(&(_, flag)) => flag,
+            None => {
+                let flag = self.function.create(Op::Phi, Type::BOOL, self.function.instructions[jump].span);
+                frame.passing.push((op, flag));
+                flag
             }
         };
-        let Some(frame) = self.frames.last_mut().filter(|_| !is_direct) else { return };
-        let span = self.function.instructions[jump].span;
-        let flag = frame.passing.iter().find(|(other, _)| *other == op).map(|&(_, flag)| flag).unwrap_or_else(|| {
-            frame.passing.push((op, self.function.create(Op::Phi, Type::BOOL, span)));
-            frame.passing[frame.passing.len() - 1].1
-        });
         self.function.instructions[jump].op = Op::Break { target: frame.construct, value: None };
         let set = self.assign(flag, true);
         let values = &mut self.function.regions[region];
@@ -163,7 +213,7 @@ impl Flattener<'_> {
     }
 
     /// Clears `flag` before the construct at `index`, and takes `jump` after it if the flag was set.
-    fn resume(&mut self, region: RegionId, index: usize, jump: Op, flag: ValueId) {
+    fn test_flag_after(&mut self, region: RegionId, index: usize, jump: Op, flag: ValueId) {
         let span = self.function.instructions[flag].span;
         let jump = self.function.create(jump, Type::Void, span);
         let [then, otherwise] = [vec![jump], Vec::new()].map(|arm| self.function.regions.push(arm));

@@ -21,6 +21,7 @@ pub struct Candidate {
     pub is_debug: bool,
 }
 
+/// Whether to copy an optimised function into all of its callers.
 pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate) -> bool {
     let layouts = || {
         function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]).map(|ty| module.layout(ty))

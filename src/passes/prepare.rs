@@ -6,6 +6,7 @@
 use crate::index::Table;
 use crate::ir::{Definition, Function, Module, Op, RegionId, Type, ValueId};
 
+/// From [`Phase::Analysed`](crate::ir::Phase::Analysed) to the next phase, in place.
 pub fn prepare(module: &Module, function: &mut Function) {
     let Some(body) = function.body else { return };
     let labels = vec![Label::default(); function.instructions.len()].into();
@@ -43,7 +44,7 @@ impl Preparer<'_> {
                     Some(Op::Break { target: self.labels[target].moved.unwrap_or(target), value: None })
                 }
                 ref op if op.is_construct() => {
-                    self.construct(value);
+                    self.prepare_construct(value);
                     values.extend(self.labels[value].moved);
                     None
                 }
@@ -61,7 +62,7 @@ impl Preparer<'_> {
         matches!(self.module.definition(self.function.type_of(value)), Some(Definition::Union { .. }))
     }
 
-    fn construct(&mut self, value: ValueId) {
+    fn prepare_construct(&mut self, value: ValueId) {
         let regions = self.function.op(value).regions();
         if self.function.type_of(value) != Type::Void {
             self.labels[value].moved = Some(self.displace(value, Op::Phi));

@@ -32,6 +32,7 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// `caller` is the id of `function`, which need not be in the module at the moment.
     pub fn of(module: &Module, caller: FunctionId, function: &Function) -> Self {
         let mut summary = Self::default();
         let (mut has_calls, mut first, mut last) = (false, u32::MAX, 0);

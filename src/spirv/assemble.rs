@@ -72,6 +72,7 @@ pub fn assemble<'a>(text: &'a str, splice: impl Fn(&str) -> Option<&'a str>) -> 
 }
 
 impl Token<'_> {
+    /// An error that points at this token.
     pub fn error(self, message: impl Into<String>) -> AssemblyError {
         AssemblyError { offset: self.offset, message: message.into() }
     }
@@ -298,9 +299,10 @@ impl<'a> Parser<'a, '_> {
                 false => Ok(()),
             };
         }
-        let number = token.word().ok().filter(|_| set == ExtendedSet::Other);
-        let unknown = || token.error(format!("'{}' is not an instruction of this set", token.text));
-        self.pieces.push(Piece::Word(number.ok_or_else(unknown)?));
+        let (ExtendedSet::Other, Ok(number)) = (set, token.word()) else {
+            return Err(token.error(format!("'{}' is not an instruction of this set", token.text)));
+        };
+        self.pieces.push(Piece::Word(number));
         self.operands(&[LogicalOperand { kind: OperandKind::IdRef, quantifier: OperandQuantifier::ZeroOrMore }])
     }
 }

@@ -16,6 +16,7 @@ fn text(op: Op, operands: &[u32]) -> String {
 }
 
 impl<'t> Template<'t, '_, '_> {
+    /// Emits a statement that belongs outside the function.
     pub(super) fn declaration(&mut self, statement: &Statement<'t>, section: Section) -> Result<()> {
         let op = statement.op;
         let refuse = |message: String| Err(AssemblyError { offset: statement.offset, message });
@@ -49,7 +50,7 @@ impl<'t> Template<'t, '_, '_> {
             }
             _ => {
                 fragment.push(section, op, &operands);
-                self.require(statement, &operands);
+                self.require_capabilities(statement, &operands);
             }
         }
         Ok(())
@@ -94,7 +95,7 @@ impl<'t> Template<'t, '_, '_> {
         let ty = statement.result_type.map(|_| operands[0]);
         self.names.insert(result.text, Binding { id, ty });
         operands.insert(usize::from(ty.is_some()), id);
-        self.require(statement, &operands);
+        self.require_capabilities(statement, &operands);
         Ok(())
     }
 

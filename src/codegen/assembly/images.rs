@@ -116,7 +116,8 @@ impl Template<'_, '_, '_> {
     fn image(&self, subject: Typed, has_sampler: bool) -> Result<Image> {
         let definition = match self.definition(subject.ty) {
             Some((Op::TypeSampledImage, &[image])) if has_sampler => self.definition(image),
-            definition => definition.filter(|_| !has_sampler),
+            _ if has_sampler => None,
+            definition => definition,
         };
         let Some((Op::TypeImage, &[texel, dimensions, _, arrayed, multisampled, usage, ..])) = definition else {
             return self.refuse(subject, if has_sampler { "a sampled image" } else { "an image" });

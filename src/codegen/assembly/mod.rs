@@ -40,7 +40,8 @@ pub fn emit(emitter: &mut Emitter, assembly: &Assembly, ty: Type) -> Option<u32>
         extents: FxHashMap::default(),
         names: FxHashMap::default(),
     };
-    let result = template.run().map_err(|error| parsed.locate(span, error)).and_then(|()| template.output(ty));
+    let result =
+        template.emit_statements().map_err(|error| parsed.locate(span, error)).and_then(|()| template.output(ty));
     result.unwrap_or_else(|error| {
         emitter.fragment.fail(error);
         Some(emitter.fragment.new_id())
@@ -77,7 +78,7 @@ fn section(statement: &Statement) -> Option<Section> {
 }
 
 impl<'t> Template<'t, '_, '_> {
-    fn run(&mut self) -> Result<()> {
+    fn emit_statements(&mut self) -> Result<()> {
         let statements = self.statements;
         self.reserve_ids()?;
         if statements.iter().any(|statement| statement.op == Op::Label || grammar::is_terminator(statement.op)) {
@@ -96,7 +97,7 @@ impl<'t> Template<'t, '_, '_> {
                 None => self.instruction(statement)?,
             }
         }
-        self.reopen();
+        self.ensure_open_block();
         Ok(())
     }
 
@@ -115,7 +116,7 @@ impl<'t> Template<'t, '_, '_> {
     }
 
     /// What follows a terminator goes into a block that nothing reaches.
-    fn reopen(&mut self) {
+    fn ensure_open_block(&mut self) {
         if !self.emitter.flow.is_open() {
             let label = self.emitter.fragment.new_id();
             self.emitter.start_block(label);
@@ -124,7 +125,7 @@ impl<'t> Template<'t, '_, '_> {
 
     fn instruction(&mut self, statement: &Statement<'t>) -> Result<()> {
         if statement.op != Op::Label {
-            self.reopen();
+            self.ensure_open_block();
         }
         let mut operands = self.operands(statement)?;
         self.check_types(statement)?;
@@ -135,7 +136,7 @@ impl<'t> Template<'t, '_, '_> {
             self.names.insert(result.text, Binding { id, ty });
             operands.insert(usize::from(ty.is_some()), id);
         }
-        self.require(statement, &operands);
+        self.require_capabilities(statement, &operands);
         match statement.op {
             Op::Variable => self.emitter.variables.push(statement.op, &operands),
             Op::Label => {
@@ -156,7 +157,7 @@ impl<'t> Template<'t, '_, '_> {
     }
 
     /// Declares the capabilities that a statement needs. `operands` include the result.
-    fn require(&mut self, statement: &Statement, operands: &[u32]) {
+    fn require_capabilities(&mut self, statement: &Statement, operands: &[u32]) {
         let first_type = self.type_of_first_operand(statement);
         let fragment = &mut *self.emitter.fragment;
         let mut buffer = InstructionBuffer::default();
@@ -171,13 +172,11 @@ impl<'t> Template<'t, '_, '_> {
             }
             (Op::ImageWrite, _) if lacks_format => fragment.require(Capability::StorageImageWriteWithoutFormat),
             (Op::ExtInst, &[_, _, _, number, ..]) if !fragment.is_opencl() => {
-                let syntax = ExtendedSet::Glsl.by_number(number).filter(|_| {
-                    fragment.definition(operands[2]) == Some((Op::ExtInstImport, &string_words(b"GLSL.std.450")))
-                });
-                syntax
-                    .into_iter()
-                    .flat_map(|syntax| syntax.capabilities)
-                    .for_each(|&capability| fragment.require(capability));
+                let is_glsl =
+                    fragment.definition(operands[2]) == Some((Op::ExtInstImport, &string_words(b"GLSL.std.450")));
+                if is_glsl && let Some(syntax) = ExtendedSet::Glsl.by_number(number) {
+                    syntax.capabilities.iter().for_each(|&capability| fragment.require(capability));
+                }
             }
             _ => {}
         }
@@ -290,7 +289,10 @@ impl<'t> Template<'t, '_, '_> {
     }
 
     fn output(&mut self, ty: Type) -> std::result::Result<Option<u32>, Error> {
-        let Some(name) = self.assembly.output.as_deref().filter(|_| ty != Type::Void) else { return Ok(None) };
+        if ty == Type::Void {
+            return Ok(None);
+        }
+        let Some(name) = self.assembly.output.as_deref() else { return Ok(None) };
         let Some(&Binding { id, ty: found }) = self.names.get(name) else {
             return Err(Error::new(self.span, format!("the assembly does not define its output '%{name}'")));
         };

@@ -220,6 +220,7 @@ impl<'t> Template<'t, '_, '_> {
         if subject.ty == wanted { Ok(()) } else { self.refuse(subject, &self.describe(wanted)) }
     }
 
+    /// The error that `subject` is not `wanted`, which is a noun with its article.
     pub(super) fn refuse<T>(&self, subject: Typed, wanted: &str) -> Result<T> {
         let (name, found) = (subject.name.text, self.describe(subject.ty));
         let other = if found == wanted { " of another type" } else { "" };
@@ -238,6 +239,7 @@ impl<'t> Template<'t, '_, '_> {
         }
     }
 
+    /// `None` unless the type is a scalar or a vector.
     pub(super) fn numbers(&self, ty: u32) -> Option<Numbers> {
         let scalar = |class, bits, is_signed| Some(Numbers { class, bits, is_signed, lanes: 1, lane: ty });
         match self.definition(ty)? {
@@ -249,6 +251,7 @@ impl<'t> Template<'t, '_, '_> {
         }
     }
 
+    /// A type in words, for a message.
     pub(super) fn describe(&self, ty: u32) -> String {
         let Some(Numbers { class, bits, is_signed, lanes, .. }) = self.numbers(ty) else {
             return self.definition(ty).map_or("another type".into(), |(op, _)| format!("an Op{op:?}"));

@@ -28,16 +28,21 @@ impl Emitter<'_, '_> {
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: ValueId, ty: Type) -> u32 {
         use UnaryOperator::*;
         let function = match operator {
-            Negate if ty.is_float() => return self.apply(Op::FNegate, ty, &[operand], &[]),
-            Not if ty.lane() == Some(Scalar::Bool) => return self.apply(Op::LogicalNot, ty, &[operand], &[]),
+            Negate if ty.is_float() => return self.compute_from_values(Op::FNegate, ty, &[operand], &[]),
+            Not if ty.lane() == Some(Scalar::Bool) => {
+                return self.compute_from_values(Op::LogicalNot, ty, &[operand], &[]);
+            }
             Negate | Not => {
-                let result =
-                    if operator == Not { self.apply(Op::Not, ty, &[operand], &[]) } else { self.negate(operand, ty) };
+                let result = if operator == Not {
+                    self.compute_from_values(Op::Not, ty, &[operand], &[])
+                } else {
+                    self.negate(operand, ty)
+                };
                 return self.normalise(result, ty);
             }
             Abs if !ty.is_float() => return self.magnitude(operand, ty),
-            PopCount => return self.apply(Op::BitCount, ty, &[operand], &[]),
-            BitReverse => return self.apply(Op::BitReverse, ty, &[operand], &[]),
+            PopCount => return self.compute_from_values(Op::BitCount, ty, &[operand], &[]),
+            BitReverse => return self.compute_from_values(Op::BitReverse, ty, &[operand], &[]),
             LeadingZeros => (Glsl::FindUMsb, OpenCl::clz),
             Abs => (Glsl::FAbs, OpenCl::fabs),
             Sqrt => (Glsl::Sqrt, OpenCl::sqrt),
@@ -68,7 +73,7 @@ impl Emitter<'_, '_> {
     /// Wraps. OpenCL drivers assume that `OpSNegate` does not.
     fn negate(&mut self, operand: ValueId, ty: Type) -> u32 {
         if !self.fragment.is_opencl() {
-            return self.apply(Op::SNegate, ty, &[operand], &[]);
+            return self.compute_from_values(Op::SNegate, ty, &[operand], &[]);
         }
         let operands = [self.fragment.bits(ty, 0), self.id(operand)];
         self.compute(Op::ISub, ty, &operands)
@@ -147,7 +152,7 @@ impl Emitter<'_, '_> {
             Comparison::Greater => [Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan],
             Comparison::GreaterEqual => [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual],
         };
-        self.apply(by_kind(operand, float, signed, unsigned), ty, &[left, right], &[])
+        self.compute_from_values(by_kind(operand, float, signed, unsigned), ty, &[left, right], &[])
     }
 
     pub(super) fn multiply_add(&mut self, operands: [ValueId; 3], ty: Type) -> u32 {

@@ -43,6 +43,7 @@ impl Flow {
         }
     }
 
+    /// Whether the current block still lacks its terminator.
     pub fn is_open(&self) -> bool {
         self.block.is_some()
     }
@@ -63,16 +64,21 @@ impl Flow {
         self.take_edge();
         let construct = self.construct(target);
         construct.is_left |= !repeats;
-        construct.repetition.as_ref().filter(|_| repeats).map_or(construct.merge, |repetition| repetition.0)
+        match construct.repetition {
+            Some((next, _)) if repeats => next,
+            _ => construct.merge,
+        }
     }
 }
 
 impl Emitter<'_, '_> {
+    /// The block before it must have been terminated.
     pub fn start_block(&mut self, label: u32) {
         self.code.push(spec::Op::Label, &[label]);
         (self.flow.block, self.line) = (Some(label), None);
     }
 
+    /// Ends the current block. Nothing may be emitted until another starts.
     pub fn terminate(&mut self, op: spec::Op, operands: &[u32]) {
         self.code.push(op, operands);
         self.flow.block = None;
@@ -88,13 +94,14 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Emits a construct or a jump, or notes an `Assign` for the next edge.
     pub(super) fn control(&mut self, value: ValueId, op: &Op) {
         match *op {
             Op::Assign { phi, value } => {
                 let id = self.id(value);
                 return self.flow.pending.push((phi, id));
             }
-            Op::If { condition, then, otherwise } if self.loop_guard(condition, [then, otherwise]) => return,
+            Op::If { condition, then, otherwise } if self.try_loop_guard(condition, [then, otherwise]) => return,
             _ => self.leave_header(),
         }
         match *op {
@@ -126,7 +133,7 @@ impl Emitter<'_, '_> {
     fn enter(&mut self, value: ValueId) -> u32 {
         let merge = self.fragment.new_id();
         self.flow.constructs.push(Construct { value, merge, is_left: false, repetition: None });
-        self.fragment.limit(self.flow.constructs.len(), MAX_NESTING, "nested branches and loops");
+        self.fragment.enforce_limit(self.flow.constructs.len(), MAX_NESTING, "nested branches and loops");
         merge
     }
 
@@ -147,15 +154,17 @@ impl Emitter<'_, '_> {
     }
 
     /// Emits the assignments among `values` if they are all that there is.
-    fn only_assignments(&mut self, values: &[ValueId]) -> bool {
+    fn try_assignments_only(&mut self, values: &[ValueId]) -> bool {
         let function = self.function;
         let holds = values.iter().all(|&value| matches!(function.op(value), Op::Assign { .. }));
-        values.iter().filter(|_| holds).for_each(|&value| self.control(value, function.op(value)));
+        if holds {
+            values.iter().for_each(|&value| self.control(value, function.op(value)));
+        }
         holds
     }
 
-    /// An `If` that does nothing but leave a loop needs no construct of its own.
-    fn loop_guard(&mut self, condition: ValueId, arms: [RegionId; 2]) -> bool {
+    /// An `If` that does nothing but leave a loop needs no construct of its own. Emits it, if it is one.
+    fn try_loop_guard(&mut self, condition: ValueId, arms: [RegionId; 2]) -> bool {
         let (exit, values) = match arms.map(|arm| &self.function.regions[arm][..]) {
             [values, []] => (0, values),
             [[], values] => (1, values),
@@ -164,7 +173,7 @@ impl Emitter<'_, '_> {
         let Some((&last, assignments)) = values.split_last() else { return false };
         let Op::Break { target, .. } = *self.function.op(last) else { return false };
         let innermost = self.flow.constructs.last().filter(|construct| construct.repetition.is_some());
-        if innermost.is_none_or(|construct| construct.value != target) || !self.only_assignments(assignments) {
+        if innermost.is_none_or(|construct| construct.value != target) || !self.try_assignments_only(assignments) {
             return false;
         }
         let (condition, next) = (self.id(condition), self.fragment.new_id());
@@ -181,7 +190,7 @@ impl Emitter<'_, '_> {
     fn conditional(&mut self, value: ValueId, condition: ValueId, arms: [RegionId; 2]) {
         let (condition, merge) = (self.id(condition), self.enter(value));
         // One arm may be just the edge from the header to the merge block.
-        let direct = [1, 0].into_iter().find(|&arm| self.only_assignments(&self.function.regions[arms[arm]]));
+        let direct = [1, 0].into_iter().find(|&arm| self.try_assignments_only(&self.function.regions[arms[arm]]));
         let labels = [0, 1]
             .map(|arm| if direct == Some(arm) { self.flow.edge_to(value, false) } else { self.fragment.new_id() });
         self.perform(spec::Op::SelectionMerge, &[merge, 0]);
@@ -211,7 +220,7 @@ impl Emitter<'_, '_> {
             arms.insert(arms.len() - 1, (label, *body));
             operands.extend(literals.iter().flat_map(|&literal| [literal, label]));
         }
-        self.fragment.limit(operands.len() / 2 - 1, MAX_CASES, "cases in one switch");
+        self.fragment.enforce_limit(operands.len() / 2 - 1, MAX_CASES, "cases in one switch");
         self.perform(spec::Op::SelectionMerge, &[merge, 0]);
         self.terminate(spec::Op::Switch, &operands);
         arms.into_iter().for_each(|(label, body)| self.arm(value, label, body));
@@ -239,6 +248,8 @@ impl Emitter<'_, '_> {
         self.leave();
     }
 
+    /// Emits a phi from the edges that have been taken to it. In a loop's header, the value of the edge back is
+    /// patched in when the loop ends.
     pub(super) fn phi(&mut self, phi: ValueId, ty: Type) -> u32 {
         if self.module.layout(ty).has_handle {
             let error = Error::unsupported(self.fragment.span, "choosing an image or a sampler at run time");

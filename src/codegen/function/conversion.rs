@@ -32,6 +32,7 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Between native types. A narrow result is extended through its register.
     pub(super) fn convert(&mut self, operand: ValueId, ty: Type) -> u32 {
         let (id, from) = (self.id(operand), self.function.type_of(operand));
         let op = match (from.lane(), ty.lane()) {
@@ -74,6 +75,7 @@ impl Emitter<'_, '_> {
         if keeps_value { result } else { self.normalise(result, to) }
     }
 
+    /// Between native types of one width, whose registers may differ.
     pub(super) fn bitcast(&mut self, operand: ValueId, ty: Type) -> u32 {
         let (id, from) = (self.id(operand), self.function.type_of(operand));
         let half = Type::Scalar(Scalar::Float { bits: 16 });
@@ -146,7 +148,7 @@ impl Emitter<'_, '_> {
         }
         let leaves = self.module.layout(ty).leaves as usize;
         if leaves > MAX_OPERANDS {
-            self.fragment.limit(leaves, MAX_OPERANDS, "items in one value");
+            self.fragment.enforce_limit(leaves, MAX_OPERANDS, "items in one value");
             return id;
         }
         let parts = (0..shape.count()).map(|index| {

@@ -14,6 +14,7 @@ use crate::ir::{Definition, Op, Type, ValueId};
 const DEBUG_PRINTF: u32 = 1;
 
 impl Emitter<'_, '_> {
+    /// Returns the id of the result. A `Combine` has none, since each use repeats it.
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, operands: &[ValueId], ty: Type) -> Option<u32> {
         let row = intrinsic.row();
         let subject = row.signature.subject().and_then(|position| self.function.type_of(operands[position]).lane());

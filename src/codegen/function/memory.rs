@@ -21,6 +21,7 @@ pub struct Place {
 }
 
 impl Emitter<'_, '_> {
+    /// Declares a variable in the function's first block, and returns its pointer.
     pub fn variable(&mut self, name: &str, ty: Type, initializer: Option<u32>) -> u32 {
         let pointee = self.fragment.register_type(ty);
         let (pointer, id) = (self.fragment.pointer_type(StorageClass::Function, pointee), self.fragment.new_id());
@@ -30,6 +31,7 @@ impl Emitter<'_, '_> {
         id
     }
 
+    /// The place that a `Global` is, or that an emitted `Local`, `Access` or `Element` made.
     pub fn place(&mut self, value: ValueId) -> Place {
         let Op::Global(id) = *self.function.op(value) else { return self.places[&value] };
         let (global, class) = (&self.module.globals[id], self.fragment.context.class_of(id));
@@ -52,6 +54,7 @@ impl Emitter<'_, '_> {
         self.fragment.pointer_type(place.class, pointee)
     }
 
+    /// Emits a `Local`, an `Access` or an `Element`.
     pub(super) fn new_place(&mut self, op: &Op, space: Space) -> Place {
         match *op {
             Op::Local(ref local) => {
@@ -113,7 +116,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn address_of(&mut self, place: ValueId) -> u32 {
-        self.apply(spec::Op::ConvertPtrToU, self.module.usize(), &[place], &[])
+        self.compute_from_values(spec::Op::ConvertPtrToU, self.module.usize(), &[place], &[])
     }
 
     fn memory_operands(&self, place: Place, alignment: u32) -> Words {
@@ -127,6 +130,7 @@ impl Emitter<'_, '_> {
             .collect()
     }
 
+    /// Returns the contents of a place, in the form that registers have.
     pub(super) fn load(&mut self, pointer: ValueId, alignment: u32) -> u32 {
         let place = self.place(pointer);
         if place.class == StorageClass::Output && self.mesh_limits.is_some() {
@@ -140,6 +144,7 @@ impl Emitter<'_, '_> {
         if place.form == Form::Register { id } else { self.unpack(id, place.ty) }
     }
 
+    /// Converts the value to the form that the place has.
     pub(super) fn store(&mut self, pointer: ValueId, value: ValueId, alignment: u32) {
         use StorageClass::{Input, PushConstant, Uniform, UniformConstant};
         let (place, id) = (self.place(pointer), self.id(value));
@@ -152,11 +157,13 @@ impl Emitter<'_, '_> {
         self.perform(spec::Op::Store, &operands);
     }
 
+    /// `buffer` is the place of the whole struct, whose last member is the array.
     pub(super) fn array_length(&mut self, buffer: ValueId) -> u32 {
         let place = self.place(buffer);
         self.compute(spec::Op::ArrayLength, Type::U32, &[place.id, self.module.shape(place.ty).count() - 1])
     }
 
+    /// Returns the previous contents, unless it is a plain store.
     pub(super) fn atomic(
         &mut self,
         operator: AtomicOperator,

@@ -45,6 +45,8 @@ pub struct Emitter<'f, 'a> {
     line: Option<[u32; 3]>,
 }
 
+/// Adds a function that is in [`Phase::Final`](crate::ir::Phase::Final) to the fragment.
+/// One without a body is imported.
 pub fn emit(fragment: &mut Fragment, id: FunctionId) {
     let module = fragment.context.module;
     let function = &module.functions[id];
@@ -111,7 +113,7 @@ impl Emitter<'_, '_> {
             };
             self.borrowed.insert(global, pointer);
         }
-        self.fragment.limit(self.parameters.len(), MAX_PARAMETERS, "parameters");
+        self.fragment.enforce_limit(self.parameters.len(), MAX_PARAMETERS, "parameters");
         let control = if function.is_noinline { FunctionControl::DONT_INLINE } else { FunctionControl::NONE };
         let ty = self.fragment.intern(spec::Op::TypeFunction, &types);
         self.fragment.push(Section::Functions, spec::Op::Function, &[types[0], result, control.bits(), ty]);
@@ -158,7 +160,7 @@ impl Emitter<'_, '_> {
             let op = if self.function.result == Type::Void { spec::Op::Return } else { spec::Op::Unreachable };
             self.terminate(op, &[]);
         }
-        self.fragment.limit(self.variables.iter().count(), MAX_VARIABLES, "variables in one function");
+        self.fragment.enforce_limit(self.variables.iter().count(), MAX_VARIABLES, "variables in one function");
         let output = self.fragment.output.buffer(Section::Functions);
         output.push(spec::Op::Label, &[entry_block]);
         output.append(&mut self.variables);
@@ -166,7 +168,10 @@ impl Emitter<'_, '_> {
     }
 
     fn receive_parameters(&mut self, is_kernel: bool) {
-        for (value, instruction) in self.function.instructions.iter().filter(|_| !self.function.parameters.is_empty()) {
+        if self.function.parameters.is_empty() {
+            return;
+        }
+        for (value, instruction) in self.function.instructions.iter() {
             let Op::Parameter(index) = instruction.op else { continue };
             let (id, declared) = (self.parameters[index as usize], self.function.parameters[index as usize].ty);
             self.ids[value] = if is_kernel && declared.lane().is_some() && declared.is_native() {
@@ -177,6 +182,7 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Emits a region into the current block. The block at its end stays open unless the region ends in a jump.
     pub fn region(&mut self, region: RegionId) {
         for &value in &self.function.regions[region] {
             let instruction = &self.function.instructions[value];
@@ -197,17 +203,21 @@ impl Emitter<'_, '_> {
             Op::Convert(operand) => self.convert(operand, ty),
             Op::Bitcast(operand) => self.bitcast(operand, ty),
             Op::Select { condition, if_true, if_false } => self.select(condition, if_true, if_false, ty),
-            Op::Reduce(BinaryOperator::And, vector) => self.apply(spec::Op::All, ty, &[vector], &[]),
-            Op::Reduce(_, vector) => self.apply(spec::Op::Any, ty, &[vector], &[]),
-            Op::Scale(vector, factor) => self.apply(spec::Op::VectorTimesScalar, ty, &[vector, factor], &[]),
-            Op::Construct(ref parts) => self.apply(spec::Op::CompositeConstruct, ty, parts, &[]),
+            Op::Reduce(BinaryOperator::And, vector) => self.compute_from_values(spec::Op::All, ty, &[vector], &[]),
+            Op::Reduce(_, vector) => self.compute_from_values(spec::Op::Any, ty, &[vector], &[]),
+            Op::Scale(vector, factor) => {
+                self.compute_from_values(spec::Op::VectorTimesScalar, ty, &[vector, factor], &[])
+            }
+            Op::Construct(ref parts) => self.compute_from_values(spec::Op::CompositeConstruct, ty, parts, &[]),
             Op::Splat(part) => {
                 let count = (self.module.shape(ty).count() as usize).min(MAX_OPERANDS);
-                self.apply(spec::Op::CompositeConstruct, ty, &vec![part; count], &[])
+                self.compute_from_values(spec::Op::CompositeConstruct, ty, &vec![part; count], &[])
             }
-            Op::Extract(whole, index) => self.apply(spec::Op::CompositeExtract, ty, &[whole], &[index]),
-            Op::Insert { vector, lane, value } => self.apply(spec::Op::CompositeInsert, ty, &[value, vector], &[lane]),
-            Op::Shuffle(first, second, ref lanes) => self.apply(
+            Op::Extract(whole, index) => self.compute_from_values(spec::Op::CompositeExtract, ty, &[whole], &[index]),
+            Op::Insert { vector, lane, value } => {
+                self.compute_from_values(spec::Op::CompositeInsert, ty, &[value, vector], &[lane])
+            }
+            Op::Shuffle(first, second, ref lanes) => self.compute_from_values(
                 spec::Op::VectorShuffle,
                 ty,
                 &[first, second],
@@ -279,9 +289,9 @@ impl Emitter<'_, '_> {
     }
 
     /// Emits an instruction on IR values followed by literals.
-    fn apply(&mut self, op: spec::Op, ty: Type, values: &[ValueId], literals: &[u32]) -> u32 {
+    fn compute_from_values(&mut self, op: spec::Op, ty: Type, values: &[ValueId], literals: &[u32]) -> u32 {
         let operands: Words = values.iter().map(|&value| self.id(value)).chain(literals.iter().copied()).collect();
-        self.fragment.limit(operands.len() + 2, MAX_OPERANDS, "operands in one instruction");
+        self.fragment.enforce_limit(operands.len() + 2, MAX_OPERANDS, "operands in one instruction");
         self.compute(op, ty, &operands)
     }
 
@@ -291,6 +301,7 @@ impl Emitter<'_, '_> {
         self.compute_as(op, ty, operands)
     }
 
+    /// The same for a result of any SPIR-V type.
     pub fn compute_as(&mut self, op: spec::Op, ty: u32, operands: &[u32]) -> u32 {
         let id = self.fragment.new_id();
         self.mark_line();
@@ -304,6 +315,7 @@ impl Emitter<'_, '_> {
         self.code.push(op, operands);
     }
 
+    /// Emits an `OpLine` if the module has lines, and the current span is on a new one.
     pub fn mark_line(&mut self) {
         if let Some(line) = self.fragment.line(self.fragment.span)
             && self.line.replace(line).is_none_or(|previous| previous[..2] != line[..2])

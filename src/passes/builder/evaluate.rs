@@ -32,6 +32,7 @@ fn float_bits(scalar: Scalar, value: f64) -> Option<u64> {
     }
 }
 
+/// Operands are zero-extended, here and below. A result may have bits beyond its width, for the caller to drop.
 pub fn unary(operator: UnaryOperator, scalar: Scalar, bits: u64) -> Option<u64> {
     use UnaryOperator::*;
     let width = u32::from(scalar.bits());

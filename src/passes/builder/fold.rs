@@ -83,6 +83,7 @@ impl Builder<'_> {
         })
     }
 
+    /// A constant of the module. One that is an address may add an instruction to the current region.
     pub fn constant(&mut self, id: ConstantId) -> ValueId {
         self.add(Op::Constant(id), self.module.constants[id].ty)
     }
@@ -138,7 +139,10 @@ impl Builder<'_> {
             (Or, _) if is_full => Some(right),
             (AddWrap | And | Or | Xor | MultiplyWrap, _) => {
                 let &Op::Binary(inner, operand, first) = self.op(left) else { return None };
-                let first = self.uniform_bits(first).filter(|_| inner == operator)?;
+                if inner != operator {
+                    return None;
+                }
+                let first = self.uniform_bits(first)?;
                 let combined = self.uniform(ty, evaluate::binary(operator, scalar, first, constant)?)?;
                 Some(self.binary(operator, operand, combined))
             }

@@ -39,7 +39,7 @@ pub struct Builder<'m> {
     last_effect: ValueId,
     /// How many parts of values have been visited one by one.
     visited_parts: usize,
-    /// Where the function went past the limit of instructions. It is nonsense from there on, and is never finished.
+    /// Where the function went past the limit of instructions. It is nonsense from there on, and is never handed out.
     exhausted_at: Option<Span>,
 }
 
@@ -117,6 +117,7 @@ impl<'m> Builder<'m> {
         }
     }
 
+    /// Whether a value is a constant, and so floats. The address of a global is not one.
     pub fn is_constant(&self, value: ValueId) -> bool {
         match self.op(value) {
             Op::Bits(_) | Op::Constant(_) | Op::Undefined => true,
@@ -132,7 +133,7 @@ impl<'m> Builder<'m> {
 
     /// Makes an instruction without listing it. A construct starts this way, so that jumps can name it.
     pub fn create(&mut self, op: Op, ty: Type) -> ValueId {
-        self.count(self.homes.len() + 1);
+        self.enforce_limit(self.homes.len() + 1);
         self.homes.push(None);
         self.function.instructions.push(Instruction { op, ty, span: self.span })
     }
@@ -142,11 +143,11 @@ impl<'m> Builder<'m> {
     /// `None` past the limit, where an undefined value does as well as any result.
     pub fn indices(&mut self, range: Range<u32>) -> Option<Range<u32>> {
         self.visited_parts += range.len();
-        self.count(self.visited_parts);
+        self.enforce_limit(self.visited_parts);
         if self.is_exhausted() { None } else { Some(range) }
     }
 
-    fn count(&mut self, instructions: usize) {
+    fn enforce_limit(&mut self, instructions: usize) {
         if !Limit::Instructions.admits(instructions) {
             self.exhausted_at.get_or_insert(self.span);
         }
@@ -157,23 +158,26 @@ impl<'m> Builder<'m> {
         self.exhausted_at.is_some()
     }
 
-    pub fn finish(self) -> Result<Function, Error> {
+    /// The new function, unless it went past the limit of instructions.
+    pub fn into_function(self) -> Result<Function, Error> {
         match self.exhausted_at {
             Some(span) => Err(Limit::Instructions.error(span)),
             None => Ok(self.function),
         }
     }
 
-    /// Makes the instruction that a construct will be, for [`Self::complete`].
+    /// Makes the instruction that a construct will be, for [`Self::place_construct`].
     pub fn label(&mut self) -> ValueId {
         self.create(Op::Unreachable, Type::Void)
     }
 
-    pub fn complete(&mut self, label: ValueId, construct: Op) {
+    /// Gives a label its operation once the regions are built, and lists it.
+    pub fn place_construct(&mut self, label: ValueId, construct: Op) {
         self.function.instructions[label].op = construct;
         self.place(label);
     }
 
+    /// Lists an instruction from [`Self::create`] at the end of the current region.
     pub fn place(&mut self, value: ValueId) {
         self.homes[value] = Some(self.region);
         self.function.regions[self.region].push(value);
@@ -221,6 +225,7 @@ impl<'m> Builder<'m> {
         self.function.regions[region].insert(position, assign);
     }
 
+    /// Whether the current region has ended in a jump, so that nothing more may be added to it.
     pub fn is_terminated(&self) -> bool {
         self.function.is_terminated(self.region)
     }

@@ -16,6 +16,7 @@ impl<'m> Rewriter<'m> {
         Self { old, builder: Builder::new(module, old), values: vec![None; old.instructions.len()].into() }
     }
 
+    /// Makes later uses of `old` use `new`.
     pub fn define(&mut self, old: ValueId, new: ValueId) {
         self.values[old] = Some(new);
     }
@@ -75,7 +76,7 @@ pub trait Rewrite<'m>: Sized {
                     self.builder().forget_loads();
                 }
                 op.map_regions(|region| self.nested(|this| this.region(region)));
-                self.builder().complete(label, op);
+                self.builder().place_construct(label, op);
                 label
             }
             _ => self.builder().add(op, ty),
@@ -100,12 +101,14 @@ pub trait Rewrite<'m>: Sized {
         }
     }
 
+    /// Rewrites the whole of the old function.
     fn body(&mut self) {
         if let Some(body) = self.rewriter().old.body {
             self.region(body);
         }
     }
 
+    /// Returns a new region, with what the closure emits. No construct holds it yet.
     fn nested(&mut self, build: impl FnOnce(&mut Self)) -> RegionId {
         let outer = self.builder().open();
         build(self);
@@ -116,9 +119,10 @@ pub trait Rewrite<'m>: Sized {
     fn branch(&mut self, condition: ValueId, mut build: impl FnMut(&mut Self, bool)) {
         let label = self.builder().label();
         let [then, otherwise] = [true, false].map(|arm| self.nested(|this| build(this, arm)));
-        self.builder().complete(label, Op::If { condition, then, otherwise });
+        self.builder().place_construct(label, Op::If { condition, then, otherwise });
     }
 
+    /// Emits an `If` that leaves the construct `target`.
     fn break_if(&mut self, condition: ValueId, target: ValueId) {
         self.branch(condition, |this, holds| {
             if holds {
@@ -140,6 +144,6 @@ pub trait Rewrite<'m>: Sized {
             let next = this.builder().binary_with(BinaryOperator::Add, index, 1);
             this.builder().store(counter, next);
         });
-        self.builder().complete(label, Op::Loop(body));
+        self.builder().place_construct(label, Op::Loop(body));
     }
 }

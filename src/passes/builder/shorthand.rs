@@ -26,6 +26,7 @@ impl Builder<'_> {
         }
     }
 
+    /// A constant `u32`.
     pub fn word(&mut self, word: u32) -> ValueId {
         self.bits(Type::U32, word.into())
     }
@@ -34,6 +35,7 @@ impl Builder<'_> {
         self.add_unfolded(Op::Undefined, ty)
     }
 
+    /// The bits of a constant that has no parts.
     pub fn as_bits(&self, value: ValueId) -> Option<u64> {
         match *self.op(value) {
             Op::Bits(bits) => Some(bits),
@@ -62,6 +64,7 @@ impl Builder<'_> {
         self.add(Op::Compare(comparison, left, right), self.type_of(left).with_lane(Scalar::Bool))
     }
 
+    /// A comparison with a constant on the right.
     pub fn compare_with(&mut self, comparison: Comparison, left: ValueId, right: u64) -> ValueId {
         let right = self.integer(self.type_of(left), right);
         self.compare(comparison, left, right)
@@ -79,6 +82,7 @@ impl Builder<'_> {
         self.add(Op::Select { condition, if_true, if_false }, self.type_of(if_true))
     }
 
+    /// One part of the value's [shape](crate::ir::Shape).
     pub fn extract(&mut self, whole: ValueId, index: u32) -> ValueId {
         self.add(Op::Extract(whole, index), self.module.shape(self.type_of(whole)).part(index).0)
     }
@@ -106,6 +110,7 @@ impl Builder<'_> {
         variable
     }
 
+    /// Promises no alignment, and nor does [`Self::store`].
     pub fn load(&mut self, pointer: ValueId, ty: Type) -> ValueId {
         self.add(Op::Load { pointer, alignment: 1 }, ty)
     }

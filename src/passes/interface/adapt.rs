@@ -53,18 +53,24 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
             } else {
                 continue;
             };
-            prologue.finish(&mut module.functions[function], id, value);
+            prologue.store_on_entry(&mut module.functions[function], id, value);
             adapted.push(id);
         }
     }
     adapted.into_iter().for_each(|id| make_private(module, &mut interface, id));
-    // Constant data needs no descriptor: outside OpenCL each invocation has it in private memory.
-    for global in module.globals.as_mut_slice().iter_mut().filter(|_| !options.is_opencl()) {
+    if !options.is_opencl() {
+        make_constant_data_private(module);
+    }
+    interface
+}
+
+/// Constant data needs no descriptor: in a shader each invocation has it in private memory.
+fn make_constant_data_private(module: &mut Module) {
+    for global in module.globals.as_mut_slice() {
         if global.space == Space::Constant && global.initializer.is_some() {
             global.space = Space::Private;
         }
     }
-    interface
 }
 
 /// An input that a fragment shader needs flat must not be so in another stage. One that both read becomes a private
@@ -90,7 +96,7 @@ fn separate_flat_inputs(module: &mut Module, interface: &mut Interface) {
         interface.built_ins.extend(interface.built_ins.get(&id).map(|&variable| (provider, variable)));
         let (function, mut prologue) = (&mut module.functions[function], Prologue { values: Vec::new(), span });
         let value = prologue.load(function, provider, ty);
-        prologue.finish(function, id, value);
+        prologue.store_on_entry(function, id, value);
     }
     shared.into_iter().for_each(|id| make_private(module, interface, id));
 }
@@ -121,7 +127,7 @@ impl Prologue {
     }
 
     /// Stores `value` in a private global, and puts all of this at the start of the function.
-    fn finish(mut self, function: &mut Function, global: GlobalId, value: ValueId) {
+    fn store_on_entry(mut self, function: &mut Function, global: GlobalId, value: ValueId) {
         let pointer = self.add(function, Op::Global(global), Type::Pointer(Space::Private, None));
         self.add(function, Op::Store { pointer, value, alignment: 1 }, Type::Void);
         prepend(function, self.values);

@@ -16,9 +16,10 @@ enum Rule {
     Scalar,
 }
 
+/// Checks a buffer, and what its physical pointers lead to. Reports the first fault.
 pub fn check_layout(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {
     let mut checker = Checker { module, options, global, seen: FxHashSet::default() };
-    checker.check(global.ty, checker.rule(global.space), &global.name, global.span)
+    checker.check_type(global.ty, checker.rule(global.space), &global.name, global.span)
 }
 
 struct Checker<'m> {
@@ -49,13 +50,13 @@ impl Checker<'_> {
     }
 
     /// `name` and `span` are those of the field that has the type.
-    fn check(&mut self, ty: Type, rule: Rule, name: &str, span: Span) -> Result<(), Error> {
+    fn check_type(&mut self, ty: Type, rule: Rule, name: &str, span: Span) -> Result<(), Error> {
         if !self.seen.insert((ty, rule)) {
             return Ok(());
         }
         match (ty, self.module.shape(ty)) {
             (Type::Pointer(Space::PhysicalStorageBuffer, pointee), _) => pointee.map_or(Ok(()), |pointee| {
-                self.check(self.module.pointees[pointee], self.rule(Space::PhysicalStorageBuffer), name, span)
+                self.check_type(self.module.pointees[pointee], self.rule(Space::PhysicalStorageBuffer), name, span)
             }),
             (Type::Pointer(space, _), _) => {
                 let error =
@@ -72,10 +73,10 @@ impl Checker<'_> {
                     let fix = format!("use elements of {needed} bytes, such as vectors or a padded struct");
                     return Err(self.violation(span, &problem, needed, rule, fix, fits));
                 }
-                self.check(element, rule, name, span)
+                self.check_type(element, rule, name, span)
             }
             (_, Shape::Record(members)) => members.iter().try_for_each(|member| {
-                self.check(member.ty, rule, &member.name, member.span)?;
+                self.check_type(member.ty, rule, &member.name, member.span)?;
                 self.check_member(members, member, rule)
             }),
             _ => Ok(()),

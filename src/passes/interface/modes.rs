@@ -29,7 +29,8 @@ pub fn mode_family(mode: ExecutionMode) -> ExecutionMode {
     }
 }
 
-pub fn apply(module: &mut Module, interface: &mut Interface, modes: &[Mode]) -> Vec<Error> {
+/// Checks the execution modes that assembly gives, and records them in the entry points or in `interface`.
+pub fn apply_modes(module: &mut Module, interface: &mut Interface, modes: &[Mode]) -> Vec<Error> {
     let mut errors = Vec::new();
     for (index, given) in modes.iter().enumerate() {
         let entries = module.entry_points.iter().filter(|entry| entry.function == given.function);

@@ -59,7 +59,7 @@ pub fn survey(
             Declaration::Mode(mode) => modes.push(mode),
         }
     }
-    errors.extend(modes::apply(module, interface, &modes));
+    errors.extend(modes::apply_modes(module, interface, &modes));
     uses
 }
 

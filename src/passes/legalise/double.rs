@@ -24,6 +24,7 @@ fn inverse_factorial(n: u32) -> f64 {
 }
 
 impl Legaliser<'_> {
+    /// A transcendental function of an `f64`, which GLSL has only for narrower floats.
     pub(super) fn double_function(&mut self, operator: UnaryOperator, x: ValueId) -> ValueId {
         let result = match operator {
             UnaryOperator::Exp | UnaryOperator::Exp2 => self.exponential(x, operator == UnaryOperator::Exp2),

@@ -28,6 +28,7 @@ impl Legaliser<'_> {
         self.rewriter.builder.integer(self.type_of(like), bits)
     }
 
+    /// Does an operation on `f16` in `f32`, and rounds the result.
     pub(super) fn in_single_precision(&mut self, mut op: Op, ty: Type) -> ValueId {
         let single = ty.with_lane(Scalar::Float { bits: 32 });
         op.map_operands(|operand| self.convert(operand, single));
@@ -35,6 +36,7 @@ impl Legaliser<'_> {
         self.convert(result, ty)
     }
 
+    /// A function of one scalar float that is not legal.
     pub(super) fn float_unary(&mut self, operator: UnaryOperator, operand: ValueId) -> ValueId {
         if self.width(operand) == 64 {
             return self.double_function(operator, operand);
@@ -56,6 +58,7 @@ impl Legaliser<'_> {
         self.select(moves, moved, whole)
     }
 
+    /// The remainder with the sign of the divisor, from that with the sign of the dividend.
     pub(super) fn float_modulo(&mut self, left: ValueId, right: ValueId) -> ValueId {
         let remainder = self.binary(Remainder, left, right);
         let raised = self.binary(Add, remainder, right);

@@ -7,6 +7,7 @@ use crate::ir::{Op, Type, UnaryOperator, ValueId};
 use crate::passes::builder::Rewrite;
 
 impl Legaliser<'_> {
+    /// An operator that is not legal, on a scalar integer of any width.
     pub(super) fn integer_unary(&mut self, operator: UnaryOperator, operand: ValueId, ty: Type) -> ValueId {
         let result = match operator {
             UnaryOperator::Negate => {
@@ -22,6 +23,7 @@ impl Legaliser<'_> {
         self.convert(result, ty)
     }
 
+    /// An operator that is not legal, on scalar integers of any width.
     pub(super) fn integer_binary(&mut self, operator: BinaryOperator, left: ValueId, right: ValueId) -> ValueId {
         let is_signed = self.type_of(left).is_signed();
         match operator {

@@ -33,7 +33,7 @@ pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> 
     let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), os, error: None };
     legaliser.body();
     let Legaliser { rewriter, error, .. } = legaliser;
-    *function = rewriter.builder.finish()?;
+    *function = rewriter.builder.into_function()?;
     error.map_or(Ok(true), Err)
 }
 

@@ -47,11 +47,13 @@ impl Legaliser<'_> {
         }
     }
 
+    /// Between integers of which at least one has limbs.
     pub(super) fn wide_convert(&mut self, operand: ValueId, ty: Type) -> ValueId {
         let limbs = self.limbs(operand, ty.lane().map_or(1, |scalar| scalar.bits().div_ceil(32)));
         self.join_limbs(limbs, ty)
     }
 
+    /// Compares two integers that have limbs.
     pub(super) fn wide_compare(&mut self, comparison: Comparison, left: ValueId, right: ValueId) -> ValueId {
         let sign_bit = u64::from(self.type_of(left).is_signed()) << ((self.width(left) - 1) % 32);
         let [left, right] = [left, right].map(|operand| {

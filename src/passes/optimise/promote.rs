@@ -24,7 +24,7 @@ pub fn promote<'m>(
     let rewriter = Rewriter::new(module, function);
     let mut promoter = Promoter { rewriter, variables, current, frames: Vec::new(), found_more: false };
     promoter.body();
-    Ok((promoter.rewriter.builder.finish()?, promoter.found_more))
+    Ok((promoter.rewriter.builder.into_function()?, promoter.found_more))
 }
 
 struct Promoter<'m> {
@@ -118,6 +118,7 @@ impl Promoter<'_> {
         }
     }
 
+    /// Starts the frame of a construct, and returns its label.
     fn enter(&mut self, old: ValueId) -> ValueId {
         let slots = self.variables.take_written(self.rewriter.old.op(old));
         let on_entry = slots.iter().map(|&slot| self.slot_value(slot)).collect();
@@ -130,6 +131,7 @@ impl Promoter<'_> {
         self.frames.pop().expect("a construct was entered")
     }
 
+    /// Records what the slots hold on an edge that leaves or repeats the construct at `depth`.
     fn add_edge(&mut self, depth: usize, source: Source, repeats: bool) {
         let values = (0..self.frames[depth].slots.len()).map(|index| self.slot_value(self.frames[depth].slots[index]));
         let edge = Edge { source, values: values.collect() };
@@ -170,10 +172,11 @@ impl Promoter<'_> {
         self.enter(old);
         let body = self.arm(old_body);
         let frame = self.leave();
-        self.finish_block(&frame, body);
+        self.merge_or_dissolve(&frame, body);
     }
 
-    fn finish_block(&mut self, frame: &Frame, body: RegionId) {
+    /// Emits `body` as a `Block`, or without one if its only exit is at its end.
+    fn merge_or_dissolve(&mut self, frame: &Frame, body: RegionId) {
         match &frame.exits[..] {
             [] => self.builder().splice(body),
             [exit] if self.region_of(exit) == body => {
@@ -190,7 +193,7 @@ impl Promoter<'_> {
     fn continue_from(&mut self, frame: &Frame, exit: &Edge, region: RegionId) {
         self.builder().splice(region);
         for (&slot, &value) in frame.slots.iter().zip(&exit.values) {
-            self.current[slot] = Some(self.resolve(value));
+            self.current[slot] = Some(self.skip_copies(value));
         }
     }
 
@@ -207,7 +210,7 @@ impl Promoter<'_> {
         let arms = old_arms.map(|arm| self.arm(arm));
         let frame = self.leave();
         if frame.exits.len() == 2 {
-            if !self.select(&frame, condition, arms) {
+            if !self.try_selections(&frame, condition, arms) {
                 self.merge(&frame, Op::If { condition, then: arms[0], otherwise: arms[1] });
             }
             return;
@@ -222,7 +225,7 @@ impl Promoter<'_> {
         if !is_impossible(arms[guard]) {
             let mut kept = [self.nested(|_| {}); 2];
             kept[guard] = arms[guard];
-            self.builder().complete(label, Op::If { condition, then: kept[0], otherwise: kept[1] });
+            self.builder().place_construct(label, Op::If { condition, then: kept[0], otherwise: kept[1] });
         }
         match frame.exits.first() {
             Some(exit) => self.continue_from(&frame, exit, arms[1 - guard]),
@@ -231,7 +234,7 @@ impl Promoter<'_> {
     }
 
     /// Replaces an `If` by selections if its arms are cheap and harmless.
-    fn select(&mut self, frame: &Frame, condition: ValueId, arms: [RegionId; 2]) -> bool {
+    fn try_selections(&mut self, frame: &Frame, condition: ValueId, arms: [RegionId; 2]) -> bool {
         let function = &self.rewriter.builder.function;
         let is_cheap = |arm: RegionId| {
             let values = &function.regions[arm];
@@ -263,6 +266,7 @@ impl Promoter<'_> {
         self.merge(&frame, op);
     }
 
+    /// Opens the loop with a phi for each slot that it writes. One that no iteration changes becomes a `Copy`.
     fn repetition(&mut self, old: ValueId, old_body: RegionId) {
         self.enter(old);
         self.builder().forget_loads();
@@ -281,7 +285,7 @@ impl Promoter<'_> {
         }
         let frame = self.leave();
         for (index, (&phi, &initial)) in phis.iter().zip(&frame.on_entry).enumerate() {
-            if frame.repeats.iter().all(|edge| [phi, initial].contains(&self.resolve(edge.values[index]))) {
+            if frame.repeats.iter().all(|edge| [phi, initial].contains(&self.skip_copies(edge.values[index]))) {
                 self.builder().function.instructions[phi].op = Op::Copy(initial);
                 self.found_more |= matches!(self.builder().type_of(phi), Type::Pointer(..));
             } else {
@@ -291,14 +295,14 @@ impl Promoter<'_> {
         }
         if frame.repeats.is_empty() {
             self.found_more = true;
-            self.finish_block(&frame, body);
+            self.merge_or_dissolve(&frame, body);
         } else {
             self.merge(&frame, Op::Loop(body));
         }
     }
 
     /// Sees through the phis of loops that turned out not to change them.
-    fn resolve(&self, mut value: ValueId) -> ValueId {
+    fn skip_copies(&self, mut value: ValueId) -> ValueId {
         while let Op::Copy(original) = *self.rewriter.builder.op(value) {
             value = original;
         }
@@ -314,14 +318,14 @@ impl Promoter<'_> {
 
     /// Emits a construct, and a phi for each slot that its exits disagree on.
     fn merge(&mut self, frame: &Frame, construct: Op) {
-        self.builder().complete(frame.label, construct);
+        self.builder().place_construct(frame.label, construct);
         if frame.exits.is_empty() {
             self.builder().append(Op::Unreachable, Type::Void);
             return;
         }
         for (index, &slot) in frame.slots.iter().enumerate() {
             let builder = &self.rewriter.builder;
-            let values = frame.exits.iter().map(|exit| self.resolve(exit.values[index]));
+            let values = frame.exits.iter().map(|exit| self.skip_copies(exit.values[index]));
             let mut defined = values.filter(|&value| *builder.op(value) != Op::Undefined);
             let is_in_scope = |value| value < frame.label || builder.home(value).is_none();
             self.current[slot] = match defined.next() {

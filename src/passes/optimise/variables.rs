@@ -55,6 +55,7 @@ pub struct Variables<'m> {
 }
 
 impl<'m> Variables<'m> {
+    /// Splits each phi into slots, and each local whose address is only accessed at constant offsets.
     pub fn find(module: &'m Module, function: &'m Function, body: RegionId) -> Self {
         let mut this = Self {
             module,
@@ -71,6 +72,7 @@ impl<'m> Variables<'m> {
         this
     }
 
+    /// Whether a round of the optimiser would take any local out of memory.
     pub fn promotes_a_local(&self) -> bool {
         self.variables.iter().any(|(_, variable)| !variable.is_phi && !variable.escapes)
     }

@@ -22,7 +22,7 @@ impl Lowerer<'_> {
             let load = Transfer { ty, alignment: 1, stored: None };
             let old = self.transfer(location, load)?;
             if operator != AtomicOperator::Load {
-                let stored = Some(self.updated(atomic, old));
+                let stored = Some(self.new_contents(atomic, old));
                 self.transfer(location, Transfer { stored, ..load });
             }
             return yields.then_some(old);
@@ -44,7 +44,8 @@ impl Lowerer<'_> {
         yields.then_some(previous)
     }
 
-    fn updated(&mut self, atomic: &Atomic, old: ValueId) -> ValueId {
+    /// What an operation other than a load leaves in memory that held `old`.
+    fn new_contents(&mut self, atomic: &Atomic, old: ValueId) -> ValueId {
         let (builder, operand) = (self.builder(), atomic.operands[0]);
         let operator = match atomic.operator {
             AtomicOperator::Load | AtomicOperator::Store | AtomicOperator::Exchange => return operand,
@@ -75,7 +76,7 @@ impl Lowerer<'_> {
         let label = self.builder().label();
         let body = self.nested(|this| {
             let expected = this.builder().load(seen, atomic.ty);
-            let operands = [expected, this.updated(atomic, expected)].into_iter().collect();
+            let operands = [expected, this.new_contents(atomic, expected)].into_iter().collect();
             let exchange =
                 Op::Atomic { operator: AtomicOperator::CompareExchange, order: atomic.order, pointer, operands };
             let found = this.builder().add(exchange, atomic.ty);
@@ -83,7 +84,7 @@ impl Lowerer<'_> {
             let succeeded = this.builder().compare(Comparison::Equal, found, expected);
             this.break_if(succeeded, label);
         });
-        self.builder().complete(label, Op::Loop(body));
+        self.builder().place_construct(label, Op::Loop(body));
         self.builder().load(seen, atomic.ty)
     }
 }

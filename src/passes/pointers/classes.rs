@@ -66,6 +66,7 @@ pub struct Classes {
 }
 
 impl Classes {
+    /// Fails if a pointer is kept in a type of another address space.
     pub fn find(module: &Module, order: &[FunctionId]) -> Result<Self, Error> {
         let mut classes = Self::default();
         for &id in order {

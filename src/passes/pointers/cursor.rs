@@ -1,4 +1,26 @@
 //! Turns a byte offset into a variable into the indices of an access chain.
+//!
+//! A [`Cursor`] stands for one address, which is always
+//!
+//! ```text
+//! the start of the part that `path` selects  +  offset  +  the sum of index * stride over the terms
+//! ```
+//!
+//! modulo 2^32. It starts at the whole variable. Each step inwards adds an index to the path, and takes from the offset
+//! and the terms just the bytes that the index accounts for. A cursor that has arrived has neither left, and its path
+//! is the access chain. For `grid.cells[y][x]`, where `cells` is a `[3][5]u32` at offset 4:
+//!
+//! | Path | Part | Offset | Terms |
+//! | --- | --- | --- | --- |
+//! | | `Grid` | 4 | `y * 20`, `x * 4` |
+//! | 1 | `[3][5]u32` | 0 | `y * 20`, `x * 4` |
+//! | 1, `y` | `[5]u32` | 0 | `x * 4` |
+//! | 1, `y`, `x` | `u32` | 0 | |
+//!
+//! A step must also enter the part that holds the address for *every* value of the terms, since an index beyond its
+//! array is undefined in SPIR-V even inside the variable. The step into row `y` above is right only because `x < 5`.
+//! The [`Mode`] says which such promises the program has made. Where they do not settle the next step, the cursor
+//! stops early, and [`transfer`](super::transfer) divides the offset or branches on it.
 
 use super::trace::{Term, Terms};
 use crate::ir::{BinaryOperator, Definition, Module, Op, Shape, Space, Type, ValueId, Values};
@@ -7,19 +29,23 @@ use crate::passes::builder::Builder;
 /// What is known about an offset besides its value.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
-    /// The constant selects the members, and each term stays within the array whose stride it has.
+    /// The constant selects the members, and each term stays within the array whose stride it has. This holds
+    /// of a pointer that leads back to its variable with no cast, so it needs no division.
     Typed,
-    /// It is the offset of some part that has the accessed type.
+    /// It is the offset of some part that has the accessed type, as of a pointer that was passed but never cast. So
+    /// the type picks the member, if only one has it, and dividing the offset picks the element.
     Searched,
-    /// Nothing.
+    /// Nothing: after a cast, or in a union. A step is taken only if it is right for any values of the terms.
     Raw,
 }
 
 /// A part of a variable, and an offset into that part. The terms are `u32`.
 #[derive(Clone)]
 pub struct Cursor {
+    /// The `Local` or the `Global`, in the new function.
     pub variable: ValueId,
     pub space: Space,
+    /// The `u32` indices that lead from the variable to the part.
     pub path: Values,
     /// The type of the part.
     pub ty: Type,
@@ -76,6 +102,7 @@ impl Cursor {
         self.ty.is_like(ty) && self.offset == 0 && self.terms.is_empty()
     }
 
+    /// The place of the part, whatever offset is left.
     pub fn place(&self, builder: &mut Builder) -> ValueId {
         if self.path.is_empty() {
             return self.variable;
@@ -89,13 +116,15 @@ impl Cursor {
     }
 
     /// Moves to the smallest part that is known, without a branch, to hold the `ty` at this offset.
+    ///
+    /// A `Typed` cursor that stops short of a `ty` becomes `Raw`, since the access is then a pun.
     pub fn descend(&self, builder: &mut Builder, ty: Type) -> Self {
         let mut cursor = self.clone();
         if self.mode == Mode::Searched && !is_searchable(builder.module, ty) {
             return cursor;
         }
         let has_arrived = |cursor: &Self| cursor.is_at(ty) || (cursor.mode == Mode::Searched && cursor.ty.is_like(ty));
-        while !has_arrived(&cursor) && cursor.step(builder, ty) {}
+        while !has_arrived(&cursor) && cursor.step_inwards(builder, ty) {}
         if has_arrived(&cursor) {
             (cursor.offset, cursor.terms) = (0, Terms::new());
             cursor.mode = Mode::Typed;
@@ -113,7 +142,8 @@ impl Cursor {
         cursor
     }
 
-    fn step(&mut self, builder: &mut Builder, ty: Type) -> bool {
+    /// Enters the element or the member that must hold the `ty` at this offset. Returns false if there is none.
+    fn step_inwards(&mut self, builder: &mut Builder, ty: Type) -> bool {
         let module = builder.module;
         let holds = |part, offset: i64| offset >= 0 && offset as u64 + module.size_of(ty) <= module.size_of(part);
         if matches!(module.definition(self.ty), Some(Definition::Union { .. })) {
@@ -149,6 +179,7 @@ impl Cursor {
         true
     }
 
+    /// Enters a member whether or not it holds the address. If it does not, the offset is outside the new part.
     pub fn enter_member(&mut self, builder: &mut Builder, index: u32) {
         let (ty, offset) = builder.module.shape(self.ty).part(index);
         self.path.push(builder.word(index));

@@ -34,7 +34,7 @@ pub fn lower(
     lowerer.prologue(is_kernel);
     lowerer.body();
     let Lowerer { rewriter, error, .. } = lowerer;
-    *function = rewriter.builder.finish()?;
+    *function = rewriter.builder.into_function()?;
     error.map_or(Ok(true), Err)
 }
 
@@ -75,20 +75,20 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
             }
             Op::Load { pointer, alignment } => {
                 let transfer = Transfer { ty, alignment: alignment.max(1).into(), stored: None };
-                self.at(pointer, ty, |this, location| this.transfer(location, transfer))
+                self.for_each_location(pointer, ty, |this, location| this.transfer(location, transfer))
             }
             Op::Store { pointer, value, alignment } => {
                 let stored = Some(self.value(value));
                 let transfer = Transfer { ty: function.type_of(value), alignment: alignment.max(1).into(), stored };
-                self.at(pointer, Type::Void, |this, location| this.transfer(location, transfer))
+                self.for_each_location(pointer, Type::Void, |this, location| this.transfer(location, transfer))
             }
             Op::Atomic { operator, order, pointer, ref operands } => {
                 let stored = operands.first().map_or(ty, |&operand| function.type_of(operand));
                 let operands = operands.iter().map(|&operand| self.value(operand)).collect();
                 let atomic = Atomic { operator, order, operands, ty: stored };
-                self.at(pointer, ty, |this, location| this.atomic(location, &atomic))
+                self.for_each_location(pointer, ty, |this, location| this.atomic(location, &atomic))
             }
-            Op::ArrayLength(pointer) => self.at(pointer, ty, Self::array_length),
+            Op::ArrayLength(pointer) => self.for_each_location(pointer, ty, Self::array_length),
             Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.input() => {
                 self.interpolation(intrinsic, operands, position, ty)
             }
@@ -156,7 +156,7 @@ impl Lowerer<'_> {
     }
 
     /// Emits `access` for the location of an old pointer, under a test for each if it has several.
-    fn at(
+    fn for_each_location(
         &mut self,
         pointer: ValueId,
         ty: Type,
@@ -173,7 +173,7 @@ impl Lowerer<'_> {
             let actual =
                 self.builder().binary_with(BinaryOperator::ShiftRight, address, tag_shift(locations.len()).into());
             let is_here = self.builder().compare_with(Comparison::Equal, actual, tag);
-            self.when(is_here, result, |this| access(this, location));
+            self.store_if(is_here, result, |this| access(this, location));
         }
         (ty != Type::Void).then(|| self.builder().load(result, ty))
     }
@@ -242,7 +242,7 @@ impl Lowerer<'_> {
 
     /// An intrinsic whose operand at `position` points to an input of the type `ty`, and must become its place.
     fn interpolation(&mut self, intrinsic: Intrinsic, old: &[ValueId], position: usize, ty: Type) -> Option<ValueId> {
-        self.at(old[position], ty, |this, location| {
+        self.for_each_location(old[position], ty, |this, location| {
             let is_input = matches!(location, Location::Logical(cursor) if cursor.space == Space::Input);
             let (Some(place), true) = (this.place(location, ty), is_input) else {
                 let what = "interpolating anything but an input of this stage alone, or a part of one";
@@ -287,8 +287,10 @@ impl Lowerer<'_> {
         if let Some(place) = self.place(&location, ty) {
             return Some(place);
         }
-        let is_private = matches!(&location, Location::Logical(cursor) if cursor.space == Space::Private);
-        let contents = self.transfer(&location, Transfer { ty, alignment: 1, stored: None }).filter(|_| is_private)?;
+        if !matches!(&location, Location::Logical(cursor) if cursor.space == Space::Private) {
+            return None;
+        }
+        let contents = self.transfer(&location, Transfer { ty, alignment: 1, stored: None })?;
         let copy = self.builder().variable(contents);
         copies.push((location, copy, ty));
         Some(copy)

@@ -54,11 +54,13 @@ pub struct Memory {
     pub fallbacks: Vec<Fallback>,
 }
 
+/// Finds what each pointer of these functions may point into, and gives every variable a home and an address.
+/// The module gains the globals that this needs, and the addresses in its constants become numbers.
 pub fn place(module: &mut Module, order: &[FunctionId], options: &Options) -> Result<Memory, Vec<Error>> {
     let classes = Classes::find(module, order).map_err(|error| vec![error])?;
     let mut memory =
         Memory { classes, variables: IndexMap::default(), members: FxHashMap::default(), fallbacks: Vec::new() };
-    memory.collect(module, options);
+    memory.collect_variables(module, options);
     if memory.variables.is_empty() {
         return Ok(memory);
     }
@@ -110,7 +112,7 @@ impl Memory {
         }
     }
 
-    fn collect(&mut self, module: &Module, options: &Options) {
+    fn collect_variables(&mut self, module: &Module, options: &Options) {
         for (root, class, escape) in self.classes.roots() {
             let (name, ty, space, alignment, span, home) = match root {
                 Root::Global(id) => {
@@ -179,14 +181,14 @@ impl Memory {
             (space, roots) => {
                 let choice = self.classes.class_of(node).and_then(|class| self.classes.traits(class).choice);
                 if space == Space::Constant || (choice.is_some() && !options.target.has_feature("variable_pointers")) {
-                    return Err(self.unresolved(span, space, roots, choice));
+                    return Err(self.ambiguous_pointer_error(span, space, roots, choice));
                 }
             }
         }
         Ok(())
     }
 
-    fn unresolved(&self, span: Span, space: Space, roots: &[Root], choice: Option<Span>) -> Error {
+    fn ambiguous_pointer_error(&self, span: Span, space: Space, roots: &[Root], choice: Option<Span>) -> Error {
         let message = format!(
             "this '{}' pointer may point into {} variables, and which is known only at run time",
             space.name(),

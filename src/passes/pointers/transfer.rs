@@ -161,7 +161,10 @@ impl Lowerer<'_> {
                 this.builder().store(item, loaded);
             }
         });
-        copy.filter(|_| transfer.stored.is_none()).map(|copy| self.builder().load(copy, transfer.ty))
+        if transfer.stored.is_some() {
+            return None;
+        }
+        copy.map(|copy| self.builder().load(copy, transfer.ty))
     }
 
     /// Moves an atom as integers so small and so aligned that each lies within one atom of the variable.
@@ -206,13 +209,18 @@ impl Lowerer<'_> {
         for part in parts {
             let (bytes, size) = (part.bytes(self.builder()), self.module.size_of(part.ty).min(i32::MAX as u64));
             let is_inside = self.builder().compare_with(Comparison::Less, bytes, size);
-            self.when(is_inside, result, |this| this.transfer_unit(&part, unit, stored));
+            self.store_if(is_inside, result, |this| this.transfer_unit(&part, unit, stored));
         }
         stored.is_none().then(|| self.builder().load(result, unit))
     }
 
     /// Emits code that runs only if `condition` holds, and stores what it yields in `result`.
-    pub fn when(&mut self, condition: ValueId, result: ValueId, mut build: impl FnMut(&mut Self) -> Option<ValueId>) {
+    pub fn store_if(
+        &mut self,
+        condition: ValueId,
+        result: ValueId,
+        mut build: impl FnMut(&mut Self) -> Option<ValueId>,
+    ) {
         self.branch(condition, |this, holds| {
             if holds && let Some(value) = build(this) {
                 this.builder().store(result, value);
