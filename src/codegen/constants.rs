@@ -4,7 +4,6 @@ use rspirv::spirv::Op;
 
 use super::fragment::{Fragment, MAX_OPERANDS, Words};
 use super::types::Form;
-use crate::diagnostic::Error;
 use crate::ir::{ConstantId, ConstantKind, Scalar, Shape, Type, blank_image};
 
 impl Fragment<'_> {
@@ -86,10 +85,9 @@ impl Fragment<'_> {
     /// The bytes of a constant, or none after an error.
     fn image(&mut self, id: ConstantId) -> Vec<u8> {
         let module = self.context.module;
-        module.for_each_address(id, &mut |global| {
-            let what = format!("a constant that holds the address of '{}'", module.globals[global].name);
-            self.fail(Error::unsupported(self.span, what).help("store the address at run time"));
-        });
+        if let Err(error) = module.refuse_addresses(id, self.span) {
+            self.fail(error);
+        }
         match blank_image(module.size_of(module.constants[id].ty), self.span) {
             Ok(mut bytes) => {
                 module.write_image(id, &mut bytes);

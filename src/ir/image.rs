@@ -29,6 +29,20 @@ impl Module {
         }
     }
 
+    /// The first global whose address is part of a constant.
+    pub fn first_address(&self, constant: ConstantId) -> Option<GlobalId> {
+        let mut first = None;
+        self.for_each_address(constant, &mut |global| _ = first.get_or_insert(global));
+        first
+    }
+
+    /// Fails if a constant has an address, which no image can hold. `span` is what needs the image.
+    pub fn refuse_addresses(&self, constant: ConstantId, span: Span) -> Result<(), Error> {
+        let Some(global) = self.first_address(constant) else { return Ok(()) };
+        let what = format!("a constant that holds the address of '{}'", self.globals[global].name);
+        Err(Error::unsupported(span, what).help("store the address at run time"))
+    }
+
     /// Visits each global whose address is part of a constant.
     pub fn for_each_address(&self, constant: ConstantId, visit: &mut impl FnMut(GlobalId)) {
         let constant = &self.constants[constant];

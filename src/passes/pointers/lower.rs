@@ -11,8 +11,8 @@ use super::transfer::{Location, Transfer};
 use crate::diagnostic::Error;
 use crate::gpu::Intrinsic;
 use crate::ir::{
-    Assembly, AssemblyInput, BinaryOperator, Comparison, Function, FunctionId, GlobalId, Module, Op, Shape, Space,
-    Type, UNBOUNDED, ValueId, Values,
+    Assembly, AssemblyInput, BinaryOperator, Comparison, ConstantId, ConstantKind, Function, FunctionId, GlobalId,
+    Instruction, Module, Op, Shape, Space, Type, UNBOUNDED, ValueId, Values,
 };
 use crate::passes::Options;
 use crate::passes::builder::{Rewrite, Rewriter};
@@ -26,7 +26,11 @@ pub fn lower(
     options: &Options,
 ) -> Result<bool, Error> {
     let is_kernel = module.entry_points.iter().any(|entry| entry.function == id);
-    if !is_kernel && !function.instructions.iter().any(|(_, instruction)| instruction.ty.space().is_some()) {
+    let is_concerned = |instruction: &Instruction| match instruction.op {
+        Op::Constant(constant) => module.first_address(constant).is_some(),
+        _ => instruction.ty.space().is_some(),
+    };
+    if !is_kernel && !function.instructions.as_slice().iter().any(is_concerned) {
         return Ok(false);
     }
     let rewriter = Rewriter::new(module, function);
@@ -63,6 +67,7 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
                 let address = self.memory.variables[&root].address;
                 Some(self.builder().bits(ty, address))
             }
+            Op::Constant(constant) => Some(self.constant(constant)),
             Op::Cast(base) => Some(self.displaced(base, 0, &[], ty)),
             Op::Offset(base, bytes) => Some(self.displaced(base, bytes, &[], ty)),
             Op::Index { base, index, stride } => {
@@ -224,6 +229,28 @@ impl Lowerer<'_> {
 
     fn global(&mut self, id: GlobalId) -> ValueId {
         self.rewriter.builder.add(Op::Global(id), Type::Pointer(self.module.globals[id].space, None))
+    }
+
+    /// The addresses that placement has left in a constant are physical, so one that has any is built at run time.
+    fn constant(&mut self, id: ConstantId) -> ValueId {
+        let (module, usize) = (self.module, self.module.usize());
+        if module.first_address(id).is_none() {
+            return self.builder().constant(id);
+        }
+        let op = match module.constants[id].kind {
+            ConstantKind::Address { global, offset } => {
+                let base = self.global(global);
+                let start = self.builder().add(Op::AddressOf(base), usize);
+                Op::Bitcast(self.builder().binary_with(BinaryOperator::AddWrap, start, offset))
+            }
+            ConstantKind::Composite(ref parts) => {
+                Op::Construct(parts.iter().map(|&part| self.constant(part)).collect())
+            }
+            ConstantKind::Repeated(part) => Op::Splat(self.constant(part)),
+            ConstantKind::Union { payload, .. } => Op::Reinterpret(self.constant(payload)),
+            ConstantKind::Undefined | ConstantKind::Bits(_) => Op::Constant(id),
+        };
+        self.builder().add(op, module.constants[id].ty)
     }
 
     fn array_length(&mut self, location: &Location) -> Option<ValueId> {

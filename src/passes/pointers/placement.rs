@@ -37,6 +37,8 @@ pub struct Variable {
     pub address: u64,
     /// The global that holds it and the offset there. `None` for a local that stays one.
     pub home: Option<(GlobalId, u64)>,
+    /// Whether it is private, and the only target of some access.
+    is_accessed: bool,
     /// Whether a function other than its own reaches it.
     is_shared: bool,
     /// Where it was found to need the array of words.
@@ -131,6 +133,7 @@ impl Memory {
                     space,
                     address: 0,
                     home,
+                    is_accessed: false,
                     is_shared: false,
                     fallback: None,
                     name,
@@ -166,6 +169,7 @@ impl Memory {
                     Mode::Raw => is_dynamic && has_several_members(module, root_type),
                 };
                 let variable = &mut self.variables[&root];
+                variable.is_accessed = true;
                 variable.is_shared |= matches!(root, Root::Local(owner, _) if owner != id);
                 if needs_branches {
                     variable.fallback.get_or_insert(variable.escape.unwrap_or(span));
@@ -238,6 +242,7 @@ impl Memory {
                 module.constants[id].kind = ConstantKind::Bits(variable.address.wrapping_add(offset).into());
             }
         }
+        self.refuse_physical_addresses(module)?;
         self.define_words(module)?;
         for variable in self.variables.values_mut().filter(|variable| variable.fallback.is_none()) {
             match variable.home {
@@ -246,6 +251,17 @@ impl Memory {
                     variable.home = Some((define_global(module, &variable.name, variable.ty, None, variable.span), 0));
                 }
                 None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The addresses that are still in constants are physical, and only the device knows them. So none can be the
+    /// initial value of private memory that the program uses.
+    fn refuse_physical_addresses(&self, module: &Module) -> Result<(), Error> {
+        for variable in self.variables.values().filter(|variable| variable.is_accessed || variable.fallback.is_some()) {
+            if let Some(initializer) = variable.home.and_then(|(global, _)| module.globals[global].initializer) {
+                module.refuse_addresses(initializer, variable.span)?;
             }
         }
         Ok(())
