@@ -32,7 +32,6 @@ mod embedded;
 mod gpu;
 mod index;
 mod ir;
-mod limit;
 #[cfg(feature = "cli")]
 mod lsp;
 mod named;

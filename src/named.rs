@@ -4,6 +4,7 @@
 pub trait Named: Copy + 'static {
     /// In the order of their declaration.
     const ALL: &'static [Self];
+    const NAMES: &'static [&'static str];
 
     fn from_name(name: &str) -> Option<Self>;
     fn name(self) -> &'static str;
@@ -44,6 +45,7 @@ macro_rules! named_enum {
 
         impl $crate::named::Named for $enum {
             const ALL: &'static [Self] = &[$(Self::$variant,)*];
+            const NAMES: &'static [&'static str] = &[$($name,)*];
 
             fn from_name(name: &str) -> Option<Self> {
                 match name {

@@ -1,9 +1,12 @@
 //! Structs, enums, unions and opaque types: the types that have an identity.
 
+use std::ops::Deref;
+
 use rustc_hash::FxHashMap;
 
 use super::{Pool, Type, TypeKind, Value};
 use crate::index::define_id;
+use crate::named::named_enum;
 use crate::source::Span;
 
 define_id! {
@@ -21,11 +24,12 @@ pub enum ContainerKind {
     Opaque,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Packing {
-    Auto,
-    Extern,
-    Packed,
+named_enum! {
+    pub enum Packing {
+        Auto "auto",
+        Extern "extern",
+        Packed "packed",
+    }
 }
 
 pub struct Container<'a> {
@@ -34,14 +38,14 @@ pub struct Container<'a> {
     pub name: &'a str,
     pub span: Span,
     /// `None` until something needs it.
-    body: Option<Body<'a>>,
+    members: Option<Members<'a>>,
     by_name: FxHashMap<&'a str, u32>,
     by_value: FxHashMap<Value, u32>,
 }
 
 /// What a container's argument and fields evaluate to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Body<'a> {
+pub struct Members<'a> {
     /// A tagged union's fields are in the order of its enum's.
     pub fields: &'a [Field<'a>],
     /// The integer type behind an enum or a packed type.
@@ -65,6 +69,21 @@ pub struct Field<'a> {
     pub span: Span,
 }
 
+/// A type whose members are known, and those members. It is the only way to them from outside the pool.
+#[derive(Clone, Copy)]
+pub struct Resolved<'a> {
+    pub(super) ty: Type,
+    members: Members<'a>,
+}
+
+impl<'a> Deref for Resolved<'a> {
+    type Target = Members<'a>;
+
+    fn deref(&self) -> &Members<'a> {
+        &self.members
+    }
+}
+
 impl<'a> Field<'a> {
     pub fn new(name: &'a str, ty: Type) -> Self {
         Self { name, ty, default: None, is_comptime: false, alignment: None, span: Span::default() }
@@ -84,15 +103,16 @@ impl ContainerKind {
 
 impl<'a> Container<'a> {
     pub fn new(kind: ContainerKind, packing: Packing, name: &'a str, span: Span) -> Self {
-        Self { kind, packing, name, span, body: None, by_name: FxHashMap::default(), by_value: FxHashMap::default() }
+        Self { kind, packing, name, span, members: None, by_name: FxHashMap::default(), by_value: FxHashMap::default() }
     }
 
-    pub fn define(&mut self, body: Body<'a>) {
-        if body.fields.len() > LINEAR_SEARCH_LIMIT {
-            self.by_name = body.fields.iter().map(|field| field.name).zip(0..).collect();
-            self.by_value = body.fields.iter().zip(0..).filter_map(|(field, at)| Some((field.default?, at))).collect();
+    pub fn define(&mut self, members: Members<'a>) {
+        if members.fields.len() > LINEAR_SEARCH_LIMIT {
+            self.by_name = members.fields.iter().map(|field| field.name).zip(0..).collect();
+            self.by_value =
+                members.fields.iter().zip(0..).filter_map(|(field, at)| Some((field.default?, at))).collect();
         }
-        self.body = Some(body);
+        self.members = Some(members);
     }
 }
 
@@ -137,30 +157,37 @@ impl<'a> Pool<'a> {
         self.packing(ty) == Packing::Packed
     }
 
-    /// The body of a tuple or a defined container. Any other type has an empty one.
-    pub fn body(&self, ty: Type) -> Body<'a> {
-        match self.kind(ty) {
-            TypeKind::Tuple(fields) => Body { fields, ..Body::default() },
-            TypeKind::Container(id) => self.containers[id].body.unwrap_or_default(),
-            _ => Body::default(),
-        }
+    /// `None` for a container that is not defined yet. A type that is no container or tuple has no members.
+    #[inline]
+    pub fn resolved(&self, ty: Type) -> Option<Resolved<'a>> {
+        let members = match self.kind(ty) {
+            TypeKind::Tuple(fields) => Members { fields, ..Members::default() },
+            TypeKind::Container(id) => self.containers[id].members?,
+            _ => Members::default(),
+        };
+        Some(Resolved { ty, members })
     }
 
-    pub fn fields(&self, ty: Type) -> &'a [Field<'a>] {
-        self.body(ty).fields
+    /// Of a type that has a value or a layout, which no container has before it is defined.
+    pub(super) fn members(&self, ty: Type) -> Members<'a> {
+        self.resolved(ty).expect("a container is defined before it is laid out or has a value").members
     }
 
-    pub fn field_named(&self, ty: Type, name: &str) -> Option<usize> {
-        match self.container(ty) {
+    pub(super) fn fields(&self, ty: Type) -> &'a [Field<'a>] {
+        self.members(ty).fields
+    }
+
+    pub fn field_named(&self, owner: Resolved, name: &str) -> Option<usize> {
+        match self.container(owner.ty) {
             Some(container) if !container.by_name.is_empty() => container.by_name.get(name).map(|&at| at as usize),
-            _ => self.fields(ty).iter().position(|field| field.name == name),
+            _ => owner.fields.iter().position(|field| field.name == name),
         }
     }
 
     /// The field of its enum that a defined value is. A value of an open enum may be none.
     pub fn enum_field(&mut self, value: Value) -> Option<usize> {
         let ty = self.type_of(value);
-        let integer = self.retag(value, self.body(ty).backing?);
+        let integer = self.retag(value, self.members(ty).backing?);
         match self.container(ty) {
             Some(container) if !container.by_value.is_empty() => {
                 container.by_value.get(&integer).map(|&at| at as usize)
@@ -169,8 +196,8 @@ impl<'a> Pool<'a> {
         }
     }
 
-    pub fn enum_value(&mut self, ty: Type, field: usize) -> Value {
-        let integer = self.fields(ty)[field].default.expect("an enum field has a value");
-        self.retag(integer, ty)
+    pub fn enum_value(&mut self, owner: Resolved, field: usize) -> Value {
+        let integer = owner.fields[field].default.expect("an enum field has a value");
+        self.retag(integer, owner.ty)
     }
 }

@@ -53,7 +53,7 @@ impl Pool<'_> {
 
     fn print(&self, write: impl FnOnce(&Printer) -> String) -> String {
         let text = write(&Printer { pool: self, parts: Cell::new(0) });
-        self.spend(8 + text.len() as u64);
+        self.budget.charge(8 + text.len() as u64);
         text
     }
 }
@@ -117,9 +117,9 @@ impl Printer<'_, '_> {
                 format!("struct {{ {} }}", comma_separated(fields))
             }
             TypeKind::Container(id) => self.pool.containers[id].name.into(),
-            TypeKind::Gpu(GpuType::Opaque(kind, Value::VOID)) => format!("@SpirvType(.{})", kind.name()),
-            TypeKind::Gpu(GpuType::Opaque(kind, argument)) => {
-                format!("@SpirvType(.{}, {})", kind.name(), self.value_text(argument))
+            TypeKind::Gpu(GpuType::Opaque(opaque, Value::VOID)) => format!("@SpirvType(.{})", opaque.kind.name()),
+            TypeKind::Gpu(GpuType::Opaque(opaque, argument)) => {
+                format!("@SpirvType(.{}, {})", opaque.kind.name(), self.value_text(argument))
             }
             TypeKind::Gpu(GpuType::RuntimeArray(item)) => {
                 format!("@SpirvType(.runtime_array, {})", self.type_name(item))
@@ -184,8 +184,8 @@ impl Printer<'_, '_> {
             ValueKind::Null => "null".into(),
             ValueKind::Bool(truth) => truth.to_string(),
             kind @ (ValueKind::Int(_) | ValueKind::BigInt(_)) => {
-                let mut names = self.pool.fields(ty).iter().filter(|_| self.pool.is_enum(ty));
-                match names.find(|field| field.default.is_some_and(|integer| self.pool.get(integer) == kind)) {
+                let names = if self.pool.is_enum(ty) { self.pool.fields(ty) } else { &[] };
+                match names.iter().find(|field| field.default.is_some_and(|integer| self.pool.get(integer) == kind)) {
                     Some(field) => format!(".{}", field.name),
                     None => decimal(self.pool.integer(value).unwrap_or_default()),
                 }

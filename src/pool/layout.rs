@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{ContainerKind, Field, GpuType, Packing, PointerSize, Pool, Type, TypeKind, Value, ValueKind};
+use super::{ContainerKind, Field, GpuType, Packing, PointerSize, Pool, Resolved, Type, TypeKind, Value, ValueKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Layout<'a> {
@@ -12,6 +12,12 @@ pub struct Layout<'a> {
     pub is_comptime_only: bool,
     /// False for `noreturn`, opaque types and whatever must contain one.
     pub is_instantiable: bool,
+    /// Whether it is a runtime array, or a struct that ends in one.
+    pub is_unsized: bool,
+    /// The number of logical bits, for the types that have one.
+    pub bit_size: Option<u64>,
+    /// The only value of a type that needs no storage.
+    pub sole_value: Option<Value>,
     /// Of each field of a struct, in bits if it is packed. An optional, an error union and a union have two:
     /// that of the payload, then that of the flag, the error or the tag.
     pub offsets: &'a [u64],
@@ -30,7 +36,16 @@ pub enum OptionalShape {
 
 impl Layout<'_> {
     const fn plain(size: u64, alignment: u32) -> Self {
-        Self { size, alignment, is_comptime_only: false, is_instantiable: true, offsets: &[] }
+        Self {
+            size,
+            alignment,
+            is_comptime_only: false,
+            is_instantiable: true,
+            is_unsized: false,
+            bit_size: None,
+            sole_value: None,
+            offsets: &[],
+        }
     }
 
     const fn comptime_only(size: u64) -> Self {
@@ -53,36 +68,49 @@ fn align_up(offset: u64, alignment: u32) -> u64 {
 }
 
 impl<'a> Pool<'a> {
-    pub fn known_layout(&self, ty: Type) -> Option<Layout<'a>> {
+    /// `None` until the type is [laid out](Self::lay_out).
+    #[inline]
+    pub fn known_layout(&self, ty: Type) -> Option<&'a Layout<'a>> {
         self.layouts[ty]
     }
 
-    /// The types that `ty` holds by value. They must be laid out first.
-    pub fn components(&self, ty: Type) -> Vec<Type> {
-        match self.kind(ty) {
+    /// The types that a type holds by value.
+    pub fn components(&self, whole: Resolved) -> Vec<Type> {
+        match self.kind(whole.ty) {
             TypeKind::Array(array) => vec![array.element],
             TypeKind::Optional(child)
             | TypeKind::ErrorUnion { payload: child, .. }
             | TypeKind::Gpu(GpuType::RuntimeArray(child)) => vec![child],
             TypeKind::Tuple(_) | TypeKind::Container(_) => {
-                let body = self.body(ty);
-                body.fields.iter().filter(|field| !field.is_comptime).map(|field| field.ty).chain(body.tag).collect()
+                whole.fields.iter().filter(|field| !field.is_comptime).map(|field| field.ty).chain(whole.tag).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    /// Every container that `ty` holds by value must be defined.
-    pub fn layout(&mut self, ty: Type) -> Layout<'a> {
-        self.layouts[ty].unwrap_or_else(|| {
-            let layout = self.compute_layout(ty);
-            self.held_extents[ty] = self.held_extent(ty);
-            self.layouts[ty] = Some(layout);
-            layout
-        })
+    /// Its [components](Self::components) must be laid out.
+    pub fn lay_out(&mut self, whole: Resolved) -> &'a Layout<'a> {
+        self.layout(whole.ty)
     }
 
-    pub fn size_of(&mut self, ty: Type) -> u64 {
+    /// Every container that `ty` holds by value must be defined.
+    pub(super) fn layout(&mut self, ty: Type) -> &'a Layout<'a> {
+        if let Some(layout) = self.layouts[ty] {
+            return layout;
+        }
+        let storage = self.compute_layout(ty);
+        let last_field = self.fields(ty).last().and_then(|field| self.layouts[field.ty]);
+        let layout = Layout {
+            is_unsized: self.as_runtime_array(ty).is_some() || last_field.is_some_and(|last| last.is_unsized),
+            bit_size: self.compute_bit_size(ty),
+            sole_value: self.compute_sole_value(ty, &storage),
+            ..storage
+        };
+        self.held_extents[ty] = self.held_extent(ty);
+        self.layouts[ty].insert(self.arena.alloc(layout))
+    }
+
+    pub(super) fn size_of(&mut self, ty: Type) -> u64 {
         self.layout(ty).size
     }
 
@@ -106,21 +134,21 @@ impl<'a> Pool<'a> {
             }
             TypeKind::Array(array) => match (self.layout(array.element), array.length_with_sentinel()) {
                 (element, 0) => Layout::plain(0, element.alignment),
-                (element, count) => Layout { size: element.size.saturating_mul(count), offsets: &[], ..element },
+                (element, count) => Layout { size: element.size.saturating_mul(count), offsets: &[], ..*element },
             },
             TypeKind::Vector { length, element } => match self.size_of(element) * u64::from(length) {
                 0 => Layout::plain(0, 1),
                 // Zig packs the bits of lanes and aligns to the result. Lanes are kept apart here, so a vector of
                 // bools or odd integers can be larger than Zig's.
                 bytes => {
-                    let packed = self.bit_size(ty).map_or(bytes, |bits| bits.div_ceil(8));
+                    let packed = self.compute_bit_size(ty).map_or(bytes, |bits| bits.div_ceil(8));
                     Layout::plain(bytes.next_power_of_two(), packed.next_power_of_two().min(1 << 29) as u32)
                 }
             },
             TypeKind::Gpu(GpuType::RuntimeArray(element)) => Layout::plain(0, self.layout(element).alignment),
             TypeKind::Optional(child) => self.optional_layout(child),
             TypeKind::ErrorUnion { payload, .. } => {
-                let payload = self.layout(payload);
+                let payload = *self.layout(payload);
                 Layout { is_instantiable: true, ..self.tagged_layout(payload, Layout::plain(2, 2)) }
             }
             TypeKind::Tuple(fields) => self.struct_layout(fields, Packing::Auto),
@@ -128,6 +156,7 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// `child` must be laid out.
     pub fn optional_shape(&mut self, child: Type) -> OptionalShape {
         match self.kind(child) {
             TypeKind::Pointer(pointer) if !pointer.allows_zero && pointer.size != PointerSize::C => {
@@ -140,7 +169,7 @@ impl<'a> Pool<'a> {
     }
 
     fn optional_layout(&mut self, child: Type) -> Layout<'a> {
-        let payload = self.layout(child);
+        let payload = *self.layout(child);
         match self.optional_shape(child) {
             OptionalShape::Niche => Layout { offsets: &[0, 0], ..payload },
             OptionalShape::AlwaysNull => Layout { offsets: &[0, 0], ..Layout::plain(0, 1) },
@@ -164,31 +193,33 @@ impl<'a> Pool<'a> {
     }
 
     fn container_layout(&mut self, ty: Type, kind: ContainerKind) -> Layout<'a> {
-        let body = self.body(ty);
-        match (kind, body.backing) {
+        let members = self.members(ty);
+        match (kind, members.backing) {
             (ContainerKind::Opaque, _) => Layout::UNINSTANTIABLE,
-            (ContainerKind::Enum, Some(backing)) => self.layout(backing),
+            (ContainerKind::Enum, Some(backing)) => *self.layout(backing),
             (_, Some(backing)) => {
                 let mut next = 0;
-                let offsets = self.arena.alloc_slice_fill_iter(body.fields.iter().map(|field| {
-                    let width = if kind == ContainerKind::Struct { self.bit_size(field.ty).unwrap_or(0) } else { 0 };
+                let arena = self.arena;
+                let offsets = arena.alloc_slice_fill_iter(members.fields.iter().map(|field| {
+                    let width =
+                        if kind == ContainerKind::Struct { self.layout(field.ty).bit_size.unwrap_or(0) } else { 0 };
                     next += width;
                     next - width
                 }));
-                Layout { offsets, ..self.layout(backing) }
+                Layout { offsets, ..*self.layout(backing) }
             }
             (ContainerKind::Union, None) => {
-                let payload = self.union_payload_layout(body.fields);
-                match body.tag.map(|tag| self.layout(tag)) {
+                let payload = self.union_payload_layout(members.fields);
+                match members.tag.map(|tag| *self.layout(tag)) {
                     Some(tag) => self.tagged_layout(payload, tag),
                     None => Layout { size: align_up(payload.size, payload.alignment), offsets: &[0, 0], ..payload },
                 }
             }
-            _ => self.struct_layout(body.fields, self.packing(ty)),
+            _ => self.struct_layout(members.fields, self.packing(ty)),
         }
     }
 
-    /// Its size is that of the largest field, without padding.
+    /// Of the fields of a laid-out union. Its size is that of the largest field, without padding.
     pub fn union_payload_layout(&mut self, fields: &[Field]) -> Layout<'a> {
         fields.iter().fold(Layout::UNINSTANTIABLE, |all, field| {
             let one = self.layout(field.ty);
@@ -197,7 +228,7 @@ impl<'a> Pool<'a> {
                 alignment: all.alignment.max(field.alignment.unwrap_or(one.alignment)),
                 is_comptime_only: all.is_comptime_only || one.is_comptime_only,
                 is_instantiable: all.is_instantiable || one.is_instantiable,
-                offsets: &[],
+                ..all
             }
         })
     }
@@ -206,7 +237,7 @@ impl<'a> Pool<'a> {
         let mut stored: Vec<(usize, Layout)> = Vec::with_capacity(fields.len());
         for (index, field) in fields.iter().enumerate().filter(|(_, field)| !field.is_comptime) {
             let layout = self.layout(field.ty);
-            stored.push((index, Layout { alignment: field.alignment.unwrap_or(layout.alignment), ..layout }));
+            stored.push((index, Layout { alignment: field.alignment.unwrap_or(layout.alignment), ..*layout }));
         }
         if packing == Packing::Auto {
             stored.sort_by_key(|(_, layout)| Reverse(layout.alignment));
@@ -223,8 +254,7 @@ impl<'a> Pool<'a> {
         Layout { size: align_up(whole.size, whole.alignment), offsets, ..whole }
     }
 
-    /// The number of logical bits, for the types that have one.
-    pub fn bit_size(&self, ty: Type) -> Option<u64> {
+    fn compute_bit_size(&mut self, ty: Type) -> Option<u64> {
         match self.kind(ty) {
             TypeKind::Void => Some(0),
             TypeKind::Bool => Some(1),
@@ -232,9 +262,9 @@ impl<'a> Pool<'a> {
             TypeKind::Float { bits, .. } => Some(bits.into()),
             TypeKind::ErrorSet(_) => Some(16),
             TypeKind::Pointer(_) | TypeKind::Optional(_) if self.is_address(ty) => Some(self.pointer_bits.into()),
-            TypeKind::Array(array) => self.bit_size(array.element)?.checked_mul(array.length_with_sentinel()),
-            TypeKind::Vector { length, element } => Some(self.bit_size(element)? * u64::from(length)),
-            TypeKind::Container(_) => self.bit_size(self.body(ty).backing?),
+            TypeKind::Array(array) => self.layout(array.element).bit_size?.checked_mul(array.length_with_sentinel()),
+            TypeKind::Vector { length, element } => Some(self.layout(element).bit_size? * u64::from(length)),
+            TypeKind::Container(_) => self.layout(self.members(ty).backing?).bit_size,
             _ => None,
         }
     }
@@ -247,44 +277,42 @@ impl<'a> Pool<'a> {
     }
 
     /// Whether Zig defines what the bytes of `ty` are.
-    pub fn has_defined_layout(&self, ty: Type) -> bool {
+    pub(super) fn has_defined_layout(&self, ty: Type) -> bool {
         match self.kind(ty) {
             TypeKind::Void | TypeKind::Bool | TypeKind::Int(_) | TypeKind::Float { .. } | TypeKind::Vector { .. } => {
                 true
             }
             TypeKind::Array(array) => self.has_defined_layout(array.element),
-            TypeKind::Container(_) => self.packing(ty) != Packing::Auto || self.body(ty).backing_is_explicit,
+            TypeKind::Container(_) => self.packing(ty) != Packing::Auto || self.members(ty).backing_is_explicit,
             _ => self.is_address(ty),
         }
     }
 
-    /// The only value of a laid-out type that needs no storage.
-    pub fn sole_value(&mut self, ty: Type) -> Option<Value> {
-        let layout = self.layout(ty);
+    fn compute_sole_value(&mut self, ty: Type, layout: &Layout) -> Option<Value> {
         if layout.size != 0 || !layout.is_instantiable {
             return None;
         }
-        self.spend(1);
         Some(match self.kind(ty) {
             TypeKind::Void => Value::VOID,
             TypeKind::Null => Value::NULL,
             TypeKind::Undefined => Value::UNDEFINED,
             TypeKind::Int(_) => self.int(ty, 0),
             TypeKind::Optional(_) => self.optional(ty, None),
-            TypeKind::Array(_) | TypeKind::Vector { .. } if self.item_count(ty) == 0 => self.aggregate(ty, &[]),
+            TypeKind::Array(_) | TypeKind::Vector { .. } if self.field_count(ty) == 0 => self.aggregate(ty, &[]),
             TypeKind::Array(_) | TypeKind::Vector { .. } => {
-                let item = self.sole_value(self.item_type(ty, 0))?;
+                let item = self.layout(self.field_type(ty, 0)).sole_value?;
                 self.repeated(ty, item)
             }
-            TypeKind::Container(_) if self.body(ty).backing.is_some() => self.int(ty, 0),
+            TypeKind::Container(_) if self.members(ty).backing.is_some() => self.int(ty, 0),
             TypeKind::Container(_) if self.is_union(ty) => {
                 let mut fields = self.fields(ty).iter().zip(0..);
-                let (payload, field) = fields.find_map(|(field, at)| Some((self.sole_value(field.ty)?, at)))?;
+                let (payload, field) = fields.find_map(|(field, at)| Some((self.layout(field.ty).sole_value?, at)))?;
                 self.value(ty, ValueKind::Union { field, payload })
             }
             TypeKind::Tuple(_) | TypeKind::Container(_) => {
                 let fields = self.fields(ty);
-                let sole = |field: &Field| if field.is_comptime { field.default } else { self.sole_value(field.ty) };
+                let sole =
+                    |field: &Field| if field.is_comptime { field.default } else { self.layout(field.ty).sole_value };
                 let items = fields.iter().map(sole).collect::<Option<Vec<_>>>()?;
                 self.aggregate(ty, &items)
             }

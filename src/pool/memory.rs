@@ -5,6 +5,7 @@
 
 use super::bytes::Byte;
 use super::{Packing, Pool, Type, TypeKind, Value, ValueKind};
+use crate::budget::Exhausted;
 
 /// The contents of a comptime variable. A store takes apart only what lies on its way, so it is cheap.
 #[derive(Clone, Debug)]
@@ -25,6 +26,13 @@ pub enum AccessError {
     NoLayout(Type),
     /// The access needs the bytes of an address that only the device will know.
     AddressAsBytes,
+    Exhausted(Exhausted),
+}
+
+impl From<Exhausted> for AccessError {
+    fn from(exhausted: Exhausted) -> Self {
+        Self::Exhausted(exhausted)
+    }
 }
 
 /// One part of a value, and where an access begins within it.
@@ -42,6 +50,7 @@ impl Cell {
 }
 
 impl Pool<'_> {
+    /// The `ty` at `offset` in a cell. It and the cell's type must be laid out.
     pub fn read(&mut self, cell: &Cell, offset: u64, ty: Type) -> Result<Value, AccessError> {
         let held = self.type_of(cell.original());
         if offset == 0 && self.is_represented_alike(held, ty) {
@@ -68,7 +77,7 @@ impl Pool<'_> {
             {
                 return Ok(self.byte_array(ty, part));
             }
-            self.reserve_items(array.length);
+            self.reserve_items(array.length)?;
             let stride = self.size_of(array.element);
             let items = (0..array.length).map(|index| self.read(cell, offset + index * stride, array.element));
             let items = items.collect::<Result<Vec<_>, _>>()?;
@@ -78,6 +87,7 @@ impl Pool<'_> {
         self.read_bytes(ty, &bytes[(offset - start) as usize..])
     }
 
+    /// Stores `value` at `offset` in a cell. The types of both must be laid out.
     pub fn write(&mut self, cell: &mut Cell, offset: u64, value: Value) -> Result<(), AccessError> {
         let (held, ty) = (self.type_of(cell.original()), self.type_of(value));
         if offset == 0 && self.is_represented_alike(held, ty) {
@@ -89,11 +99,11 @@ impl Pool<'_> {
             return Err(AccessError::OutOfBounds(held));
         }
         if let Some(step) = self.step_into(cell.original(), offset, size) {
-            let parts = self.parts(cell);
+            let parts = self.parts(cell)?;
             return self.write(&mut parts[step.index as usize], step.offset, value);
         }
         if let Some(array) = self.as_sequence(ty) {
-            self.reserve_items(array.length);
+            self.reserve_items(array.length)?;
             let stride = self.size_of(array.element);
             return (0..array.length).try_for_each(|index| {
                 let item = self.item(value, index);
@@ -119,7 +129,7 @@ impl Pool<'_> {
             _ => (0, self.freeze(cell)),
         };
         let length = self.size_of(self.type_of(covering));
-        self.reserve_items(length);
+        self.reserve_items(length)?;
         let mut bytes = vec![None; length as usize];
         self.write_bytes(covering, &mut bytes)?;
         Ok((start, bytes))
@@ -145,7 +155,7 @@ impl Pool<'_> {
             }
             _ if self.is_struct(ty) && self.packing(ty) != Packing::Packed => {
                 let fields = self.fields(ty);
-                self.spend(fields.len() as u64 / 32);
+                self.budget.charge(fields.len() as u64 / 32);
                 let index = (0..fields.len()).find(|&at| {
                     let stored = !fields[at].is_comptime && offset >= offsets[at];
                     stored && offset - offsets[at] < self.size_of(fields[at].ty)
@@ -175,21 +185,21 @@ impl Pool<'_> {
             (_, ValueKind::Payload(_) | ValueKind::Union { .. }) => 1,
             (TypeKind::Pointer(_), _) => 2,
             (TypeKind::Array(array), _) => array.length_with_sentinel(),
-            _ => self.item_count(self.type_of(value)),
+            _ => self.field_count(self.type_of(value)),
         }
     }
 
     /// Takes a cell apart, unless it already is.
-    fn parts<'cell>(&mut self, cell: &'cell mut Cell) -> &'cell mut [Cell] {
+    fn parts<'cell>(&mut self, cell: &'cell mut Cell) -> Result<&'cell mut [Cell], Exhausted> {
         if let Cell::Whole(original) = *cell {
             let count = self.part_count(original);
-            self.reserve_items(count);
+            self.reserve_items(count)?;
             self.hold(count as usize * size_of::<Cell>());
             let parts = (0..count).map(|index| Cell::Whole(self.part(original, index))).collect();
             *cell = Cell::Parts { original, parts };
         }
         match cell {
-            Cell::Parts { parts, .. } => parts,
+            Cell::Parts { parts, .. } => Ok(parts),
             Cell::Whole(_) => unreachable!("the cell was just taken apart"),
         }
     }
@@ -203,7 +213,7 @@ impl Pool<'_> {
             (_, ValueKind::Payload(_)) => self.value(ty, ValueKind::Payload(parts[0])),
             (_, ValueKind::Union { field, .. }) => self.value(ty, ValueKind::Union { field, payload: parts[0] }),
             (TypeKind::Pointer(_), _) => self.value(ty, ValueKind::Slice { pointer: parts[0], length: parts[1] }),
-            _ => self.aggregate(ty, &parts[..self.item_count(ty) as usize]),
+            _ => self.aggregate(ty, &parts[..self.field_count(ty) as usize]),
         }
     }
 }

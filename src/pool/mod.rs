@@ -2,13 +2,14 @@
 //!
 //! Two types or two values are equal exactly when their handles are.
 
-mod budget;
+mod accounts;
 mod bytes;
 mod container;
 mod display;
 mod float;
 mod layout;
 mod memory;
+mod questions;
 mod retype;
 mod types;
 mod values;
@@ -17,7 +18,6 @@ use bumpalo::Bump;
 use dashu_int::IBig;
 use rustc_hash::FxBuildHasher;
 
-pub use budget::{MAX_INTEGER_BITS, MAX_STEPS};
 pub use container::*;
 pub use float::{Float, FloatOperator, Rounding};
 pub use layout::{Layout, OptionalShape};
@@ -25,18 +25,16 @@ pub use memory::{AccessError, Cell};
 pub use types::*;
 pub use values::*;
 
+use crate::budget::{Budget, Limit};
 use crate::index::{Id, Table};
-use budget::{Budget, Extent};
+use accounts::Extent;
 
 type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
-
-/// An error's integer has 16 bits, and is not zero.
-const MAX_ERRORS: usize = u16::MAX as usize;
 
 pub struct Pool<'a> {
     arena: &'a Bump,
     types: IndexSet<TypeKind<'a>>,
-    layouts: Table<Type, Option<Layout<'a>>>,
+    layouts: Table<Type, Option<&'a Layout<'a>>>,
     written_extents: Table<Type, Extent>,
     /// Known once a type is laid out.
     held_extents: Table<Type, Extent>,
@@ -47,7 +45,9 @@ pub struct Pool<'a> {
     error_names: IndexSet<&'a str>,
     pub containers: Table<ContainerId, Container<'a>>,
     pointer_bits: u16,
-    budget: Budget,
+    pub budget: Budget,
+    /// Memory outside the arena. Like the arena's, it never counts as freed.
+    held_bytes: usize,
 }
 
 impl<'a> Pool<'a> {
@@ -65,6 +65,7 @@ impl<'a> Pool<'a> {
             containers: Table::default(),
             pointer_bits,
             budget: Budget::default(),
+            held_bytes: 0,
         };
         pool.intern_well_known_types();
         pool.intern_well_known_values();
@@ -73,9 +74,7 @@ impl<'a> Pool<'a> {
 
     pub fn error(&mut self, name: &'a str) -> ErrorId {
         let index = self.error_names.insert_full(name).0;
-        if index >= MAX_ERRORS {
-            budget::exceed(&format!("{MAX_ERRORS} error names"));
-        }
+        self.budget.watch(Limit::ErrorNames, self.error_names.len() as u64);
         ErrorId::from_index(index)
     }
 

@@ -18,8 +18,8 @@ impl Pool<'_> {
                 self.is_represented_alike(from, to)
             }
             (TypeKind::Tuple(from), TypeKind::Tuple(to)) => {
-                self.spend(from.len() as u64);
-                from.len() == to.len()
+                self.budget.spend(from.len() as u64).is_ok()
+                    && from.len() == to.len()
                     && from.iter().zip(to).all(|(from, to)| self.is_represented_alike(from.ty, to.ty))
             }
             _ => self.as_sequence(from).zip(self.as_sequence(to)).is_some_and(|(from, to)| {
@@ -48,12 +48,12 @@ impl Pool<'_> {
                 self.value(ty, ValueKind::Slice { pointer, length })
             }
             (ValueKind::Repeated(item), _) => {
-                let item = self.retype(item, self.item_type(ty, 0));
+                let item = self.retype(item, self.field_type(ty, 0));
                 self.repeated(ty, item)
             }
+            (ValueKind::Elements(items), _) if self.budget.spend(items.len() as u64).is_err() => self.undefined(ty),
             (ValueKind::Elements(items), _) => {
-                self.spend(items.len() as u64);
-                let retyped = items.iter().zip(0..).map(|(&item, index)| self.retype(item, self.item_type(ty, index)));
+                let retyped = items.iter().zip(0..).map(|(&item, index)| self.retype(item, self.field_type(ty, index)));
                 let items: Vec<_> = retyped.collect();
                 self.aggregate(ty, &items)
             }

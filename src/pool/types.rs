@@ -3,9 +3,11 @@
 use dashu_int::IBig;
 
 use super::{ContainerId, Extent, Field, Layout, Pool, Value};
+use crate::budget::{Exhausted, steps};
 pub use crate::gpu::AddressSpace;
-use crate::gpu::OpaqueKind;
+use crate::gpu::Opaque;
 use crate::index::{Id, define_id};
+use crate::named::named_enum;
 
 define_id! {
     pub struct Type;
@@ -156,12 +158,13 @@ impl Pointer {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum PointerSize {
-    One,
-    Many,
-    Slice,
-    C,
+named_enum! {
+    pub enum PointerSize {
+        One "one",
+        Many "many",
+        Slice "slice",
+        C "c",
+    }
 }
 
 /// Where a field of a packed type lies in the integer that the pointer addresses.
@@ -225,8 +228,8 @@ pub enum Convention {
 /// A result of `@SpirvType`. Images keep their options as a `std.lang.Type.Spirv.Image`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GpuType {
-    /// With the payload of its field of `std.lang.Type.Spirv`.
-    Opaque(OpaqueKind, Value),
+    /// With what made it: the payload of its field of `std.lang.Type.Spirv`.
+    Opaque(Opaque, Value),
     RuntimeArray(Type),
 }
 
@@ -274,9 +277,6 @@ well_known_types! {
     17 EMPTY_TUPLE = TypeKind::Tuple(&[]);
     18 STRING = TypeKind::Pointer(Pointer { size: PointerSize::Slice, ..Pointer::to_const(Type::U8) });
 }
-
-/// Naming and interning a tuple's field costs as much as this many items of an array.
-const FIELD_STEPS: u64 = 8;
 
 impl<'a> Pool<'a> {
     pub fn ty(&mut self, kind: TypeKind<'a>) -> Type {
@@ -330,7 +330,7 @@ impl<'a> Pool<'a> {
     }
 
     pub fn error_set_type(&mut self, mut errors: Vec<ErrorId>) -> Type {
-        self.spend(errors.len() as u64);
+        self.budget.charge(errors.len() as u64);
         errors.sort_unstable();
         errors.dedup();
         self.ty(TypeKind::ErrorSet(ErrorSet::Listed(self.arena.alloc_slice_copy(&errors))))
@@ -341,13 +341,13 @@ impl<'a> Pool<'a> {
     }
 
     /// A tuple of these types. A field with a value is a comptime field.
-    pub fn tuple_type(&mut self, items: &[(Type, Option<Value>)]) -> Type {
-        self.reserve_items(items.len() as u64 * FIELD_STEPS);
+    pub fn tuple_type(&mut self, items: &[(Type, Option<Value>)]) -> Result<Type, Exhausted> {
+        self.reserve_items(items.len() as u64 * steps::TUPLE_FIELD)?;
         let fields = self.arena.alloc_slice_fill_iter(items.iter().enumerate().map(|(index, &(ty, default))| {
             let name = bumpalo::format!(in self.arena, "{}", index).into_bump_str();
             Field { default, is_comptime: default.is_some(), ..Field::new(name, ty) }
         }));
-        self.ty(TypeKind::Tuple(fields))
+        Ok(self.ty(TypeKind::Tuple(fields)))
     }
 
     /// `scalar`, or a vector of it if `shape` is a vector.
@@ -355,126 +355,6 @@ impl<'a> Pool<'a> {
         match self.kind(shape) {
             TypeKind::Vector { length, .. } => self.ty(TypeKind::Vector { length, element: scalar }),
             _ => scalar,
-        }
-    }
-
-    /// The element of a vector, or any other type itself.
-    pub fn scalar_of(&self, ty: Type) -> Type {
-        match self.kind(ty) {
-            TypeKind::Vector { element, .. } => element,
-            _ => ty,
-        }
-    }
-
-    pub fn lanes(&self, ty: Type) -> Option<u32> {
-        match self.kind(ty) {
-            TypeKind::Vector { length, .. } => Some(length),
-            _ => None,
-        }
-    }
-
-    pub fn as_int(&self, ty: Type) -> Option<IntType> {
-        match self.kind(ty) {
-            TypeKind::Int(int) => Some(int),
-            _ => None,
-        }
-    }
-
-    pub fn as_pointer(&self, ty: Type) -> Option<Pointer> {
-        match self.kind(ty) {
-            TypeKind::Pointer(pointer) => Some(pointer),
-            _ => None,
-        }
-    }
-
-    /// A pointer type, or the pointer type in an optional.
-    pub fn as_maybe_optional_pointer(&self, ty: Type) -> Option<Pointer> {
-        self.as_pointer(self.as_optional(ty).unwrap_or(ty))
-    }
-
-    /// An array, or a vector seen as one.
-    pub fn as_sequence(&self, ty: Type) -> Option<Array> {
-        match self.kind(ty) {
-            TypeKind::Array(array) => Some(array),
-            TypeKind::Vector { length, element } => Some(Array { length: length.into(), element, sentinel: None }),
-            _ => None,
-        }
-    }
-
-    pub fn as_array(&self, ty: Type) -> Option<Array> {
-        match self.kind(ty) {
-            TypeKind::Array(array) => Some(array),
-            _ => None,
-        }
-    }
-
-    pub fn as_optional(&self, ty: Type) -> Option<Type> {
-        match self.kind(ty) {
-            TypeKind::Optional(child) => Some(child),
-            _ => None,
-        }
-    }
-
-    /// The error set and the payload.
-    pub fn as_error_union(&self, ty: Type) -> Option<(Type, Type)> {
-        match self.kind(ty) {
-            TypeKind::ErrorUnion { set, payload } => Some((set, payload)),
-            _ => None,
-        }
-    }
-
-    pub fn as_function(&self, ty: Type) -> Option<&'a Signature<'a>> {
-        match self.kind(ty) {
-            TypeKind::Function(signature) => Some(signature),
-            _ => None,
-        }
-    }
-
-    pub fn as_tuple(&self, ty: Type) -> Option<&'a [Field<'a>]> {
-        match self.kind(ty) {
-            TypeKind::Tuple(fields) => Some(fields),
-            _ => None,
-        }
-    }
-
-    /// The element of a `@SpirvType` runtime array.
-    pub fn as_runtime_array(&self, ty: Type) -> Option<Type> {
-        match self.kind(ty) {
-            TypeKind::Gpu(GpuType::RuntimeArray(element)) => Some(element),
-            _ => None,
-        }
-    }
-
-    /// The width of a float type; `comptime_float` has 128 bits.
-    pub fn float_bits(&self, ty: Type) -> Option<u16> {
-        match self.kind(ty) {
-            TypeKind::Float { bits, .. } => Some(bits),
-            TypeKind::ComptimeFloat => Some(128),
-            _ => None,
-        }
-    }
-
-    pub fn is_integer(&self, ty: Type) -> bool {
-        matches!(self.kind(ty), TypeKind::Int(_) | TypeKind::ComptimeInt)
-    }
-
-    pub fn is_float(&self, ty: Type) -> bool {
-        self.float_bits(ty).is_some()
-    }
-
-    pub fn is_number(&self, ty: Type) -> bool {
-        self.is_integer(ty) || self.is_float(ty)
-    }
-
-    pub fn is_error_set(&self, ty: Type) -> bool {
-        matches!(self.kind(ty), TypeKind::ErrorSet(_))
-    }
-
-    /// What is left of `ty` without the error unions and optionals around it.
-    pub fn innermost_payload(&self, ty: Type) -> Type {
-        match self.kind(ty) {
-            TypeKind::Optional(payload) | TypeKind::ErrorUnion { payload, .. } => self.innermost_payload(payload),
-            _ => ty,
         }
     }
 }

@@ -3,7 +3,8 @@
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
-use super::{ErrorId, Float, MAX_INTEGER_BITS, Pointer, Pool, Type, TypeKind, budget};
+use super::{ErrorId, Float, Pointer, PointerSize, Pool, Type, TypeKind};
+use crate::budget::{Exhausted, Limit};
 use crate::index::{Id, define_id};
 
 define_id! {
@@ -155,8 +156,8 @@ impl<'a> Pool<'a> {
     pub fn retag(&mut self, value: Value, ty: Type) -> Value {
         let kind = self.get(value);
         match kind {
-            ValueKind::Bytes(bytes) => self.spend(bytes.len() as u64 / BYTES_PER_STEP),
-            ValueKind::Elements(items) => self.spend(items.len() as u64),
+            ValueKind::Bytes(bytes) => self.budget.charge(bytes.len() as u64 / BYTES_PER_STEP),
+            ValueKind::Elements(items) => self.budget.charge(items.len() as u64),
             _ => {}
         }
         self.value(ty, kind)
@@ -192,10 +193,8 @@ impl<'a> Pool<'a> {
 
     fn intern_big_integer(&mut self, integer: IBig) -> u32 {
         let bits = integer.bit_len();
-        if bits > MAX_INTEGER_BITS {
-            budget::exceed(&format!("{MAX_INTEGER_BITS} bits in an integer"));
-        }
-        self.spend(4 + bits as u64 / 256);
+        self.budget.watch(Limit::IntegerBits, bits as u64);
+        self.budget.charge(4 + bits as u64 / 256);
         let (index, is_new) = self.big_integers.insert_full(integer);
         self.hold(if is_new { 2 * size_of::<IBig>() + bits / 8 } else { 0 });
         index as u32
@@ -205,7 +204,7 @@ impl<'a> Pool<'a> {
     fn big_integer(&self, index: u32) -> IBig {
         let integer = &self.big_integers[index as usize];
         let words = integer.bit_len() as u64 / 64;
-        self.spend(1 + words * words.isqrt() / 8);
+        self.budget.charge(1 + words * words.isqrt() / 8);
         integer.clone()
     }
 
@@ -275,9 +274,37 @@ impl<'a> Pool<'a> {
         self.pointer_to(array)
     }
 
+    /// `[:0]const u8`
+    pub fn terminated_string_type(&mut self) -> Type {
+        let sentinel = Some(self.int(Type::U8, 0));
+        self.pointer_type(Pointer { size: PointerSize::Slice, sentinel, ..Pointer::to_const(Type::U8) })
+    }
+
+    /// A `[:0]const u8`.
+    pub fn terminated_string(&mut self, text: &'a str) -> Value {
+        let (ty, literal) = (self.terminated_string_type(), self.string(text.as_bytes()));
+        self.slice(ty, self.address(literal).expect("a literal is a pointer"), text.len() as u64)
+    }
+
+    pub fn enum_literal(&mut self, name: &'a str) -> Value {
+        self.value(Type::ENUM_LITERAL, ValueKind::EnumLiteral(name))
+    }
+
+    /// A pointer to an array of these values, which coerces to a slice.
+    pub fn constant_list(&mut self, element: Type, items: &[Value]) -> Value {
+        let ty = self.array_type(items.len() as u64, element, None);
+        let array = self.aggregate(ty, items);
+        self.pointer_to(array)
+    }
+
+    /// Whether two sentinels, or their absences, are the same, although their types may differ.
+    pub fn is_same_sentinel(&self, one: Option<Value>, other: Option<Value>) -> bool {
+        one.map(|value| self.get(value)) == other.map(|value| self.get(value))
+    }
+
     /// An array of `u8`.
     pub fn byte_array(&mut self, ty: Type, bytes: &'a [u8]) -> Value {
-        self.spend(bytes.len() as u64 / BYTES_PER_STEP);
+        self.budget.charge(bytes.len() as u64 / BYTES_PER_STEP);
         match bytes {
             [] => self.value(ty, ValueKind::Elements(&[])),
             [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|byte| byte == first) => {
@@ -299,7 +326,7 @@ impl<'a> Pool<'a> {
 
     /// A struct, a tuple, an array or a vector, from items of the right types.
     pub fn aggregate(&mut self, ty: Type, items: &[Value]) -> Value {
-        self.spend(items.len() as u64 / 4);
+        self.budget.charge(items.len() as u64 / 4);
         self.hold(0);
         if !items.is_empty() && items.iter().all(|&item| self.is_undefined(item)) {
             return self.undefined(ty);
@@ -320,7 +347,7 @@ impl<'a> Pool<'a> {
 
     /// An array or a vector whose items are all `item`.
     pub fn repeated(&mut self, ty: Type, item: Value) -> Value {
-        match self.item_count(ty) {
+        match self.field_count(ty) {
             0 => self.aggregate(ty, &[]),
             1 => self.aggregate(ty, &[item]),
             _ if self.is_undefined(item) => self.undefined(ty),
@@ -329,11 +356,11 @@ impl<'a> Pool<'a> {
     }
 
     /// How many fields or items an aggregate type has, without a sentinel.
-    pub fn item_count(&self, ty: Type) -> u64 {
+    pub(super) fn field_count(&self, ty: Type) -> u64 {
         self.as_sequence(ty).map_or_else(|| self.fields(ty).len() as u64, |array| array.length)
     }
 
-    pub fn item_type(&self, ty: Type, index: u64) -> Type {
+    pub(super) fn field_type(&self, ty: Type, index: u64) -> Type {
         self.as_sequence(ty).map_or_else(|| self.fields(ty)[index as usize].ty, |array| array.element)
     }
 
@@ -349,20 +376,21 @@ impl<'a> Pool<'a> {
             ValueKind::Elements(items) => items[index as usize],
             ValueKind::Repeated(item) => item,
             ValueKind::Bytes(bytes) => self.value(Type::U8, ValueKind::Int(bytes[index as usize].into())),
-            _ => self.undefined(self.item_type(ty, index)),
+            _ => self.undefined(self.field_type(ty, index)),
         }
     }
 
-    pub fn items(&mut self, aggregate: Value) -> Vec<Value> {
-        let count = self.item_count(self.type_of(aggregate));
-        self.reserve_items(count);
-        (0..count).map(|index| self.item(aggregate, index)).collect()
+    /// Every field or item, without the sentinel.
+    pub fn items(&mut self, aggregate: Value) -> Result<Vec<Value>, Exhausted> {
+        let count = self.field_count(self.type_of(aggregate));
+        self.reserve_items(count)?;
+        Ok((0..count).map(|index| self.item(aggregate, index)).collect())
     }
 
     /// Whether any part of `value` is undefined. Pointers are not followed.
     pub fn has_undefined(&self, value: Value) -> bool {
-        self.spend(1);
         match self.get(value) {
+            _ if self.budget.spend(1).is_err() => true,
             ValueKind::Undefined => true,
             ValueKind::Payload(inner) | ValueKind::Repeated(inner) | ValueKind::Union { payload: inner, .. } => {
                 self.has_undefined(inner)

@@ -23,6 +23,7 @@ mod manual;
 mod modules;
 mod programs;
 mod project_file;
+mod provided_std;
 mod random;
 mod reflection;
 mod running;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use ash::vk;
 
-use super::Device;
 use super::memory::{Buffer, Texture};
 use super::session::{Session, Stage};
 use super::shape::Shape;
@@ -44,7 +43,7 @@ impl Bindings {
         inputs: &Inputs,
     ) -> Result<Self> {
         let (slots, uses) = slots(stages, inputs)?;
-        check_slot_limits(session.gpu, &slots, inputs)?;
+        session.gpu.check_descriptor_limits(&pool_sizes(&slots))?;
         let resources = inputs.resources.iter().zip(uses);
         let objects: Vec<Object> =
             resources.map(|((_, resource), used)| upload(session, resource, used)).collect::<Result<_>>()?;
@@ -112,17 +111,6 @@ fn slots(stages: &[Stage], inputs: &Inputs) -> Result<(Slots, Vec<ImageUse>)> {
         }
     }
     Ok((slots, uses))
-}
-
-fn check_slot_limits(gpu: &Device, slots: &Slots, inputs: &Inputs) -> Result<()> {
-    for (kind, given) in slots.values() {
-        for &position in given {
-            if let (_, Resource::Buffer(bytes)) = &inputs.resources[position] {
-                gpu.check_buffer_limits(*kind, bytes.len())?;
-            }
-        }
-    }
-    gpu.check_descriptor_limits(&pool_sizes(slots))
 }
 
 fn pool_sizes(slots: &Slots) -> Vec<vk::DescriptorPoolSize> {
@@ -260,7 +248,7 @@ fn descriptor_sets(
             }];
             let write = buffer.as_ref().map_or(write.image_info(&image), |buffer| write.buffer_info(buffer));
             // SAFETY: the set is not bound yet, and its layout has this element and type. `descriptor_type` matched the
-            // object to the type and gave an image its usage, and `check_slot_limits` bounded a buffer.
+            // object to the type and gave an image its usage.
             unsafe { session.device().update_descriptor_sets(&[write], &[]) };
         }
     }

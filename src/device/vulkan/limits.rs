@@ -1,4 +1,6 @@
 //! Refuses work that is past a device's limits. A driver checks none of them, and may crash.
+//!
+//! A buffer's size is not among them: drivers that state a small range still run buffers beyond it.
 
 use ash::vk;
 
@@ -62,15 +64,6 @@ impl Device {
             return Err(image_too_large());
         }
         Ok(())
-    }
-
-    pub(super) fn check_buffer_limits(&self, kind: vk::DescriptorType, length: usize) -> Result<()> {
-        let (limits, whole_words) = (&self.properties.limits, length.next_multiple_of(4));
-        if kind == vk::DescriptorType::UNIFORM_BUFFER {
-            at_most("bytes in a uniform buffer", whole_words, limits.max_uniform_buffer_range)
-        } else {
-            at_most("bytes in a storage buffer", whole_words, limits.max_storage_buffer_range)
-        }
     }
 
     /// Every stage sees every descriptor, so the limits for one stage apply to them all.

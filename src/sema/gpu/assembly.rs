@@ -2,15 +2,16 @@
 
 use crate::budget::Limit;
 use crate::diagnostic::Error;
-use crate::index::Table;
 use crate::ir::{self, AssemblyInput, Op};
 use crate::pool::{Type, TypeKind, ValueKind};
-use crate::sema::place::Place;
-use crate::sema::{Hint, Operand, Outcome, Sema};
+use crate::sema::body::Code;
+use crate::sema::values::places::Place;
+use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::{self, AssemblyOperand, Expr, NodeKind};
 
-impl<'a> Sema<'a> {
-    pub(in crate::sema) fn assembly(&mut self, syntax: &ast::Assembly<'a>) -> Outcome {
+impl<'a> Body<'_, 'a> {
+    /// An `asm` expression. In a comptime scope, one without an output belongs to the module.
+    pub fn assembly(&mut self, syntax: &ast::Assembly<'a>) -> Outcome {
         if self.frame.is_comptime && syntax.outputs.is_empty() {
             return self.module_assembly(syntax);
         }
@@ -25,7 +26,9 @@ impl<'a> Sema<'a> {
             }
             [_, second, ..] => return self.fail_at(second.name.span, "SPIR-V assembly has at most one output"),
         };
-        if let (Some(output), true) = (output, self.is_comptime_only(ty)? || self.pool.is_opaque(ty)) {
+        if let Some(output) = output
+            && (self.is_comptime_only(ty)? || self.pool.is_opaque(ty))
+        {
             return self.fail_at(output.operand.span, format!("assembly cannot yield {}", self.show(ty)));
         }
         let inputs = syntax
@@ -34,7 +37,7 @@ impl<'a> Sema<'a> {
             .map(|input| Ok((input.name.text.into(), self.assembly_input(input, &mut template)?)))
             .collect::<Outcome<_>>()?;
         let assembly = ir::Assembly {
-            template: self.intern_template(template),
+            template: self.query().intern_template(template),
             inputs,
             output: output.map(|output| output.name.text.into()),
             is_volatile: syntax.is_volatile || output.is_none(),
@@ -48,43 +51,25 @@ impl<'a> Sema<'a> {
         if !Limit::TemplateBytes.admits(template.len()) {
             return self.raise(Limit::TemplateBytes.error(node.span));
         }
-        self.count_steps(template.len() as u64)?;
+        self.pool.budget.spend(template.len() as u64)?;
         // An error in the library's assembly is shown at the user's call.
-        let line_starts = if self.is_users(node.span) { self.template_lines(node) } else { Vec::new() };
+        let line_starts = if self.program.is_users(node.span) { self.template_lines(node) } else { Vec::new() };
         Ok(ir::Template { text: template.into(), line_starts, literals: Vec::new() })
-    }
-
-    fn intern_template(&mut self, template: ir::Template) -> ir::TemplateId {
-        let templates = &mut self.module.templates;
-        *self.lowered.templates.entry(template).or_insert_with_key(|template| templates.push(template.clone()))
     }
 
     /// Assembly at comptime declares things for the whole module. It gets a function of its own.
     fn module_assembly(&mut self, syntax: &ast::Assembly<'a>) -> Outcome {
-        let builder = std::mem::take(&mut self.unit.builder);
-        let region = self.unit.builder.region();
-        self.frame.is_comptime = false;
-        let result = self.assembly(syntax);
-        self.frame.is_comptime = true;
-        let function = self.module.functions.push(ir::Function {
-            name: "comptime".into(),
-            parameters: Vec::new(),
-            result: ir::Type::Void,
-            body: None,
-            is_noinline: false,
-            instructions: Table::default(),
-            regions: Table::default(),
-            span: self.here,
-        });
-        self.finish_function(function, region);
-        self.module.module_assembly.push(function);
-        self.unit.builder = builder;
-        result
+        let mut code = Code::new(&mut self.program.functions);
+        let result = self.emitting_to(&mut code, |this| this.assembly(syntax))?;
+        let function = self.program.functions.declare("comptime".into(), Vec::new(), ir::Type::Void, false, self.here);
+        code.finish(&mut self.program.functions, function);
+        self.program.module.module_assembly.push(function);
+        Ok(result)
     }
 
     /// Where each line of a multiline literal starts, or the one line of a plain literal without escapes.
     fn template_lines(&self, template: Expr) -> Vec<u32> {
-        let (text, start) = (self.sources.text(template.span), template.span.start);
+        let (text, start) = (self.program.sources.text(template.span), template.span.start);
         match template.kind {
             NodeKind::String(_) if text.starts_with('"') => Vec::from_iter((!text.contains('\\')).then_some(start + 1)),
             NodeKind::String(_) => {
@@ -131,10 +116,10 @@ impl<'a> Sema<'a> {
     }
 
     fn assembly_value(&mut self, operand: Operand) -> Outcome<AssemblyInput> {
-        let operand = match self.pool.kind(self.through_single_pointer(operand.ty)) {
+        let operand = match self.pool.kind(self.pool.through_single_pointer(operand.ty)) {
             TypeKind::Function(_) => {
-                let instance = self.callee(operand).and_then(|function| self.plain_instance(function))?;
-                return self.ir_function(instance).map(AssemblyInput::Function);
+                let function = self.callee(operand)?;
+                return Ok(AssemblyInput::Function(self.query().plain_function(function)?));
             }
             TypeKind::Type if operand.ty == Type::TYPE => {
                 return self

@@ -7,9 +7,9 @@ use crate::gpu::intrinsics::{Effect, ImageOption, Opcode, Rest, Rule};
 use crate::ir::{self, Mismatch, Op, Values};
 use crate::named::{Named, named_enum};
 use crate::pool::{DeclarationId, Type, ValueKind};
-use crate::sema::call::Argument;
-use crate::sema::place::Place;
-use crate::sema::{Hint, Operand, Outcome, Sema};
+use crate::sema::language::calls::Argument;
+use crate::sema::values::places::Place;
+use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::NodeKind;
 
 named_enum! {
@@ -23,10 +23,10 @@ named_enum! {
 
 type Operands = SmallVec<[Operand; 4]>;
 
-impl<'a> Sema<'a> {
+impl<'a> Body<'_, 'a> {
     /// A call of a function of `std/intrinsic.zig`, whose body is only for native Zig.
-    pub(in crate::sema) fn call_primitive(&mut self, function: DeclarationId, arguments: &[Argument<'a>]) -> Outcome {
-        let name = self.declarations[function].syntax.name().map_or("", |name| name.text);
+    pub fn call_primitive(&mut self, function: DeclarationId, arguments: &[Argument<'a>]) -> Outcome {
+        let name = self.program.declarations[function].syntax.name().map_or("", |name| name.text);
         match (Primitive::from_name(name), arguments) {
             (Some(Primitive::Exists), &[intrinsic, subject]) => {
                 let (intrinsic, subject) = (self.named_argument(intrinsic)?, self.type_argument(subject)?);
@@ -68,13 +68,13 @@ impl<'a> Sema<'a> {
     }
 
     fn type_argument(&mut self, argument: Argument<'a>) -> Outcome<Type> {
-        let operand = self.comptime_if(true, |sema| sema.argument(argument, None, true))?;
+        let operand = self.comptime_if(true, |this| this.argument(argument, None, true))?;
         self.read_type(Place::Value(operand))
     }
 
     /// Whether one instruction of the target does the intrinsic for a subject of this type.
     fn target_has(&mut self, intrinsic: Intrinsic, subject: Type) -> Outcome<bool> {
-        let os = self.request.target.os;
+        let os = self.program.target.os;
         if intrinsic.row().signature.subject().is_none() {
             return Ok(intrinsic.opcode(os, None).is_some());
         }
@@ -122,11 +122,8 @@ impl<'a> Sema<'a> {
     fn text_operand(&mut self, string: Operand) -> Outcome {
         let string = self.coerce(string, Type::STRING)?;
         let string = self.require_defined(string, "this text")?;
-        let (text, texts) = (self.text(string)?, &mut self.module.texts);
-        let position = *self.lowered.texts.entry(text).or_insert_with(|| {
-            texts.push(text.into());
-            texts.len() as u32 - 1
-        });
+        let text = self.text(string)?;
+        let position = self.query().intern_text(text);
         Ok(self.integer(Type::U32, position))
     }
 
@@ -168,9 +165,9 @@ impl<'a> Sema<'a> {
             let word = if operand.ty == Type::U32 { self.known_u64(operand).map(|word| word as u32) } else { None };
             arguments.push(ir::Argument { ty: self.lower_type(operand.ty)?, is_constant, word });
         }
-        let (name, lowered, target) = (intrinsic.name(), self.lower_type(result)?, self.request.target);
+        let (name, lowered, target) = (intrinsic.name(), self.lower_type(result)?, self.program.target);
         let subject = intrinsic.row().signature.subject().and_then(|position| arguments.get(position)?.ty.lane());
-        let message = match ir::match_signature(&self.module, intrinsic, &arguments, lowered) {
+        let message = match ir::match_signature(&self.program.module, intrinsic, &arguments, lowered) {
             Ok(()) if intrinsic.opcode(target.os, subject).is_some() => return Ok(()),
             Ok(()) => format!("{} has no operation '{name}'", target.triple()),
             Err(Mismatch::Operand(position, rule)) if rule.is_constant() && !arguments[position].is_constant => {

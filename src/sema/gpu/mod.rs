@@ -1,12 +1,11 @@
 //! The interface to the GPU and its host, with the rules of each target.
+//!
+//! These files extend [`Body`](super::Body). What a stage, an address space, an opaque type or an intrinsic is, they
+//! read from the tables of [`crate::gpu`]; they name none that a row could describe.
 
 mod assembly;
-mod convention;
-mod export;
+mod conventions;
+mod exports;
 mod intrinsics;
-mod symbols;
 mod types;
 mod variables;
-
-pub use symbols::Symbols;
-pub use variables::Externs;

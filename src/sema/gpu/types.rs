@@ -5,121 +5,111 @@ use crate::gpu::{
     Image, ImageAccess, ImageDimensions, ImageFormat, ImageUsage, Opaque, OpaqueArgument, OpaqueKind, Scalar,
 };
 use crate::ir;
+use crate::named::Named;
 use crate::pool::{GpuType, Type, TypeKind, Value};
-use crate::sema::place::Place;
-use crate::sema::{Exit, Outcome, Sema};
+use crate::sema::lang::Item;
+use crate::sema::lang::options::TransparentKind;
+use crate::sema::values::places::Place;
+use crate::sema::{Body, Outcome};
 use crate::syntax::ast::Expr;
 use crate::target::Os;
 
-fn is_same_kind(one: Scalar, other: Scalar) -> bool {
-    match (one, other) {
-        (Scalar::Int { signed: one, .. }, Scalar::Int { signed: other, .. }) => one == other,
-        _ => matches!((one, other), (Scalar::Float { .. }, Scalar::Float { .. })),
-    }
-}
-
-impl<'a> Sema<'a> {
-    pub(in crate::sema) fn gpu_type(&mut self, node: Expr<'a>) -> Outcome<Type> {
-        let options = self.evaluate_lang(node, "Type.Spirv")?;
-        let (name, payload) = self.variant(options);
-        let gpu = self.at(node.span, |sema| match (name, sema.pool.as_type(payload)) {
-            ("runtime_array", Some(element)) => sema.runtime_array(element),
-            _ => {
-                let kind = sema.decode(options)?;
-                Ok(GpuType::Opaque(kind, sema.opaque_argument(kind, payload)?))
+impl<'a> Body<'_, 'a> {
+    /// `@SpirvType`
+    pub fn gpu_type(&mut self, node: Expr<'a>) -> Outcome<Type> {
+        let options = self.evaluate_lang(node, Item::GpuType)?;
+        let gpu = self.at(node.span, |this| {
+            let (name, payload) = this.variant(options)?;
+            match TransparentKind::from_name(name) {
+                Some(TransparentKind::RuntimeArray) => this.runtime_array(payload),
+                None => this.decode(options).and_then(|kind| this.opaque_type(kind, payload)),
             }
         })?;
         Ok(self.pool.ty(TypeKind::Gpu(gpu)))
     }
 
-    /// Checks the payload of the field that makes an opaque type, and completes it.
-    fn opaque_argument(&mut self, kind: OpaqueKind, payload: Value) -> Outcome<Value> {
-        match kind.row().argument {
-            OpaqueArgument::None => Ok(payload),
-            OpaqueArgument::ImageOptions => self.image_options(payload),
-            OpaqueArgument::ImageType => self.sampled_image(payload).map(|_| payload),
-        }
-    }
-
-    pub(in crate::sema) fn lower_opaque(&mut self, kind: OpaqueKind, payload: Value) -> Outcome<Opaque> {
-        let image = match kind.row().argument {
-            OpaqueArgument::None => None,
-            OpaqueArgument::ImageOptions => Some(self.lower_image(payload)?),
-            OpaqueArgument::ImageType => Some(self.sampled_image(payload)?),
-        };
-        Ok(Opaque { kind, image })
-    }
-
-    /// The options of a type, which must be that of an image that can be sampled.
-    fn sampled_image(&mut self, ty: Value) -> Outcome<Image> {
-        let ty = self.read_type(Place::Value(self.known(ty)))?;
-        if let TypeKind::Gpu(GpuType::Opaque(OpaqueKind::Image, options)) = self.pool.kind(ty) {
-            let image = self.lower_image(options)?;
-            if image.usage == ImageUsage::Sampled {
-                return Ok(image);
-            }
-        }
-        self.fail_expected(self.here, "an image type whose usage is '.sampled'", ty)
-    }
-
-    fn runtime_array(&mut self, element: Type) -> Outcome<GpuType> {
+    fn runtime_array(&mut self, element: Value) -> Outcome<GpuType> {
+        let element = self.read_type(Place::Value(self.known(element)))?;
         let layout = self.layout(element)?;
-        if layout.size == 0 || layout.is_comptime_only || self.ends_in_runtime_array(element) {
+        if layout.size == 0 || layout.is_comptime_only || layout.is_unsized {
             return self
                 .fail(format!("{} has no size at run time, so a runtime array cannot hold it", self.show(element)));
         }
         Ok(GpuType::RuntimeArray(element))
     }
 
-    fn image_options(&mut self, mut options: Value) -> Outcome<Value> {
-        let usage = self.option(options, "usage");
-        let texel = self.variant(usage).1;
+    fn opaque_type(&mut self, kind: OpaqueKind, payload: Value) -> Outcome<GpuType> {
+        let (image, payload) = match kind.row().argument {
+            OpaqueArgument::None => (None, payload),
+            OpaqueArgument::ImageOptions => {
+                self.image_options(payload).map(|(image, options)| (Some(image), options))?
+            }
+            OpaqueArgument::ImageType => (Some(self.sampled_image(payload)?), payload),
+        };
+        Ok(GpuType::Opaque(Opaque { kind, image }, payload))
+    }
+
+    /// The options of a type, which must be that of an image that can be sampled.
+    fn sampled_image(&mut self, ty: Value) -> Outcome<Image> {
+        let ty = self.read_type(Place::Value(self.known(ty)))?;
+        match self.pool.kind(ty) {
+            TypeKind::Gpu(GpuType::Opaque(Opaque { kind: OpaqueKind::Image, image: Some(image) }, _))
+                if image.usage == ImageUsage::Sampled =>
+            {
+                Ok(image)
+            }
+            _ => self.fail_expected(self.here, "an image type whose usage is '.sampled'", ty),
+        }
+    }
+
+    /// Decodes and checks the options of an image. They come back with a texel type, which older Zig left out.
+    fn image_options(&mut self, options: Value) -> Outcome<(Image, Value)> {
+        let [mut usage, format, dimensions, depth, access, arrayed, multisampled] =
+            self.read_fields(options, Item::Image)?;
+        let (_, texel) = self.variant(usage)?;
         let is_bare = self.pool.as_type(texel) == Some(Type::UNDEFINED);
         if is_bare {
-            options = self.with_texel_of_format(options)?;
+            usage = self.storage_usage(format)?;
         }
-        let image = self.lower_image(options)?;
-        let fault = match self.request.target.os {
+        let image = Image {
+            texel: self.texel_of(usage)?,
+            usage: self.decode(usage)?,
+            format: self.decode(format)?,
+            dimensions: self.decode(dimensions)?,
+            depth: self.decode(depth)?,
+            access: self.decode(access)?,
+            arrayed: self.read_flag(arrayed)?,
+            multisampled: self.read_flag(multisampled)?,
+        };
+        let fault = match self.program.target.os {
             Os::OpenCl => opencl_fault(image),
             os => shader_fault(image, os, is_bare),
         };
-        match fault {
-            Some((message, help)) => self.raise(Error::new(self.here, message).help(help)),
-            None => Ok(options),
+        if let Some((message, help)) = fault {
+            return self.raise(Error::new(self.here, message).help(help));
         }
+        Ok((image, self.lang_struct(Item::Image, &[usage, format, dimensions, depth, access, arrayed, multisampled])?))
     }
 
-    /// Gives a bare `.storage` its texel type.
-    fn with_texel_of_format(&mut self, options: Value) -> Outcome<Value> {
-        let texel = match self.option_as::<ImageFormat>(options, "format")?.row().channel {
+    /// `.storage`, with the texel type of a format.
+    fn storage_usage(&mut self, format: Value) -> Outcome<Value> {
+        let texel = match self.decode::<ImageFormat>(format)?.row().channel {
             Scalar::Int { signed, .. } => self.pool.int_type(signed, 32),
             _ => self.pool.ty(TypeKind::Float { bits: 32, is_long_double: false }),
         };
-        let (texel, ty) = (self.pool.type_value(texel), self.pool.type_of(options));
-        let mut fields = self.pool.items(options);
-        fields[self.pool.field_named(ty, "usage").ok_or(Exit::Failed)?] =
-            self.lang_union("Type.Spirv.Image.Usage", "storage", texel)?;
-        Ok(self.pool.aggregate(ty, &fields))
+        let texel = self.pool.type_value(texel);
+        self.lang_union(Item::ImageUsage, ImageUsage::Storage, texel)
     }
 
-    fn lower_image(&mut self, options: Value) -> Outcome<Image> {
-        let usage = self.option(options, "usage");
-        let texel = self.variant(usage).1;
-        let texel = self.pool.as_type(texel).ok_or(Exit::Failed)?;
-        Ok(Image {
-            texel: match (self.pool.kind(texel), self.lower_type(texel)?) {
-                (TypeKind::Void, _) => None,
-                (TypeKind::Int(_) | TypeKind::Float { .. }, ir::Type::Scalar(scalar)) => Some(scalar),
-                _ => return self.fail_expected(self.here, "a texel type that is a sized number or 'void'", texel),
-            },
-            usage: self.decode(usage)?,
-            format: self.option_as(options, "format")?,
-            dimensions: self.option_as(options, "dim")?,
-            depth: self.option_as(options, "depth")?,
-            access: self.option_as(options, "access")?,
-            arrayed: self.flag(options, "arrayed"),
-            multisampled: self.flag(options, "multisampled"),
-        })
+    /// The payload of a usage. `None` for `void`.
+    fn texel_of(&mut self, usage: Value) -> Outcome<Option<Scalar>> {
+        let (_, texel) = self.variant(usage)?;
+        let texel = self.read_type(Place::Value(self.known(texel)))?;
+        match (self.pool.kind(texel), self.lower_type(texel)?) {
+            (TypeKind::Void, _) => Ok(None),
+            (TypeKind::Int(_) | TypeKind::Float { .. }, ir::Type::Scalar(scalar)) => Ok(Some(scalar)),
+            _ => self.fail_expected(self.here, "a texel type that is a sized number or 'void'", texel),
+        }
     }
 }
 
@@ -177,4 +167,11 @@ fn opencl_fault(image: Image) -> Fault {
         (image.arrayed && !is_flat, "only a 1D or 2D OpenCL image can be arrayed", "write '.arrayed = false'"),
     ];
     faults.into_iter().find(|fault| fault.0).map(|(_, message, help)| (message, help))
+}
+
+fn is_same_kind(one: Scalar, other: Scalar) -> bool {
+    match (one, other) {
+        (Scalar::Int { signed: one, .. }, Scalar::Int { signed: other, .. }) => one == other,
+        _ => matches!((one, other), (Scalar::Float { .. }, Scalar::Float { .. })),
+    }
 }

@@ -1,53 +1,43 @@
 //! Address spaces, and the variables that the host or another stage provides.
 
-use indexmap::IndexMap;
-
 use crate::diagnostic::Error;
 use crate::gpu::{Qualifier, Qualifiers};
-use crate::index::Id;
-use crate::ir::{self, Decoration, Space};
+use crate::ir::{Decoration, Space};
 use crate::named::Named;
-use crate::pool::{Address, AddressSpace, Base, ExternId, Pointer, PointerSize, Type, TypeKind, Value};
-use crate::sema::layout::ExternPosition;
-use crate::sema::{Operand, Outcome, Sema};
-use crate::source::Span;
+use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type, TypeKind, Value};
+use crate::sema::lang::Item;
+use crate::sema::lang::options::DecorationKind;
+use crate::sema::program::externs::Extern;
+use crate::sema::types::rules::ExternPosition;
+use crate::sema::{Body, Operand, Outcome};
 use crate::syntax::ast::Expr;
 use crate::target::Os;
 
-/// Each distinct `@extern`, with the place where it first appears.
-pub type Externs<'a> = IndexMap<Extern<'a>, Span, rustc_hash::FxBuildHasher>;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Extern<'a> {
-    name: &'a str,
-    pointer: Pointer,
-    decoration: Option<Decoration>,
-    qualifiers: Qualifiers,
-}
-
-impl<'a> Sema<'a> {
-    pub(in crate::sema) fn evaluate_address_space(&mut self, node: Expr<'a>) -> Outcome<AddressSpace> {
-        let value = self.evaluate_lang(node, "AddressSpace")?;
-        self.at(node.span, |sema| sema.address_space(value))
+impl<'a> Body<'_, 'a> {
+    /// The operand of `addrspace`.
+    pub fn evaluate_address_space(&mut self, node: Expr<'a>) -> Outcome<AddressSpace> {
+        let space = self.evaluate_variant(node, Item::AddressSpace)?;
+        self.at(node.span, |this| this.check_address_space(space))
     }
 
-    pub(in crate::sema) fn address_space(&mut self, value: Value) -> Outcome<AddressSpace> {
-        let (name, target) = (self.variant(value).0, self.request.target);
-        let space = AddressSpace::from_name(name);
-        if let Some(space) = space
-            && space.exists_on(target)
-        {
+    /// An address space, which the target must have.
+    pub fn check_address_space(&mut self, space: AddressSpace) -> Outcome<AddressSpace> {
+        let target = self.program.target;
+        if space.exists_on(target) {
             return Ok(space);
         }
-        let error = Error::new(self.here, format!("{} has no address space '.{name}'", target.triple()));
-        let is_physical = space == Some(AddressSpace::PhysicalStorageBuffer);
-        self.raise(if is_physical { error.help("build for 'spirv64-vulkan'") } else { error })
+        let error = Error::new(self.here, format!("{} has no address space '.{}'", target.triple(), space.name()));
+        self.raise(if space == AddressSpace::PhysicalStorageBuffer {
+            error.help("build for 'spirv64-vulkan'")
+        } else {
+            error
+        })
     }
 
     /// The address space of a container-level variable that has an initialiser.
-    pub(in crate::sema) fn check_initialized_space(&mut self, space: AddressSpace) -> Outcome<()> {
-        let is_opencl = self.request.target.os == Os::OpenCl;
-        match self.lower_space(space) {
+    pub fn check_initialized_space(&mut self, space: AddressSpace) -> Outcome<()> {
+        let is_opencl = self.program.target.os == Os::OpenCl;
+        match self.memory_of(space) {
             Space::Private | Space::Workgroup => Ok(()),
             Space::CrossWorkgroup | Space::Constant if is_opencl => Ok(()),
             _ => self.raise(
@@ -58,10 +48,10 @@ impl<'a> Sema<'a> {
     }
 
     /// The type of an `extern` variable, or of what an `@extern` points to.
-    pub(in crate::sema) fn check_extern_variable(&mut self, pointer: Pointer) -> Outcome<()> {
-        let (space, ty) = (self.lower_space(pointer.space), pointer.child);
+    pub fn check_extern_variable(&mut self, pointer: Pointer) -> Outcome<()> {
+        let (space, ty) = (self.memory_of(pointer.space), pointer.child);
         let layout = self.layout(ty)?;
-        let is_block = matches!(space, Space::Uniform | Space::StorageBuffer | Space::PushConstant);
+        let is_block = space.is_buffer() && space != Space::PhysicalStorageBuffer;
         let error = if space == Space::Private {
             Error::new(self.here, "an external variable needs an address space")
                 .help("add one, such as 'addrspace(.input)' or 'addrspace(.storage_buffer)'")
@@ -70,17 +60,16 @@ impl<'a> Sema<'a> {
             let message = format!("a '.{}' variable must be a single struct", pointer.space.name());
             Error::new(self.here, message)
                 .help("wrap it in an 'extern struct', whose last field may be a runtime array")
-        } else if self.is_handle(ty) != (space == Space::Constant) && self.request.target.os != Os::OpenCl {
+        } else if self.pool.is_handle(ty) != (space == Space::Constant) && self.program.target.os != Os::OpenCl {
             Error::new(self.here, "images and samplers, and nothing else, are in 'addrspace(.constant)'")
         } else if space == Space::PhysicalStorageBuffer {
             Error::new(self.here, "no variable is in '.physical_storage_buffer'")
                 .help("pass its address in a buffer or a push constant")
-        } else if layout.is_comptime_only || pointer.is_slice() || (layout.size == 0 && !self.ends_in_runtime_array(ty))
-        {
+        } else if layout.is_comptime_only || pointer.is_slice() || (layout.size == 0 && !layout.is_unsized) {
             Error::new(self.here, format!("{} cannot be the type of an external variable", self.show(ty)))
-        } else if self.ends_in_runtime_array(ty) && !self.is_handle(ty) && space != Space::StorageBuffer {
+        } else if layout.is_unsized && !self.pool.is_handle(ty) && space != Space::StorageBuffer {
             Error::new(self.here, "only a storage buffer can end in a runtime array")
-        } else if let Some(vector) = self.packed_vector_in(ty).filter(|_| is_block) {
+        } else if is_block && let Some(vector) = self.packed_vector_in(ty)? {
             Error::new(
                 self.here,
                 format!("the host packs the bits of a {}, so it cannot be in a buffer", self.show(vector)),
@@ -90,33 +79,38 @@ impl<'a> Sema<'a> {
             // Offsets are Zig's for any struct, and the host is built by Zig too.
             return Ok(());
         } else {
-            return self.check_extern_compatible(ty, ExternPosition::Variable);
+            return Ok(self.query().check_extern_compatible(ty, ExternPosition::Variable)?);
         };
         self.raise(error)
     }
 
-    /// A vector within a laid-out type whose lanes do not fill their bytes.
-    fn packed_vector_in(&mut self, ty: Type) -> Option<Type> {
-        match self.pool.kind(ty) {
-            TypeKind::Vector { element, .. } => {
-                (self.pool.bit_size(element) != Some(8 * self.pool.size_of(element))).then_some(ty)
-            }
-            _ => self.pool.components(ty).into_iter().find_map(|component| self.packed_vector_in(component)),
+    /// A vector within a type whose lanes do not fill their bytes.
+    fn packed_vector_in(&mut self, ty: Type) -> Outcome<Option<Type>> {
+        if let TypeKind::Vector { element, .. } = self.pool.kind(ty) {
+            let lane = self.layout(element)?;
+            return Ok(if lane.bit_size == Some(8 * lane.size) { None } else { Some(ty) });
         }
+        let whole = self.members(ty)?;
+        for component in self.pool.components(whole) {
+            if let Some(vector) = self.packed_vector_in(component)? {
+                return Ok(Some(vector));
+            }
+        }
+        Ok(None)
     }
 
     /// `@extern`
-    pub(in crate::sema) fn extern_builtin(&mut self, type_node: Expr<'a>, options_node: Expr<'a>) -> Outcome {
+    pub fn extern_builtin(&mut self, type_node: Expr<'a>, options_node: Expr<'a>) -> Outcome {
         let ty = self.evaluate_type(type_node)?;
         let Some(pointer) = self.pool.as_maybe_optional_pointer(ty) else {
             return self.fail_expected(type_node.span, "a pointer type", ty);
         };
-        let options = self.evaluate_lang(options_node, "ExternOptions")?;
-        let name = self.option(options, "name");
-        let name = self.at(options_node.span, |sema| sema.text(name))?;
-        let decoration = self.optional_option(options, "decoration").map(|decoration| self.decoration(decoration));
+        let options = self.evaluate_lang(options_node, Item::ExternOptions)?;
+        let [name, decoration] = self.read_fields(options, Item::ExternOptions)?;
+        let name = self.at(options_node.span, |this| this.read_string(name))?;
+        let decoration = self.pool.payload(decoration).map(|decoration| self.decoration(decoration)).transpose()?;
         let is_varying = matches!(pointer.space, AddressSpace::Input | AddressSpace::Output);
-        let is_bound = self.lower_space(pointer.space).row().has_descriptors;
+        let is_bound = self.memory_of(pointer.space).row().has_descriptors;
         match decoration {
             _ if name.is_empty() => return self.fail_at(options_node.span, "an external variable needs a name"),
             Some(Decoration::Location(_) | Decoration::Flat(_)) if !is_varying => {
@@ -125,70 +119,53 @@ impl<'a> Sema<'a> {
             Some(Decoration::Descriptor { .. }) if !is_bound => {
                 return self.fail_at(options_node.span, "only a buffer, an image or a sampler has a descriptor");
             }
-            _ => self.at(type_node.span, |sema| sema.check_extern_variable(pointer))?,
+            _ => self.at(type_node.span, |this| this.check_extern_variable(pointer))?,
         }
-        let address = self.extern_address(Extern { name, pointer, decoration, qualifiers: Qualifiers::default() });
+        let address = self
+            .program
+            .externs
+            .address(Extern { name, pointer, decoration, qualifiers: Qualifiers::default() }, self.here);
         let value = self.pool.address_value(ty, address);
         Ok(self.known(value))
     }
 
     /// A pointer to the variable that is like the one at `pointer`, but also has the qualifier.
-    pub(super) fn qualified(&mut self, pointer: Operand, qualifier: Qualifier) -> Outcome {
+    pub fn qualified(&mut self, pointer: Operand, qualifier: Qualifier) -> Outcome {
         let value = self.require_defined(pointer, "a pointer to an external variable")?;
         let Some(Address { base: Base::Extern(id), offset: 0 }) = self.pool.address(value) else {
             return self.fail_at(pointer.span, "only a whole external variable can be qualified");
         };
-        let (&variable, _) = self.externs.get_index(id.index()).expect("a declared extern");
+        let (variable, _) = self.program.externs.get(id);
         let qualifiers = variable.qualifiers.and(Qualifiers::only(qualifier));
-        let address = self.extern_address(Extern { qualifiers, ..variable });
+        let address = self.program.externs.address(Extern { qualifiers, ..variable }, self.here);
         let value = self.pool.address_value(pointer.ty, address);
         Ok(self.known(value))
     }
 
-    fn decoration(&mut self, value: Value) -> Decoration {
-        let (name, payload) = self.variant(value);
-        let location = self.pool.as_u64(payload).unwrap_or(0) as u32;
-        match name {
-            "location" => Decoration::Location(location),
-            "flat" => Decoration::Flat(location),
-            _ => Decoration::Descriptor {
-                set: self.option_number(payload, "set"),
-                binding: self.option_number(payload, "binding"),
-            },
-        }
-    }
-
-    fn extern_address(&mut self, variable: Extern<'a>) -> Address {
-        let entry = self.externs.entry(variable);
-        let id = ExternId::from_index(entry.index());
-        entry.or_insert(self.here);
-        Address::of(Base::Extern(id))
-    }
-
-    pub(in crate::sema) fn extern_global(&mut self, id: ExternId) -> Outcome<ir::Global> {
-        let (&Extern { name, pointer, decoration, qualifiers }, &span) =
-            self.externs.get_index(id.index()).expect("a declared extern");
-        let global = self.constant_global(name, pointer.child)?;
-        Ok(ir::Global {
-            space: self.lower_space(pointer.space),
-            is_constant: pointer.is_const,
-            decoration,
-            qualifiers,
-            span,
-            ..global
+    fn decoration(&mut self, value: Value) -> Outcome<Decoration> {
+        let (_, payload) = self.variant(value)?;
+        Ok(match self.decode(value)? {
+            DecorationKind::Location => Decoration::Location(self.read_number(payload)?),
+            DecorationKind::Flat => Decoration::Flat(self.read_number(payload)?),
+            DecorationKind::Descriptor => {
+                let [set, binding] = self.read_fields(payload, Item::Descriptor)?;
+                Decoration::Descriptor { set: self.read_number(set)?, binding: self.read_number(binding)? }
+            }
         })
     }
 
     /// `@workItemId`, `@workGroupId` and `@workGroupSize`: one lane of a built-in variable.
-    pub(in crate::sema) fn work_item_builtin(&mut self, name: &'static str, dimension: Expr<'a>) -> Outcome {
+    pub fn work_item_builtin(&mut self, name: &'static str, dimension: Expr<'a>) -> Outcome {
         let lane = self.evaluate_unsigned(dimension, Type::U32)?;
         if lane > 2 {
             return self.fail_at(dimension.span, "a workgroup has the dimensions 0, 1 and 2");
         }
         let vector = self.pool.ty(TypeKind::Vector { length: 3, element: Type::U32 });
         let pointer = Pointer { space: AddressSpace::Input, ..Pointer::to_const(vector) };
-        let address =
-            self.extern_address(Extern { name, pointer, decoration: None, qualifiers: Qualifiers::default() });
+        let address = self
+            .program
+            .externs
+            .address(Extern { name, pointer, decoration: None, qualifiers: Qualifiers::default() }, self.here);
         let variable = self.pointer_at(pointer, address);
         let lanes = self.load(variable)?;
         self.extract(lanes, lane)

@@ -1,6 +1,9 @@
-//! Zig's types and values in the terms of the IR.
+//! Zig's types and values in the terms of the IR: the module's definitions, constants and globals.
+//!
+//! These files extend [`Query`](super::Query). They read no syntax, know no operands and emit no instructions.
 
 mod constants;
+mod globals;
 mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,9 +22,9 @@ pub struct Lowered<'a> {
     values: FxHashMap<Value, ir::ConstantId>,
     constants: FxHashMap<ir::Constant, ir::ConstantId>,
     globals: FxHashMap<Base, ir::GlobalId>,
-    pub templates: FxHashMap<ir::Template, ir::TemplateId>,
+    templates: FxHashMap<ir::Template, ir::TemplateId>,
     /// The position of each among the module's texts.
-    pub texts: FxHashMap<&'a str, u32>,
+    texts: FxHashMap<&'a str, u32>,
     cast_bases: FxHashSet<Base>,
     /// The table behind `@errorName`, which is filled once every error is known.
     error_names: Option<ir::GlobalId>,

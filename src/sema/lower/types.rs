@@ -1,10 +1,10 @@
 //! Lowering types. Whatever needs no storage, or exists only at comptime, becomes `Void`.
 
-use super::Shape;
 use crate::index::Id;
-use crate::ir::{self, Definition, Scalar, Space};
-use crate::pool::{AddressSpace, Field, GpuType, OptionalShape, Packing, Pointer, Type, TypeKind};
-use crate::sema::{Outcome, Sema};
+use crate::ir::{self, Definition, Scalar};
+use crate::pool::{Field, GpuType, OptionalShape, Packing, Pointer, Type, TypeKind};
+use crate::sema::lower::Shape;
+use crate::sema::{Answer, Query};
 use crate::source::Span;
 
 fn plain(ty: ir::Type) -> Shape<'static> {
@@ -15,35 +15,38 @@ fn integer(signed: bool, bits: u16) -> ir::Type {
     ir::Type::Scalar(Scalar::Int { signed, bits })
 }
 
-impl<'a> Sema<'a> {
-    pub(in crate::sema) fn lower_type(&mut self, ty: Type) -> Outcome<ir::Type> {
+impl<'a> Query<'_, 'a> {
+    /// What a type is in the IR.
+    pub fn lower_type(&mut self, ty: Type) -> Answer<ir::Type> {
         Ok(self.lower(ty)?.ty)
     }
 
+    /// What a type is in the IR, and where its parts went.
     #[inline]
-    pub(in crate::sema) fn lower(&mut self, ty: Type) -> Outcome<Shape<'a>> {
-        match self.lowered.types.get(ty.index()) {
+    pub fn lower(&mut self, ty: Type) -> Answer<Shape<'a>> {
+        match self.program.lowered.types.get(ty.index()) {
             Some(&Some(shape)) => Ok(shape),
             _ => self.lower_anew(ty),
         }
     }
 
     #[cold]
-    fn lower_anew(&mut self, ty: Type) -> Outcome<Shape<'a>> {
-        let shape = self.with_stack(|sema| sema.compute_shape(ty))?;
-        let types = &mut self.lowered.types;
+    fn lower_anew(&mut self, ty: Type) -> Answer<Shape<'a>> {
+        self.check_stack()?;
+        let shape = self.compute_shape(ty)?;
+        let types = &mut self.program.lowered.types;
         types.resize(types.len().max(ty.index() + 1), None);
         types[ty.index()] = Some(shape);
         Ok(shape)
     }
 
-    fn compute_shape(&mut self, ty: Type) -> Outcome<Shape<'a>> {
+    fn compute_shape(&mut self, ty: Type) -> Answer<Shape<'a>> {
         let layout = self.layout(ty)?;
-        if layout.size == 0 && !self.ends_in_runtime_array(ty) {
+        if layout.size == 0 && !layout.is_unsized {
             return Ok(plain(ir::Type::Void));
         }
-        let part = |sema: &mut Self, name, part: Type, index: usize| {
-            sema.member_for(&Field::new(name, part), layout.offsets[index])
+        let part = |this: &mut Self, name, part: Type, index: usize| {
+            this.member_for(&Field::new(name, part), layout.offsets[index])
         };
         let (name, parts) = match self.pool.kind(ty) {
             TypeKind::Pointer(slice) if slice.is_slice() => {
@@ -65,31 +68,28 @@ impl<'a> Sema<'a> {
             TypeKind::ErrorUnion { payload, .. } => {
                 ("ErrorUnion", vec![part(self, "payload", payload, 0)?, part(self, "code", Type::U16, 1)?])
             }
-            TypeKind::Container(_) if self.pool.is_packed(ty) => return self.storage_shape(ty),
+            TypeKind::Container(_) if self.pool.is_packed(ty) => {
+                let storage = self.storage_integer(ty)?;
+                return self.lower(storage);
+            }
             TypeKind::Container(_) if self.pool.is_enum(ty) => {
-                return self.lower(self.pool.body(ty).backing.unwrap_or(Type::VOID));
+                let backing = self.members(ty)?.backing.unwrap_or(Type::VOID);
+                return self.lower(backing);
             }
             TypeKind::Container(id) if self.pool.is_union(ty) => {
-                let variants = self.lower_variants(ty)?.ty;
+                let (variants, tag) = (self.lower_variants(ty)?.ty, self.members(ty)?.tag.unwrap_or(Type::VOID));
                 let payload = ir::Member {
                     name: "payload".into(),
                     ty: variants,
                     offset: layout.offsets[0],
                     span: Span::default(),
                 };
-                (
-                    self.pool.containers[id].name,
-                    vec![payload, part(self, "tag", self.pool.body(ty).tag.unwrap_or(Type::VOID), 1)?],
-                )
+                (self.pool.containers[id].name, vec![payload, part(self, "tag", tag, 1)?])
             }
             TypeKind::Container(_) | TypeKind::Tuple(_) => {
-                let members = self
-                    .pool
-                    .fields(ty)
-                    .iter()
-                    .zip(layout.offsets)
-                    .map(|(field, &offset)| self.member_for(field, offset));
-                let members = members.collect::<Outcome<Vec<_>>>()?;
+                let members =
+                    self.fields(ty)?.iter().zip(layout.offsets).map(|(field, &offset)| self.member_for(field, offset));
+                let members = members.collect::<Answer<Vec<_>>>()?;
                 (self.pool.container(ty).map_or("Tuple", |container| container.name), members)
             }
             kind => return self.lower_unstructured(kind).map(plain),
@@ -105,12 +105,7 @@ impl<'a> Sema<'a> {
         Ok(self.define_record(record, Definition::Struct))
     }
 
-    fn storage_shape(&mut self, packed: Type) -> Outcome<Shape<'a>> {
-        let storage = self.storage_integer(packed);
-        self.lower(storage)
-    }
-
-    fn member_for(&mut self, field: &Field, offset: u64) -> Outcome<ir::Member> {
+    fn member_for(&mut self, field: &Field, offset: u64) -> Answer<ir::Member> {
         let ty = if field.is_comptime { ir::Type::Void } else { self.lower_type(field.ty)? };
         Ok(ir::Member { name: field.name.into(), ty, offset, span: field.span })
     }
@@ -118,17 +113,19 @@ impl<'a> Sema<'a> {
     /// Drops the members without storage, and notes where the others went.
     fn define_record(&mut self, mut record: ir::Record, wrap: impl FnOnce(ir::Record) -> Definition) -> Shape<'a> {
         let mut positions = 0..;
-        let members = self.arena.alloc_slice_fill_iter(
+        let members = self.program.arena.alloc_slice_fill_iter(
             record.members.iter().map(|member| if member.ty == ir::Type::Void { None } else { positions.next() }),
         );
         record.members.retain(|member| member.ty != ir::Type::Void);
         Shape { ty: if record.members.is_empty() { ir::Type::Void } else { self.define(wrap(record)) }, members }
     }
 
+    /// The type for a definition. Equal definitions give one type.
     pub(super) fn define(&mut self, definition: Definition) -> ir::Type {
-        let definitions = &mut self.module.definitions;
+        let definitions = &mut self.program.module.definitions;
         ir::Type::Defined(
             *self
+                .program
                 .lowered
                 .definitions
                 .entry(definition)
@@ -137,13 +134,13 @@ impl<'a> Sema<'a> {
     }
 
     /// The overlapping fields of a union that is not packed.
-    pub(in crate::sema) fn lower_variants(&mut self, union: Type) -> Outcome<Shape<'a>> {
-        if let Some(&shape) = self.lowered.variants.get(&union) {
+    pub fn lower_variants(&mut self, union: Type) -> Answer<Shape<'a>> {
+        if let Some(&shape) = self.program.lowered.variants.get(&union) {
             return Ok(shape);
         }
         self.layout(union)?;
-        let fields = self.pool.fields(union);
-        let members = fields.iter().map(|field| self.member_for(field, 0)).collect::<Outcome<Vec<_>>>()?;
+        let fields = self.fields(union)?;
+        let members = fields.iter().map(|field| self.member_for(field, 0)).collect::<Answer<Vec<_>>>()?;
         let layout = self.pool.union_payload_layout(fields);
         let span = self.pool.container(union).map(|container| container.span).unwrap_or_default();
         let record = ir::Record {
@@ -155,11 +152,11 @@ impl<'a> Sema<'a> {
         };
         let exclusive = self.pool.packing(union) == Packing::Auto;
         let shape = self.define_record(record, |record| Definition::Union { record, exclusive });
-        self.lowered.variants.insert(union, shape);
+        self.program.lowered.variants.insert(union, shape);
         Ok(shape)
     }
 
-    fn lower_unstructured(&mut self, kind: TypeKind<'a>) -> Outcome<ir::Type> {
+    fn lower_unstructured(&mut self, kind: TypeKind<'a>) -> Answer<ir::Type> {
         Ok(match kind {
             TypeKind::Bool => ir::Type::BOOL,
             TypeKind::Int(int) => integer(int.signed, int.bits),
@@ -172,10 +169,7 @@ impl<'a> Sema<'a> {
                 ir::Type::Scalar(scalar) => ir::Type::Vector(scalar, self.checked_length(element, length.into())?),
                 _ => self.lower_array(element, length.into())?,
             },
-            TypeKind::Gpu(GpuType::Opaque(kind, payload)) => {
-                let opaque = self.lower_opaque(kind, payload)?;
-                self.define(Definition::Opaque(opaque))
-            }
+            TypeKind::Gpu(GpuType::Opaque(opaque, _)) => self.define(Definition::Opaque(opaque)),
             TypeKind::Gpu(GpuType::RuntimeArray(element)) => {
                 let definition =
                     Definition::RuntimeArray { element: self.lower_type(element)?, stride: self.size_of(element)? };
@@ -185,7 +179,7 @@ impl<'a> Sema<'a> {
         })
     }
 
-    fn lower_array(&mut self, element: Type, length: u64) -> Outcome<ir::Type> {
+    fn lower_array(&mut self, element: Type, length: u64) -> Answer<ir::Type> {
         let (lowered, stride) = (self.lower_type(element)?, self.size_of(element)?);
         if lowered == ir::Type::Void {
             return Ok(lowered);
@@ -195,30 +189,26 @@ impl<'a> Sema<'a> {
     }
 
     /// The IR keeps the length `u32::MAX` for runtime arrays.
-    fn checked_length(&mut self, element: Type, length: u64) -> Outcome<u32> {
+    fn checked_length(&mut self, element: Type, length: u64) -> Answer<u32> {
         if length.saturating_mul(self.size_of(element)?) >= u32::MAX.into() {
             return self.fail(format!("{length} items of {} are past the limit of 4 GiB", self.show(element)));
         }
         Ok(length as u32)
     }
 
-    pub(in crate::sema) fn lower_space(&self, space: AddressSpace) -> Space {
-        space.memory(self.request.target.os)
-    }
-
     /// Only physical pointers can be seen by the host, so only they keep their pointee.
-    fn lower_pointer(&mut self, pointer: Pointer) -> Outcome<ir::Type> {
-        let space = self.lower_space(pointer.space);
-        let is_physical = space.is_physical(self.request.target.os);
+    fn lower_pointer(&mut self, pointer: Pointer) -> Answer<ir::Type> {
+        let space = pointer.space.memory(self.program.target.os);
+        let is_physical = space.is_physical(self.program.target.os);
         if !is_physical || self.size_of(pointer.child)? == 0 || self.is_comptime_only(pointer.child)? {
             return Ok(ir::Type::Pointer(space, None));
         }
-        let pointee = match self.lowered.pointees.get(&pointer.child) {
+        let pointee = match self.program.lowered.pointees.get(&pointer.child) {
             Some(&pointee) => pointee,
             None => {
-                let pointee = self.module.pointees.push(ir::Type::Void);
-                self.lowered.pointees.insert(pointer.child, pointee);
-                self.module.pointees[pointee] = self.lower_type(pointer.child)?;
+                let pointee = self.program.module.pointees.push(ir::Type::Void);
+                self.program.lowered.pointees.insert(pointer.child, pointee);
+                self.program.module.pointees[pointee] = self.lower_type(pointer.child)?;
                 pointee
             }
         };

@@ -94,3 +94,18 @@ fn every_file_starts_by_saying_what_it_is_for() {
     files.retain(|file| !file.ends_with("builtin_module.zig"));
     for_each(files, |file| assert!(fs::read_to_string(file).unwrap().starts_with("//! ")));
 }
+
+/// The headers of the folders say more. These are the parts of them that a name gives away.
+#[test]
+fn the_folders_of_sema_keep_to_their_lifetimes() {
+    let without_a_body =
+        ["program", "types", "lower"].map(|folder| (folder, ["impl Body<", "> Body<", "Operand"].as_slice()));
+    let without_syntax = ["values", "conversions", "lower"].map(|folder| (folder, ["Expr<", "NodeKind"].as_slice()));
+    for (folder, names) in [without_a_body, without_syntax].concat() {
+        for_each(files_below(&path("src/sema").join(folder), "rs"), |file| {
+            let source = fs::read_to_string(file).unwrap();
+            let mut code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+            assert_eq!(code.find(|line| names.iter().any(|name| line.contains(name))), None, "{}", file.display());
+        });
+    }
+}

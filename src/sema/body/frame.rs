@@ -1,0 +1,118 @@
+//! The state of one call: its locals, its open labels and what it has deferred.
+
+use crate::index::Id;
+use crate::pool::{ContainerId, DeclarationId, Type};
+use crate::resolve::{Binding, Slot};
+use crate::sema::body::labels::Label;
+use crate::sema::program::files::FileId;
+use crate::sema::values::places::Place;
+use crate::sema::{Body, Operand, Program};
+use crate::syntax::ast::{self, Binder, Expr, NodeId};
+
+pub struct Frame<'a> {
+    pub file: FileId,
+    pub container: ContainerId,
+    /// The declaration whose code this is; `None` for the fields of the container.
+    pub owner: Option<DeclarationId>,
+    locals: Vec<Local>,
+    pub labels: Vec<Label<'a>>,
+    pub deferred: Vec<Deferred<'a>>,
+    /// What `return` coerces to. An inline or comptime call returns through its first label.
+    pub result: Option<Type>,
+    pub is_inlined: bool,
+    pub is_comptime: bool,
+    /// What `@setRuntimeSafety` says, if it has been called in an enclosing block.
+    pub safety: Option<bool>,
+    /// A type expression, and how the type that it makes is to be named.
+    pub naming: Option<(NodeId, Naming<'a>)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Naming<'a> {
+    /// After the declaration that it initialises.
+    Declaration,
+    /// After a local constant.
+    Local(&'a str),
+    /// After the call that returns it.
+    Call,
+}
+
+#[derive(Clone, Copy)]
+pub enum Local {
+    /// A parameter while its prototype is evaluated without a call.
+    Unbound,
+    Value(Operand),
+    /// A variable, by its address.
+    Memory(Operand),
+}
+
+/// A `defer` or an `errdefer` whose block is still open.
+#[derive(Clone, Copy)]
+pub struct Deferred<'a> {
+    pub body: Expr<'a>,
+    pub is_on_error: bool,
+}
+
+impl Frame<'_> {
+    /// A frame for the comptime code in the fields of a container.
+    pub fn of_container(program: &Program, container: ContainerId) -> Self {
+        Self {
+            file: program.namespaces[container].file,
+            container,
+            owner: None,
+            locals: Vec::new(),
+            labels: Vec::new(),
+            deferred: Vec::new(),
+            result: None,
+            is_inlined: false,
+            is_comptime: true,
+            safety: None,
+            naming: None,
+        }
+    }
+
+    /// A frame for a declaration, which starts out comptime.
+    pub fn of_declaration(program: &Program, declaration: DeclarationId) -> Self {
+        Self { owner: Some(declaration), ..Self::of_container(program, program.declarations[declaration].container) }
+    }
+
+    /// What a parameter or a local is bound to.
+    pub fn local(&self, slot: Slot) -> Local {
+        self.locals.get(slot.index()).copied().unwrap_or(Local::Unbound)
+    }
+}
+
+impl<'a> Body<'_, 'a> {
+    /// What a name, a binder or a jump in the frame's file refers to.
+    pub fn binding(&self, node: NodeId) -> Binding {
+        self.program.files.resolution(self.frame.file).binding(node)
+    }
+
+    /// Gives a local its meaning from here on, in this frame.
+    pub fn bind(&mut self, binder: Binder<'a>, local: Local) {
+        match local {
+            Local::Value(operand) => self.program.focus.notice_binder(binder.name, Place::Value(operand)),
+            Local::Memory(pointer) => self.program.focus.notice_binder(binder.name, Place::Memory(pointer)),
+            Local::Unbound => {}
+        }
+        if let Binding::Local(slot) = self.binding(binder.id) {
+            let locals = &mut self.frame.locals;
+            if locals.len() <= slot.index() {
+                locals.resize(slot.index() + 1, Local::Unbound);
+            }
+            locals[slot.index()] = local;
+        }
+    }
+
+    /// Binds a parameter, unless it has no name.
+    pub fn bind_parameter(&mut self, parameter: &ast::Parameter<'a>, operand: Operand) {
+        if let Some(binder) = parameter.binder {
+            self.bind(binder, Local::Value(operand));
+        }
+    }
+
+    /// The container that is `depth` levels around the frame's.
+    pub fn enclosing_container(&self, depth: u16) -> ContainerId {
+        (0..depth).fold(self.frame.container, |inner, _| self.program.namespaces[inner].parent.unwrap_or(inner))
+    }
+}

@@ -1,0 +1,122 @@
+//! Blocks and statements, and what leaves them: `break`, `continue` and `return`, with what they have deferred.
+
+use crate::diagnostic::Error;
+use crate::ir::Op;
+use crate::pool::{Type, TypeKind};
+use crate::resolve::Binding;
+use crate::sema::body::frame::{Deferred, Naming};
+use crate::sema::body::labels::{Label, Target};
+use crate::sema::{Body, Hint, Operand, Outcome};
+use crate::syntax::ast::{self, Expr, NodeKind};
+
+impl<'a> Body<'_, 'a> {
+    /// `{ ... }`, with or without a label. `node` is what its breaks name.
+    pub fn block(&mut self, node: Expr<'a>, block: &ast::Block<'a>, hint: Hint<'a>) -> Outcome {
+        if block.label.is_none() {
+            self.statements(block.statements)?;
+            return self.yield_value(self.void(), hint);
+        }
+        self.labelled(Target::Break(node.id), hint, |this, _| {
+            this.statements(block.statements)?;
+            this.yield_value(this.void(), hint)
+        })
+    }
+
+    fn statements(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
+        let (count, safety) = (self.frame.deferred.len(), self.frame.safety);
+        let result = statements.iter().try_for_each(|statement| self.statement(statement));
+        let result = result.and_then(|()| self.run_deferred(count, false));
+        self.frame.deferred.truncate(count);
+        self.frame.safety = safety;
+        result
+    }
+
+    /// Evaluates for the effect alone. A result other than `void` is an error.
+    pub fn statement(&mut self, node: Expr<'a>) -> Outcome<()> {
+        if let NodeKind::Defer(body) | NodeKind::Errdefer(body) = node.kind {
+            self.frame.deferred.push(Deferred { body, is_on_error: matches!(node.kind, NodeKind::Errdefer(_)) });
+            return Ok(());
+        }
+        let result = self.evaluate(node, Hint::None)?;
+        let help = match self.pool.kind(result.ty) {
+            TypeKind::Void => return Ok(()),
+            TypeKind::ErrorUnion { .. } | TypeKind::ErrorSet(_) => "handle the error with 'try', 'catch' or 'if'",
+            _ => "to drop it, assign it to '_'",
+        };
+        self.raise(Error::new(node.span, format!("this {} is not used", self.show(result.ty))).help(help))
+    }
+
+    /// Runs what has been deferred since there were `count` entries, last first.
+    fn run_deferred(&mut self, count: usize, is_error: bool) -> Outcome<()> {
+        (count..self.frame.deferred.len()).rev().try_for_each(|index| match self.frame.deferred[index] {
+            Deferred { is_on_error: true, .. } if !is_error => Ok(()),
+            Deferred { body, .. } => self.statement(body),
+        })
+    }
+
+    /// `break` and `continue`.
+    pub fn jump(&mut self, node: Expr<'a>, value: Option<Expr<'a>>) -> Outcome {
+        let Binding::Target(construct) = self.binding(node.id) else { return self.fail_as_broken() };
+        let is_break = matches!(node.kind, NodeKind::Break(..));
+        let index = self.frame.labels.iter().rposition(|label| match label.target {
+            Target::Break(id) => is_break && id == construct,
+            Target::Continue(id) | Target::InlineContinue(id) => !is_break && id == construct,
+            Target::Anonymous => false,
+        });
+        let Some(index) = index else { return self.fail("this jump cannot leave the declaration that it is in") };
+        let Label { hint, deferred_count, .. } = self.frame.labels[index];
+        let operand = match value {
+            Some(value) => self.evaluate(value, hint)?,
+            None => self.yield_value(self.void(), hint)?,
+        };
+        let operand = self.apply_hint(operand, hint)?;
+        self.run_deferred(deferred_count, false)?;
+        self.arrive(index as u32, operand)
+    }
+
+    /// `return`, which never gives an operand.
+    pub fn return_expression(&mut self, value: Option<Expr<'a>>) -> Outcome {
+        let Some(ty) = self.frame.result else { return self.fail("'return' is only possible in a function") };
+        let operand = match value {
+            Some(value) => {
+                self.frame.naming = Some((value.id, Naming::Call));
+                self.evaluate(value, Hint::Type(ty))?
+            }
+            None => self.void(),
+        };
+        if value.is_some_and(|value| matches!(value.kind, NodeKind::ErrorValue(_))) {
+            self.trace_error(true)?;
+        }
+        self.return_operand(operand)
+    }
+
+    /// Runs the deferred code, with `errdefer` if the operand is an error, and leaves the function.
+    pub fn return_operand(&mut self, operand: Operand) -> Outcome {
+        let Some(ty) = self.frame.result else { return self.fail("'try' is only possible in a function") };
+        if ty == Type::NORETURN {
+            return self.fail("this function is declared 'noreturn', but it returns");
+        }
+        let is_error = self.pool.is_error_set(operand.ty);
+        let may_be_error = self.pool.as_error_union(operand.ty).is_some();
+        let result = self.coerce(operand, ty)?;
+        if !may_be_error || !self.frame.deferred.iter().any(|deferred| deferred.is_on_error) {
+            return self.leave(result, is_error);
+        }
+        let is_payload = self.is_payload(result)?;
+        self.branch(is_payload, Hint::None, |this| this.leave(result, false), |this| this.leave(result, true))
+    }
+
+    fn leave(&mut self, result: Operand, is_error: bool) -> Outcome {
+        self.run_deferred(0, is_error)?;
+        if self.frame.is_inlined {
+            return self.arrive(0, result);
+        }
+        if self.frame.is_comptime {
+            let error =
+                Error::new(self.here, "a function that is called at run time cannot return from a comptime scope");
+            return self.raise(error.help("write 'return comptime ...' instead"));
+        }
+        let value = self.runtime_if_stored(result)?;
+        self.diverge(Op::Return(value))
+    }
+}

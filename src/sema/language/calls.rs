@@ -1,0 +1,347 @@
+//! Calls: finding the callee, binding arguments, and running it at comptime, inline or at run time.
+
+use crate::budget::steps;
+use crate::diagnostic::Error;
+use crate::ir::{Op, Values};
+use crate::named::Named;
+use crate::pool::{Convention, DeclarationId, PointerSize, Signature, Type, ValueKind};
+use crate::sema::body::frame::Frame;
+use crate::sema::body::labels::Target;
+use crate::sema::editor::focus::Scope;
+use crate::sema::lang::Item;
+use crate::sema::lang::options::CallModifier;
+use crate::sema::program::error_sets::SetOwner;
+use crate::sema::program::instances::Specialization;
+use crate::sema::program::report::counted;
+use crate::sema::values::places::{Intent, Place};
+use crate::sema::{Body, Hint, Operand, Outcome};
+use crate::syntax::ast::{Expr, Modifier, Name, NodeKind};
+
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
+    Written(Expr<'a>),
+    Evaluated(Operand),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Runtime,
+    Inline,
+    Comptime,
+}
+
+/// A call whose arguments are evaluated. The callee's frame knows the comptime ones, and the types of the rest.
+struct Call<'a> {
+    function: DeclarationId,
+    frame: Frame<'a>,
+    /// Each argument, and whether the callee is specialised for its value.
+    arguments: Vec<(Operand, bool)>,
+    /// Without the errors that a bare `!` infers.
+    result: Type,
+    infers_errors: bool,
+}
+
+impl<'a> Body<'_, 'a> {
+    /// `callee(arguments)`, where the callee may be a method or a `.name` of the result type.
+    pub fn call_expression(&mut self, callee: Expr<'a>, written: &[Expr<'a>], hint: Hint<'a>) -> Outcome {
+        let (function, receiver) = self.at(callee.span, |this| match (callee.kind, this.literal_scope(hint)) {
+            (NodeKind::Field(object, name), _) => this.method(object, *name),
+            (NodeKind::EnumLiteral(name), Some(scope)) => match this.visible_declaration(scope, *name)? {
+                Some(declaration) => Ok((this.read(Place::Declaration(declaration))?, None)),
+                None => this.fail_no_member(scope, *name),
+            },
+            _ => Ok((this.evaluate(callee, Hint::None)?, None)),
+        })?;
+        let arguments =
+            receiver.map(Argument::Evaluated).into_iter().chain(written.iter().map(|&node| Argument::Written(node)));
+        self.call(function.at(callee.span), &arguments.collect::<Vec<_>>(), Mode::Runtime)
+    }
+
+    /// `object.name` as a callee, with the receiver if it is a method.
+    fn method(&mut self, object: Expr<'a>, name: Name<'a>) -> Outcome<(Operand, Option<Operand>)> {
+        let place = self.locate(object, Intent::Receive)?;
+        let outer = self.place_type(place)?;
+        let ty = self.pool.through_single_pointer(outer);
+        if ty != Type::TYPE {
+            self.program.focus.notice_scope(name, Scope::Value(ty));
+        }
+        let is_field = !self.pool.is_enum(ty) && self.find_field(ty, name.text)?.is_some();
+        if is_field || self.pool.container(ty).is_none() {
+            let member = self.member(place, name, Intent::Read)?;
+            return Ok((self.read(member)?, None));
+        }
+        let Some(declaration) = self.visible_declaration(ty, name)? else {
+            return self.fail_no_member(ty, Name { span: self.here, ..name });
+        };
+        let callee = self.read(Place::Declaration(declaration))?;
+        let signature = self.pool.as_function(self.pool.through_single_pointer(callee.ty));
+        let Some(first) = signature.and_then(|signature| signature.parameters.first()) else {
+            return self.fail_not_a_method(ty, name, declaration);
+        };
+        let place = if ty == outer { place } else { Place::Memory(self.read(place)?) };
+        let wanted = first.ty.map(|wanted| self.pool.innermost_payload(wanted));
+        let points_to_it = |wanted| {
+            self.pool
+                .as_pointer(wanted)
+                .is_some_and(|pointer| pointer.child == ty && pointer.size != PointerSize::Slice)
+        };
+        let receiver = match wanted {
+            Some(wanted) if wanted == ty => self.read(place)?,
+            Some(wanted) if !points_to_it(wanted) => return self.fail_not_a_method(ty, name, declaration),
+            _ => self.address(place)?,
+        };
+        Ok((callee, Some(receiver.at(self.here))))
+    }
+
+    fn fail_not_a_method<T>(&mut self, ty: Type, name: Name, declaration: DeclarationId) -> Outcome<T> {
+        let error = Error::new(
+            self.here,
+            format!("'{}' is not a method: it does not take a {} first", name.text, self.show(ty)),
+        );
+        self.raise(error.note(self.program.declarations[declaration].syntax.span, "it is declared here"))
+    }
+
+    /// The declaration of a function, or of the one that a pointer known at comptime points to.
+    pub fn callee(&mut self, operand: Operand) -> Outcome<DeclarationId> {
+        let ty = self.pool.through_single_pointer(operand.ty);
+        if self.pool.as_function(ty).is_none() {
+            return self.fail_expected(operand.span, "a function", operand.ty);
+        }
+        if ty != operand.ty && !self.is_comptime_memory(operand) {
+            self.reject_undefined(operand)?;
+            let error = Error::new(operand.span, "a GPU cannot call through a pointer that is not known at comptime");
+            return self.raise(error.help("make the function a 'comptime' parameter, or choose it with a 'switch'"));
+        }
+        let function = if ty == operand.ty { operand } else { self.load(operand)?.at(operand.span) };
+        let value = self.require_defined(function, "a function")?;
+        match self.pool.get(value) {
+            ValueKind::Function(declaration) => Ok(declaration),
+            _ => self.fail_expected(operand.span, "a function", function.ty),
+        }
+    }
+
+    /// `least` is the earliest that the call must be made.
+    pub fn call(&mut self, callee: Operand, arguments: &[Argument<'a>], least: Mode) -> Outcome {
+        if self.code.is_hypothetical && callee.value().is_none() {
+            let result = self
+                .pool
+                .as_function(self.pool.through_single_pointer(callee.ty))
+                .and_then(|signature| signature.result);
+            if let Some(result) = result {
+                return Ok(Operand::placeholder(result, self.here));
+            }
+        }
+        self.reject_undefined(callee.at(self.here))?;
+        let function = self.callee(callee)?;
+        if Some(self.program.file_of(function)) == self.program.files.intrinsics {
+            return self.call_primitive(function, arguments);
+        }
+        let signature = self.signature_of(function)?;
+        self.check_callable(function, signature, arguments.len(), callee)?;
+        let is_inline = least == Mode::Inline || signature.convention == Convention::Inline;
+        let is_comptime = least == Mode::Comptime
+            || self.frame.is_comptime
+            || (!is_inline && signature.result.map_or(Ok(false), |ty| self.is_comptime_only(ty))?);
+        let call =
+            self.comptime_if(is_comptime, |this| this.bind_arguments(function, signature, arguments, is_inline))?;
+        if is_comptime || (!is_inline && self.is_comptime_only(call.result)?) {
+            self.comptime_call(call)
+        } else if is_inline {
+            self.expand_call(call, Mode::Inline)
+        } else {
+            self.runtime_call(call, signature)
+        }
+    }
+
+    fn check_callable(
+        &mut self,
+        function: DeclarationId,
+        signature: &Signature,
+        count: usize,
+        callee: Operand,
+    ) -> Outcome<()> {
+        let expected = signature.parameters.len();
+        let error = if signature.is_variadic && count >= expected {
+            Error::unsupported(self.here, "calls of variadic functions")
+        } else if count != expected {
+            Error::new(
+                callee.span,
+                format!("this function takes {}, but is given {count}", counted(expected, "argument")),
+            )
+        } else if matches!(signature.convention, Convention::Naked | Convention::Entry(_)) {
+            Error::new(callee.span, "a function with this calling convention cannot be called")
+                .help("move its body to a plain function")
+        } else {
+            return Ok(());
+        };
+        self.raise(error.note(self.program.declarations[function].syntax.span, "the function is declared here"))
+    }
+
+    fn bind_arguments(
+        &mut self,
+        function: DeclarationId,
+        signature: &Signature,
+        given: &[Argument<'a>],
+        is_inline: bool,
+    ) -> Outcome<Call<'a>> {
+        self.pool.budget.spend(steps::CALL)?;
+        let mut frame = Frame::of_declaration(self.program, function);
+        let mut arguments = Vec::with_capacity(given.len());
+        for ((parameter, written), &argument) in
+            signature.parameters.iter().zip(self.program.written_parameters(function)).zip(given)
+        {
+            let ty = match (parameter.ty, written.ty) {
+                (None, Some(node)) => Some(self.dependent_type(&mut frame, node)?),
+                (ty, _) => ty,
+            };
+            let is_comptime = parameter.is_comptime || ty.map_or(Ok(false), |ty| self.is_comptime_only(ty))?;
+            let operand = self.comptime_if(is_comptime, |this| this.argument(argument, ty, is_comptime))?;
+            let is_comptime = is_comptime || self.is_comptime_only(operand.ty)?;
+            arguments.push((operand, is_comptime));
+            let is_visible = is_comptime || self.frame.is_comptime || is_inline || self.size_of(operand.ty)? == 0;
+            let visible = if is_visible { operand } else { Operand::placeholder(operand.ty, operand.span) };
+            self.in_frame(&mut frame).bind_parameter(written, visible);
+        }
+        let prototype = self.program.prototype(function);
+        let infers_errors = prototype.is_some_and(|prototype| prototype.infers_errors);
+        let result = match (signature.result, prototype) {
+            (Some(result), _) if infers_errors => {
+                self.pool.as_error_union(result).map_or(result, |(_, payload)| payload)
+            }
+            (Some(result), _) => result,
+            (None, Some(prototype)) => self.dependent_type(&mut frame, prototype.return_type)?,
+            (None, None) => unreachable!("a test has a result type"),
+        };
+        Ok(Call { function, frame, arguments, result, infers_errors })
+    }
+
+    /// A type in a prototype that depends on earlier arguments.
+    fn dependent_type(&mut self, frame: &mut Frame<'a>, node: Expr<'a>) -> Outcome<Type> {
+        let ty = self.nested("called here", |this| this.in_frame(frame).evaluate_type(node))?;
+        if self.pool.is_opaque(ty) {
+            return self
+                .fail_at(node.span, format!("a function cannot take or return the opaque type {}", self.show(ty)));
+        }
+        Ok(ty)
+    }
+
+    /// Evaluates an argument unless that is done, and coerces it to its parameter's type if there is one.
+    pub fn argument(&mut self, argument: Argument<'a>, ty: Option<Type>, is_comptime: bool) -> Outcome {
+        let operand = match argument {
+            Argument::Written(node) => self.evaluate(node, Hint::of(ty))?,
+            Argument::Evaluated(operand) => operand,
+        };
+        if is_comptime {
+            self.require_known(operand, "the argument of a comptime parameter")?;
+        }
+        ty.map_or(Ok(operand), |ty| self.coerce(operand, ty))
+    }
+
+    fn comptime_call(&mut self, call: Call<'a>) -> Outcome {
+        let values =
+            call.arguments.iter().map(|&(operand, _)| self.require_known(operand, "an argument of a comptime call"));
+        let key = (call.function, values.collect::<Outcome<Vec<_>>>()?);
+        if let Some(&value) = self.program.memo.get(&key) {
+            return Ok(self.known(value));
+        }
+        let result = self.expand_call(call, Mode::Comptime)?;
+        let value = self.require_known(result, "the result of a comptime call")?;
+        if !key.1.iter().chain([&value]).any(|&value| self.pool.reaches_variable(value)) {
+            self.pool.hold(2 * size_of_val(&key) + size_of_val(&key.1[..]));
+            self.program.memo.insert(key, value);
+        }
+        Ok(result)
+    }
+
+    /// Evaluates the callee's body as part of the current unit.
+    fn expand_call(&mut self, mut call: Call<'a>, mode: Mode) -> Outcome {
+        let Some(body) = self.program.function_body(call.function) else {
+            return self.fail("an 'extern' function can only be called at run time");
+        };
+        if mode == Mode::Inline && self.program.declarations[call.function].syntax.modifier == Modifier::Noinline {
+            return self.fail("a 'noinline' function cannot be called inline");
+        }
+        self.count_branch()?;
+        let result = if call.infers_errors {
+            self.query().with_inferred_errors(SetOwner::Call, call.function, call.result)
+        } else {
+            call.result
+        };
+        (call.frame.result, call.frame.is_inlined, call.frame.is_comptime) =
+            (Some(result), true, mode == Mode::Comptime);
+        let note = if mode == Mode::Comptime { "called at comptime here" } else { "called inline here" };
+        let (first, span) = (self.code.instruction_count(), self.here);
+        let outcome = self.nested(note, |this| {
+            let mut callee = this.in_frame(&mut call.frame);
+            for (written, &(operand, _)) in callee.program.written_parameters(call.function).iter().zip(&call.arguments)
+            {
+                callee.bind_parameter(written, operand);
+            }
+            callee.labelled(Target::Anonymous, Hint::None, |callee, _| callee.run_function_body(call.function, body))
+        });
+        if self.program.files.is_embedded(call.frame.file) && !self.program.files.is_embedded(self.frame.file) {
+            self.code.attribute(first, span);
+        }
+        outcome
+    }
+
+    fn runtime_call(&mut self, call: Call<'a>, signature: &Signature) -> Outcome {
+        let mut parameters = Vec::with_capacity(call.arguments.len());
+        let mut values = Values::new();
+        for &(operand, is_comptime) in &call.arguments {
+            match operand.value() {
+                Some(value) if is_comptime => parameters.push(Specialization::Comptime(value)),
+                _ => {
+                    parameters.push(Specialization::Runtime(operand.ty));
+                    values.extend(self.runtime_if_stored(operand)?);
+                }
+            }
+        }
+        let quota = self.quota.limit;
+        let instance =
+            self.query().instance(call.function, parameters, quota, |query, instance| match signature.result {
+                None if call.infers_errors => {
+                    query.with_inferred_errors(SetOwner::Instance(instance), call.function, call.result)
+                }
+                declared => declared.unwrap_or(call.result),
+            })?;
+        let ty = self.program.instances.table[instance].result;
+        if self.code.is_hypothetical {
+            return Ok(Operand::placeholder(ty, self.here));
+        }
+        let function = self.query().ir_function(instance)?;
+        if self.program.declarations[call.function].syntax.modifier == Modifier::Extern {
+            self.program.functions.wanted.insert(function);
+        }
+        if self.layout(ty)?.is_instantiable {
+            return self.compute(Op::Call(function, values), ty);
+        }
+        let lowered = self.lower_type(ty)?;
+        self.emit(Op::Call(function, values), lowered)?;
+        self.diverge(Op::Unreachable)
+    }
+
+    /// `@call`
+    pub fn call_builtin(&mut self, modifier: Expr<'a>, callee: Expr<'a>, arguments: Expr<'a>) -> Outcome {
+        let modifier = self.evaluate_variant(modifier, Item::CallModifier)?;
+        let callee = self.evaluate(callee, Hint::None)?;
+        let tuple = self.evaluate(arguments, Hint::None)?;
+        if self.pool.as_tuple(tuple.ty).is_none() {
+            return self.fail_expected(tuple.span, "a tuple of arguments", tuple.ty);
+        }
+        let is_inline = self
+            .pool
+            .as_function(self.pool.through_single_pointer(callee.ty))
+            .is_some_and(|signature| signature.convention == Convention::Inline);
+        let mode = match modifier {
+            CallModifier::CompileTime => Mode::Comptime,
+            CallModifier::AlwaysInline => Mode::Inline,
+            CallModifier::NeverInline | CallModifier::NeverTail if self.frame.is_comptime || is_inline => {
+                return self.fail(format!("a comptime or inline call cannot be '.{}'", modifier.name()));
+            }
+            _ => Mode::Runtime,
+        };
+        let arguments: Vec<_> = self.unpack(tuple)?.into_iter().map(Argument::Evaluated).collect();
+        self.call(callee, &arguments, mode)
+    }
+}

@@ -1,0 +1,24 @@
+//! Zig's syntax, a file for each feature. [`expressions`] goes from a kind of node to its file.
+//!
+//! These files extend [`Body`](super::Body). They evaluate expressions, and do the rest with the primitives of
+//! `values`, `conversions` and `body`, so that a feature works at comptime and at run time alike.
+
+mod assignments;
+mod blocks;
+pub mod calls;
+pub mod conditionals;
+mod containers;
+mod declarations;
+pub mod expressions;
+mod functions;
+mod indexing;
+mod initializers;
+mod legacy;
+mod loops;
+mod members;
+mod names;
+mod operators;
+mod switch;
+pub mod switch_items;
+mod type_expressions;
+mod zon;

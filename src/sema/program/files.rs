@@ -1,0 +1,243 @@
+//! Reading and parsing files, each once.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::steps;
+use crate::index::{Table, define_id};
+use crate::pool::Type;
+use crate::resolve::{self, FileScope, Resolution};
+use crate::sema::program::imports::{joined, normalize};
+use crate::sema::{Answer, Goal, Query};
+use crate::syntax::ast::{Container, Declaration, Expr, Tree};
+use crate::target::Optimize;
+use crate::{embedded, parallel, source, syntax};
+
+define_id! {
+    pub struct FileId;
+}
+
+#[derive(Default)]
+pub struct Files<'a> {
+    pub(super) table: Table<FileId, File<'a>>,
+    /// The root struct of each file that has been asked for.
+    roots: FxHashMap<Origin, Answer<Type>>,
+    /// The expression of each ZON file.
+    zon: FxHashMap<PathBuf, Expr<'a>>,
+    pub paths_read: Vec<PathBuf>,
+    /// The file whose functions the compiler does itself, once it is imported.
+    pub intrinsics: Option<FileId>,
+}
+
+pub(super) struct File<'a> {
+    /// As messages show it. For an embedded file, relative to std.
+    pub path: PathBuf,
+    /// `None` for an embedded file.
+    pub module: Option<usize>,
+    names: Names<'a>,
+}
+
+enum Names<'a> {
+    Whole(Resolution),
+    /// A file of std, whose declarations are parsed and resolved on first use.
+    Skimmed {
+        text: &'a str,
+        tree: Tree<'a>,
+        scope: Box<FileScope<'a>>,
+    },
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Origin {
+    Embedded(PathBuf),
+    /// By the provider's identity, so that two paths to one file give one type.
+    Provided(PathBuf),
+}
+
+/// The name under which the generated `builtin` module counts as a file of std.
+pub(super) const BUILTIN_PATH: &str = "(builtin).zig";
+const INTRINSICS_PATH: &str = "intrinsic.zig";
+
+/// About what a tree takes for each byte of its text.
+const TREE_BYTES_PER_BYTE: usize = 16;
+
+impl Files<'_> {
+    /// What the names in a file refer to.
+    pub fn resolution(&self, file: FileId) -> &Resolution {
+        match &self.table[file].names {
+            Names::Whole(resolution) => resolution,
+            Names::Skimmed { scope, .. } => scope.resolution(),
+        }
+    }
+
+    /// Whether a file is part of the compiler's own library.
+    pub fn is_embedded(&self, file: FileId) -> bool {
+        self.table[file].module.is_none()
+    }
+
+    /// Whether a file belongs to the module whose tests are run.
+    pub fn is_in_root_module(&self, file: FileId) -> bool {
+        self.table[file].module == Some(0)
+    }
+}
+
+impl<'a> Query<'_, 'a> {
+    /// The root struct of a module, by its position in the request.
+    pub fn import_module(&mut self, module: usize) -> Answer<Type> {
+        self.import_provided(self.program.request.modules[module].path.clone(), module)
+    }
+
+    /// The root struct of a file of the user's, which is read and parsed if it is new.
+    pub(super) fn import_provided(&mut self, path: PathBuf, module: usize) -> Answer<Type> {
+        self.pool.budget.spend(steps::FILE)?;
+        let origin = match self.program.request.provider.identity(&path) {
+            Ok(identity) => Origin::Provided(identity),
+            Err(cause) => {
+                self.program.files.paths_read.push(path.clone());
+                return self.fail_to_read(&path, cause);
+            }
+        };
+        let cursor = match (&self.program.request.goal, &origin) {
+            (Goal::Edit { file, cursor }, Origin::Provided(identity)) if file == identity => Some(*cursor),
+            _ => None,
+        };
+        self.import_once(origin, |this| {
+            let text = this.read_text(&path)?;
+            let base = this.program.sources.add(path.clone(), text.to_owned().into(), false);
+            if let Some(cursor) = cursor {
+                (this.program.focus.file, this.program.focus.cursor) =
+                    (Some(this.program.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
+            }
+            syntax::check_length(text, base).or_else(|error| this.raise(error))?;
+            let (root, names) = this.parse_whole(text, base);
+            Ok(this.add_file(File { path, module: Some(module), names }, root))
+        })
+    }
+
+    /// The root struct of a file of the embedded library, by its path from `std/`.
+    pub fn import_embedded(&mut self, path: &Path) -> Answer<Type> {
+        self.import_once(Origin::Embedded(path.into()), |this| {
+            let (text, kept) = match embedded::file(&joined(path, "/")) {
+                Some(text) => (text, text.into()),
+                None if path == Path::new(BUILTIN_PATH) => {
+                    let text = this.builtin_source();
+                    (text, text.to_owned().into())
+                }
+                None => return this.fail(format!("the standard library has no file '{}'", path.display())),
+            };
+            let base = this.program.sources.add(Path::new("std").join(path), kept, true);
+            let skimmed =
+                (path != Path::new(BUILTIN_PATH)).then(|| syntax::skim(this.program.arena, text, base)).flatten();
+            let (root, names) = match skimmed {
+                Some(tree) => (tree.root, Names::Skimmed { text, scope: Box::new(FileScope::new(&tree)), tree }),
+                None => this.parse_whole(text, base),
+            };
+            if path == Path::new(INTRINSICS_PATH) {
+                this.program.files.intrinsics = Some(this.program.files.table.next_id());
+            }
+            Ok(this.add_file(File { path: path.into(), module: None, names }, root))
+        })
+    }
+
+    fn import_once(&mut self, origin: Origin, load: impl FnOnce(&mut Self) -> Answer<Type>) -> Answer<Type> {
+        if let Some(&root) = self.program.files.roots.get(&origin) {
+            return root;
+        }
+        let root = load(self);
+        self.program.files.roots.insert(origin, root);
+        root
+    }
+
+    fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
+        let shards = syntax::cut(text, || parallel::threads(self.program.request.jobs));
+        let threads = shards.len().max(1);
+        // The pool does not see the arenas of other threads.
+        self.pool.hold(if threads > 1 { text.len() * TREE_BYTES_PER_BYTE } else { 0 });
+        let errors = &mut self.program.reports.errors;
+        let tree = syntax::parse_shards(self.program.spare_arenas, text, base, shards, errors)
+            .unwrap_or_else(|| syntax::parse(self.program.arena, text, base, errors));
+        (tree.root, Names::Whole(resolve::resolve(&tree, threads, &mut self.program.reports.errors)))
+    }
+
+    /// Parses and resolves a declaration that skimming left for later.
+    pub(super) fn parse_deferred(&mut self, file: FileId, deferred: &Declaration) -> &'a Declaration<'a> {
+        let Names::Skimmed { text, tree, scope } = &mut self.program.files.table[file].names else {
+            unreachable!("only skimming defers a declaration")
+        };
+        let declaration = syntax::parse_deferred(self.program.arena, text, tree, deferred);
+        scope.resolve(tree, declaration, &mut self.program.reports.errors);
+        declaration
+    }
+
+    fn add_file(&mut self, file: File<'a>, root: &'a Container<'a>) -> Type {
+        let stem = normalize(&file.path).with_extension("");
+        let name = joined(self.program.path_from_root(&stem, file.module).unwrap_or(&stem), ".");
+        let file = self.program.files.table.push(file);
+        self.declare_container(root, file, None, &[], &name)
+    }
+
+    /// The expression of a ZON file.
+    pub fn load_zon(&mut self, path: PathBuf) -> Answer<Expr<'a>> {
+        if let Some(&expression) = self.program.files.zon.get(&path) {
+            return Ok(expression);
+        }
+        let text = self.read_text(&path)?;
+        let base = self.program.sources.add(path.clone(), text.to_owned().into(), false);
+        syntax::check_length(text, base).or_else(|error| self.raise(error))?;
+        let expression = syntax::parse_zon(self.program.arena, text, base, &mut self.program.reports.errors);
+        self.program.files.zon.insert(path, expression);
+        Ok(expression)
+    }
+
+    /// The contents of a file of the user's, which counts as a dependency even if it cannot be read.
+    pub fn read_bytes(&mut self, path: &Path) -> Answer<&'a [u8]> {
+        self.program.files.paths_read.push(path.into());
+        self.pool.budget.spend(steps::FILE)?;
+        self.poll_budget()?;
+        match self.program.request.provider.read(path) {
+            Ok(bytes) => Ok(self.program.arena.alloc_slice_copy(&bytes)),
+            Err(cause) => self.fail_to_read(path, cause),
+        }
+    }
+
+    fn read_text(&mut self, path: &Path) -> Answer<&'a str> {
+        source::decode(self.read_bytes(path)?).or_else(|cause| self.fail_to_read(path, cause))
+    }
+
+    fn fail_to_read<T>(&mut self, path: &Path, cause: impl std::fmt::Display) -> Answer<T> {
+        self.fail(format!("cannot read '{}': {cause}", path.display()))
+    }
+
+    /// The text of `@import("builtin")`: the facts of this compilation, then what std derives from them.
+    fn builtin_source(&self) -> &'a str {
+        let target = self.program.target;
+        let optimize = match self.program.request.optimize {
+            Optimize::Debug => "debug",
+            Optimize::Safe => "safe",
+            Optimize::Fast => "fast",
+            Optimize::Small => "small",
+        };
+        let features: String = target.enabled.iter().map(|feature| format!(".{feature},")).collect();
+        bumpalo::format!(
+            in self.program.arena,
+            "pub const optimize: std.lang.Optimize = .{};
+             pub const is_test = {};
+             pub const strip_debug_info = {};
+             pub const os: std.Target.Os = .{{ .tag = .{} }};
+             pub const cpu: std.Target.Cpu = .{{
+                 .arch = .spirv{}, .model = &std.Target.spirv.cpu.{}, .features = .{{ .enabled = &.{{ {} }} }},
+             }};
+             {}",
+            optimize,
+            matches!(self.program.request.goal, Goal::Tests { .. }),
+            self.program.request.strip,
+            target.os.name(),
+            target.pointer_bits,
+            target.cpu_model,
+            features,
+            embedded::file("lang/builtin_module.zig").unwrap_or_default(),
+        )
+        .into_bump_str()
+    }
+}

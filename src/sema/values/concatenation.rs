@@ -1,0 +1,98 @@
+//! `++`, on tuples, arrays, and pointers to arrays.
+
+use crate::pool::{PointerSize, Type, Value};
+use crate::sema::{Body, Operand, Outcome};
+
+/// One operand of `++`, taken apart.
+pub struct Pieces {
+    pub items: Vec<Operand>,
+    /// `None` for a tuple.
+    element: Option<Type>,
+    sentinel: Option<Value>,
+    is_pointer: bool,
+}
+
+impl Body<'_, '_> {
+    /// Takes an operand of `**` apart.
+    pub fn pieces(&mut self, operand: Operand) -> Outcome<Pieces> {
+        let whole = self.concatenated(operand)?;
+        self.take_apart(whole, self.pool.as_pointer(operand.ty).is_some())
+    }
+
+    /// The array or the tuple that an operand is or points to.
+    fn concatenated(&mut self, operand: Operand) -> Outcome {
+        let pointer = self.pool.as_pointer(operand.ty);
+        let whole = self.at(operand.span, |this| match pointer {
+            Some(slice) if slice.is_slice() => {
+                this.require_defined(operand, "a slice that is concatenated")?;
+                let array = this.slice_as_array_pointer(operand)?.unwrap_or(operand);
+                this.load(array)
+            }
+            Some(single) if single.size == PointerSize::One && this.pool.has_items(single.child) => this.load(operand),
+            _ => Ok(operand),
+        })?;
+        if !self.pool.has_items(whole.ty) {
+            return self.fail_expected(operand.span, "an array, a tuple, a slice or a pointer to an array", operand.ty);
+        }
+        Ok(whole.at(operand.span))
+    }
+
+    fn take_apart(&mut self, whole: Operand, is_pointer: bool) -> Outcome<Pieces> {
+        let array = self.pool.as_sequence(whole.ty);
+        let (element, sentinel) = (array.map(|array| array.element), array.and_then(|array| array.sentinel));
+        Ok(Pieces { items: self.unpack(whole)?, element, sentinel, is_pointer })
+    }
+
+    /// `left ++ right`, which is a pointer if either is.
+    pub fn concatenate(&mut self, left: Operand, right: Operand) -> Outcome {
+        let wholes = [self.concatenated(left)?, self.concatenated(right)?];
+        let is_pointer = [left, right].iter().any(|operand| self.pool.as_pointer(operand.ty).is_some());
+        if let Some(string) = self.concatenate_bytes(wholes)? {
+            return if is_pointer { self.reference(string) } else { Ok(string) };
+        }
+        let (mut first, second) = (self.take_apart(wholes[0], is_pointer)?, self.take_apart(wholes[1], is_pointer)?);
+        let element = match (first.element, second.element) {
+            (Some(one), Some(other)) => {
+                Some(self.peer_type(&[Operand::placeholder(one, left.span), Operand::placeholder(other, right.span)])?)
+            }
+            (one, other) => one.or(other),
+        };
+        let sentinel = self.joined_sentinel(first.sentinel, second.sentinel);
+        first.items.extend(second.items);
+        self.join(Pieces { items: first.items, element, sentinel, is_pointer })
+    }
+
+    /// Strings are what comptime code joins most, and they need not be taken apart.
+    fn concatenate_bytes(&mut self, wholes: [Operand; 2]) -> Outcome<Option<Operand>> {
+        let [Some(left), Some(right)] = wholes.map(|whole| self.pool.as_bytes(whole.value()?)) else { return Ok(None) };
+        let length = (left.len() + right.len()) as u64;
+        self.pool.budget.spend(length)?;
+        let [first, second] = wholes.map(|whole| self.pool.as_array(whole.ty)?.sentinel);
+        let sentinel = self.joined_sentinel(first, second);
+        let ty = self.pool.array_type(length, Type::U8, sentinel);
+        let value = self.pool.byte_array(ty, self.program.arena.alloc_slice_copy(&[left, right].concat()));
+        Ok(Some(self.known(value)))
+    }
+
+    fn joined_sentinel(&mut self, first: Option<Value>, second: Option<Value>) -> Option<Value> {
+        match (first, second) {
+            (Some(_), Some(_)) if !self.pool.is_same_sentinel(first, second) => None,
+            _ => first.or(second),
+        }
+    }
+
+    /// The array or the tuple of some pieces, or a pointer to it.
+    pub fn join(&mut self, pieces: Pieces) -> Outcome {
+        let whole = match pieces.element {
+            None => self.anonymous_tuple(&pieces.items)?,
+            Some(element) => {
+                let sentinel = pieces.sentinel.map(|sentinel| self.coerce_value(sentinel, element)).transpose()?;
+                let items =
+                    pieces.items.into_iter().map(|item| self.coerce(item, element)).collect::<Outcome<Vec<_>>>()?;
+                let ty = self.pool.array_type(items.len() as u64, element, sentinel);
+                self.construct(ty, &items)?
+            }
+        };
+        if pieces.is_pointer { self.reference(whole) } else { Ok(whole) }
+    }
+}
