@@ -1,10 +1,8 @@
-//! What a module says once: its memory model, entry points, exports and sources.
+//! What a module says once: its entry points, exports and sources.
 
 use std::fmt::Write;
 
-use rspirv::spirv::{
-    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, LinkageType, MemoryModel, Op, SourceLanguage,
-};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, LinkageType, Op, SourceLanguage};
 use rustc_hash::FxHashSet;
 
 use super::fragment::{Fragment, MAX_OPERANDS};
@@ -45,26 +43,6 @@ impl Fragment<'_> {
             }
             self.link(export.function, &export.name, LinkageType::Export);
         }
-    }
-
-    fn memory_model(&mut self) {
-        let is_wide = self.context.options.target.pointer_bits == 64;
-        let (addressing, memory, capabilities): (_, _, &[_]) = match (self.is_opencl(), is_wide) {
-            (true, true) => {
-                (AddressingModel::Physical64, MemoryModel::OpenCL, &[Capability::Kernel, Capability::Addresses])
-            }
-            (true, false) => {
-                (AddressingModel::Physical32, MemoryModel::OpenCL, &[Capability::Kernel, Capability::Addresses])
-            }
-            (false, true) => (
-                AddressingModel::PhysicalStorageBuffer64,
-                MemoryModel::GLSL450,
-                &[Capability::Shader, Capability::PhysicalStorageBufferAddresses],
-            ),
-            (false, false) => (AddressingModel::Logical, MemoryModel::GLSL450, &[Capability::Shader]),
-        };
-        capabilities.iter().for_each(|&capability| self.require(capability));
-        self.push(Section::MemoryModel, Op::MemoryModel, &[addressing as u32, memory as u32]);
     }
 
     /// Makes a function an import or an export.
@@ -135,7 +113,7 @@ impl Fragment<'_> {
     }
 
     /// Declares a mode, unless assembly has given the entry point one that excludes it.
-    fn execution_mode(&mut self, entry: &EntryPoint, mode: ExecutionMode, operands: &[u32]) {
+    pub fn execution_mode(&mut self, entry: &EntryPoint, mode: ExecutionMode, operands: &[u32]) {
         let given = &self.context.program.interface.execution_modes;
         if !given.iter().any(|&(function, other)| function == entry.function && mode_family(other) == mode_family(mode))
         {

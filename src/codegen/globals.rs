@@ -85,11 +85,11 @@ impl Fragment<'_> {
         let flags = [
             (Decoration::Flat, interface.flat.contains(&id)),
             (Decoration::PerPrimitiveEXT, interface.per_primitive.contains(&id)),
-            (Decoration::NonWritable, global.space == Space::StorageBuffer && global.is_constant),
             (Decoration::NonWritable, access == Some(ImageAccess::ReadOnly)),
             (Decoration::NonReadable, access == Some(ImageAccess::WriteOnly)),
         ];
         flags.into_iter().filter(|&(_, applies)| applies).for_each(|(flag, _)| self.decorate(target, flag, &[]));
+        self.decorate_memory(id, target);
         for qualifier in global.qualifiers.iter().map(Qualifier::row) {
             self.decorate(target, qualifier.decoration, &[]);
             qualifier.capability.into_iter().for_each(|capability| self.require(capability));

@@ -8,6 +8,7 @@ mod entry_points;
 mod fragment;
 mod function;
 mod globals;
+mod memory_model;
 mod scopes;
 mod specialization;
 mod types;
