@@ -78,6 +78,7 @@ pub(crate) fn request<'a>(
         modules,
         target: &options.target,
         optimize: options.optimize,
+        float_mode: options.float_mode,
         strip: options.strip,
         jobs: options.jobs,
         goal,

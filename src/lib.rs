@@ -56,4 +56,4 @@ pub use driver::{Compilation, check, compile};
 pub use options::{NamedModule, Options};
 pub use report::{Diagnostic, Location, Position, Severity};
 pub use source::{FileSystem, SourceProvider};
-pub use target::{BlockLayout, Optimize, Os, Target, TargetError};
+pub use target::{BlockLayout, FloatMode, Optimize, Os, Target, TargetError};

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::target::{BlockLayout, Optimize, Target};
+use crate::target::{BlockLayout, FloatMode, Optimize, Target};
 
 /// The inputs and settings of one compilation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct Options {
     pub optimize: Optimize,
     /// The rule for offsets in buffers.
     pub layout: BlockLayout,
+    /// What a driver may do to float arithmetic.
+    pub float_mode: FloatMode,
     /// Leave out names, source lines and error names.
     pub strip: bool,
     /// Keep the exports that are not entry points, and allow `extern fn`, for linking later.
@@ -51,6 +53,7 @@ impl Options {
             target: Target::default(),
             optimize: Optimize::default(),
             layout: BlockLayout::default(),
+            float_mode: FloatMode::default(),
             strip: false,
             library: false,
             jobs: None,

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::options::{NamedModule, Options};
 use crate::source;
-use crate::target::{BlockLayout, Target};
+use crate::target::{BlockLayout, FloatMode, Target};
 
 pub const FILE_NAME: &str = "zspv.json";
 const VERSION: u64 = 1;
@@ -18,6 +18,7 @@ pub struct Project {
     pub target: Option<String>,
     pub cpu: Option<String>,
     pub layout: Option<BlockLayout>,
+    pub float_mode: Option<FloatMode>,
     /// Each can import the others, and the root can import them all.
     pub modules: Vec<(String, PathBuf)>,
     /// Glob patterns for the root files of shaders.
@@ -30,6 +31,7 @@ struct Settings {
     target: Option<String>,
     cpu: Option<String>,
     layout: Option<String>,
+    float_mode: Option<String>,
     modules: Option<IndexMap<String, PathBuf>>,
     shaders: Option<Vec<String>>,
     #[serde(flatten)]
@@ -48,7 +50,8 @@ impl Settings {
             format!("\"{key}\" must be {expected}")
         })?;
         if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
-            return Err(format!("\"{key}\" is not a setting; there are target, cpu, layout, modules and shaders"));
+            let known = "target, cpu, layout, float_mode, modules and shaders";
+            return Err(format!("\"{key}\" is not a setting; there are {known}"));
         }
         Ok(settings)
     }
@@ -87,6 +90,9 @@ impl Project {
         if let Some(name) = settings.layout {
             self.layout = Some(BlockLayout::from_name(&name).ok_or("\"layout\" must be standard, std430 or scalar")?);
         }
+        if let Some(name) = settings.float_mode {
+            self.float_mode = Some(FloatMode::from_name(&name).ok_or("\"float_mode\" must be fused, strict or fast")?);
+        }
         for (name, path) in settings.modules.unwrap_or_default() {
             self.modules.retain(|module| module.0 != name);
             self.modules.push((name, directory.join(path)));
@@ -116,8 +122,12 @@ impl Project {
     }
 
     pub fn options(&self, root: &Path) -> Result<Options, String> {
-        let mut options =
-            Options { target: self.target(None, None)?, layout: self.layout.unwrap_or_default(), ..Options::new(root) };
+        let mut options = Options {
+            target: self.target(None, None)?,
+            layout: self.layout.unwrap_or_default(),
+            float_mode: self.float_mode.unwrap_or_default(),
+            ..Options::new(root)
+        };
         self.add_modules(&mut options);
         Ok(options)
     }

@@ -9,7 +9,7 @@ use super::commands::Flag;
 use crate::device::Api;
 use crate::options::{NamedModule, Options};
 use crate::project::Project;
-use crate::target::{BlockLayout, Optimize, Os};
+use crate::target::{BlockLayout, FloatMode, Optimize, Os};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -21,6 +21,7 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
         target: project.target(arguments.text(Flag::Target)?, arguments.text(Flag::Cpu)?).map_err(Failure::Usage)?,
         optimize: arguments.choice(Flag::Optimize, optimize)?.unwrap_or_default(),
         layout: arguments.choice(Flag::Layout, BlockLayout::from_name)?.or(project.layout).unwrap_or_default(),
+        float_mode: arguments.choice(Flag::FloatMode, FloatMode::from_name)?.or(project.float_mode).unwrap_or_default(),
         strip: last_strip.is_some_and(|item| item.flag == Some(Flag::Strip)),
         library: arguments.has(Flag::Library),
         jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,

@@ -5,6 +5,7 @@ mod capabilities;
 mod constants;
 mod context;
 mod entry_points;
+mod float_modes;
 mod fragment;
 mod function;
 mod globals;
@@ -46,14 +47,23 @@ pub fn generate(
 
 fn emit_fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {
     let Context { module, program, options, .. } = *context;
-    let mut fragments = parallel::map(options.jobs, divide_into_runs(module, program), |functions| {
-        let mut fragment = Fragment::new(context);
-        functions.iter().for_each(|&id| function::emit(&mut fragment, id));
-        fragment
-    });
+    let emit_run = |functions: &[FunctionId]| {
+        let (mut fragment, mut strict) = (Fragment::new(context), Vec::new());
+        for &id in functions {
+            function::emit(&mut fragment, id);
+            let widths = float_modes::strict_widths(&module.functions[id]);
+            if !widths.is_empty() {
+                strict.push((id, widths));
+            }
+        }
+        (fragment, strict)
+    };
+    let (mut fragments, strict): (Vec<_>, Vec<_>) =
+        parallel::map(options.jobs, divide_into_runs(module, program), emit_run).into_iter().unzip();
     let files: Vec<_> = fragments.iter().flat_map(|fragment| fragment.files.keys().copied()).collect();
     if let Some(last) = fragments.last_mut() {
         last.header(&files);
+        last.float_controls(&strict.into_iter().flatten().collect());
     }
     let errors: Vec<_> = fragments.iter_mut().filter_map(|fragment| fragment.error.take()).collect();
     if !errors.is_empty() {

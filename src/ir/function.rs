@@ -11,8 +11,8 @@
 use smallvec::SmallVec;
 
 use super::{
-    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FunctionId, GlobalId, TemplateId, Type,
-    UnaryOperator,
+    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FloatMode, FunctionId, GlobalId, TemplateId,
+    Type, UnaryOperator,
 };
 use crate::gpu::Intrinsic;
 use crate::index::{Table, define_id};
@@ -64,7 +64,7 @@ impl Function {
 
     /// Adds an instruction that no region lists yet.
     pub fn create(&mut self, op: Op, ty: Type, span: Span) -> ValueId {
-        self.instructions.push(Instruction { op, ty, span })
+        self.instructions.push(Instruction { op, ty, float_mode: FloatMode::Fused, span })
     }
 
     /// The same signature, with no body.
@@ -120,6 +120,8 @@ pub struct Parameter {
 pub struct Instruction {
     pub op: Op,
     pub ty: Type,
+    /// Means nothing unless the operation [computes with floats](Function::has_float_mode).
+    pub float_mode: FloatMode,
     /// Where to report a problem with this instruction.
     pub span: Span,
 }

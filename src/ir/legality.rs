@@ -61,7 +61,9 @@ fn is_legal_binary(operator: BinaryOperator, operand: Type, is_opencl: bool) -> 
         And | Or | Xor | ShiftLeft | ShiftRight => true,
         AddSaturate | SubtractSaturate | MultiplySaturate | ShiftLeftSaturate => false,
         AddOverflows | SubtractOverflows | MultiplyOverflows => false,
-        Modulo if operand.is_float() => !is_opencl,
+        // A shader's instructions go through a rounded quotient, and are far off once that is large.
+        Remainder if operand.is_float() => is_opencl,
+        Modulo if operand.is_float() => false,
         // Vulkan leaves the signed remainders undefined for negative operands.
         DivideFloor | Remainder | Modulo => !operand.is_signed(),
     };

@@ -4,6 +4,7 @@
 //! become structs and integers, nothing in it has size zero, and every layout is explicit.
 
 mod effects;
+mod floats;
 mod function;
 mod image;
 mod layout;
@@ -19,6 +20,7 @@ mod signature;
 mod types;
 mod verify;
 
+pub use floats::FloatMode;
 pub use function::*;
 pub use image::blank_image;
 pub use layout::*;

@@ -53,9 +53,10 @@ named_enum! {
         Divide "divide",
         /// Integers only.
         DivideFloor "divide_floor",
-        /// Has the sign of the dividend.
+        /// Has the sign of the dividend, and is exact for floats.
         Remainder "remainder",
-        /// Has the sign of the divisor.
+        /// For integers, has the sign of the divisor. For floats, the `Remainder` if the dividend is not negative, and
+        /// otherwise the remainder of that plus the divisor.
         Modulo "modulo",
         /// If one float is NaN, the result is the other.
         Minimum "minimum",

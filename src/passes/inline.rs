@@ -5,7 +5,7 @@
 //! function grows by a bounded amount for each call that its source has.
 
 use crate::index::{Id, Table};
-use crate::ir::{Function, FunctionId, Module, Op, RegionId, Type, ValueId};
+use crate::ir::{Function, FunctionId, Instruction, Module, Op, RegionId, Type, ValueId};
 
 /// About what a call and a definition cost.
 const TINY: usize = 10;
@@ -85,7 +85,7 @@ fn copy_body(function: &mut Function, callee: &Function, arguments: &[ValueId], 
         if let Some(target) = op.target_mut() {
             *target = values[*target];
         }
-        function.create(op, instruction.ty, instruction.span);
+        function.instructions.push(Instruction { op, ..*instruction });
     }
     for (_, region) in callee.regions.iter() {
         let mut region: Vec<_> = region.iter().map(|&value| values[value]).collect();

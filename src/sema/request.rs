@@ -8,7 +8,7 @@ use super::{Insight, Site, Test};
 use crate::diagnostic::Error;
 use crate::ir;
 use crate::source::SourceProvider;
-use crate::target::{Optimize, Target};
+use crate::target::{FloatMode, Optimize, Target};
 
 pub struct Request<'a> {
     pub provider: &'a dyn SourceProvider,
@@ -16,6 +16,7 @@ pub struct Request<'a> {
     pub modules: &'a [ModuleSpec],
     pub target: &'a Target,
     pub optimize: Optimize,
+    pub float_mode: FloatMode,
     pub strip: bool,
     /// The most threads that parse and resolve a file.
     pub jobs: Option<NonZeroUsize>,

@@ -28,6 +28,18 @@ pub enum BlockLayout {
     Scalar,
 }
 
+/// What a driver may do to float arithmetic outside the scopes of `@setFloatMode`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FloatMode {
+    /// Fuse a product into the sum that uses it, but never reorder sums.
+    #[default]
+    Fused,
+    /// Nothing: each operation rounds, and NaN, infinity and signed zero keep their rules.
+    Strict,
+    /// Anything that its API allows.
+    Fast,
+}
+
 /// What to favour, and how much debug information to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Optimize {
@@ -91,6 +103,17 @@ impl BlockLayout {
             "standard" => Some(Self::Standard),
             "std430" => Some(Self::Std430),
             "scalar" => Some(Self::Scalar),
+            _ => None,
+        }
+    }
+}
+
+impl FloatMode {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "fused" => Some(Self::Fused),
+            "strict" => Some(Self::Strict),
+            "fast" => Some(Self::Fast),
             _ => None,
         }
     }

@@ -63,3 +63,20 @@ test "vectors of f16" {
     const whole: @Vector(4, i32) = @trunc(halves);
     try expectEqual(Halves{ 1, -2, 3, 0 }, @as(Halves, @floatFromInt(whole)));
 }
+
+test "remainders of large quotients" {
+    try both(largeQuotients);
+}
+
+fn largeQuotients() anyerror!void {
+    try expectEqual(2, @rem(runtime(f32, 0x1p100), runtime(f32, 7)));
+    try expectEqual(5, @mod(runtime(f64, -0x1p1000), runtime(f64, 7)));
+    try expectEqual(3, @rem(runtime(f16, 60000), runtime(f16, 7)));
+    const lanes = runtime(@Vector(2, f32), .{ 1e10, -1e10 });
+    try expectEqual(.{ 1, 2 }, @mod(lanes, runtime(@Vector(2, f32), @splat(3))));
+}
+
+test "a modulus is less than its divisor, and has no sign" {
+    try expectEqual(0, comptime @mod(@as(f32, -1e-20), 3));
+    try expect(!std.math.signbit(comptime @mod(@as(f32, -6), 3)));
+}

@@ -4,7 +4,8 @@ use std::fs;
 
 use zspv::device::Api;
 
-use crate::support::{InMemory, build, files_below, options, path, text, validate};
+use crate::listing::Listing;
+use crate::support::{files_below, options, path, text};
 
 const PRELUDE: &str = r#"
 const gpu = @import("shader");
@@ -17,12 +18,7 @@ const canvas = gpu.image("canvas", .{ .binding = 2, .format = .rgba32f });
 #[track_caller]
 fn assert_counts(body: &str, expected: &[(&str, usize)]) {
     let source = format!("{PRELUDE} export fn main() callconv(gpu.fragment) void {{ const x = data[0]; {body} }}");
-    let module = build(&options("main.zig", Api::Vulkan), &InMemory(source.as_bytes()));
-    validate(&module.encode(), Some("vulkan1.2"));
-    let listing = module.disassemble();
-    let count = |word| listing.lines().filter(|line| line.split_whitespace().any(|other| other == word)).count();
-    let found: Vec<_> = expected.iter().map(|&(word, _)| (word, count(word))).collect();
-    assert_eq!(found, expected, "{listing}");
+    Listing::of(&source, &options("main.zig", Api::Vulkan)).assert_counts(expected);
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn a_wrong_setting_is_named_with_what_it_should_be() {
         (r#""version": 2, "new": 1"#, r#"it needs "version": 1"#),
         (r#""version": 1, "target": 3"#, r#""target" must be a string"#),
         (r#""version": 1, "layout": "tight""#, r#""layout" must be standard, std430 or scalar"#),
+        (r#""version": 1, "float_mode": "quick""#, r#""float_mode" must be fused, strict or fast"#),
         (r#""version": 1, "modules": ["a.zig"]"#, r#""modules" must be an object of paths"#),
         (r#""version": 1, "modules": { "config": 1 }"#, r#""modules.config" must be a string"#),
         (r#""version": 1, "shaders": "*.zig""#, r#""shaders" must be a list of patterns"#),

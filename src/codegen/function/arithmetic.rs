@@ -105,8 +105,13 @@ impl Emitter<'_, '_> {
             Subtract | SubtractWrap => by_kind(ty, Op::FSub, Op::ISub, Op::ISub),
             Multiply | MultiplyWrap => by_kind(ty, Op::FMul, Op::IMul, Op::IMul),
             Divide | DivideFloor => by_kind(ty, Op::FDiv, Op::SDiv, Op::UDiv),
-            Remainder => by_kind(ty, Op::FRem, Op::SRem, Op::UMod),
-            Modulo => by_kind(ty, Op::FMod, Op::SMod, Op::UMod),
+            // Only OpenCL gets here, and only its library function is sure to be exact.
+            Remainder if ty.is_float() => {
+                let set = self.fragment.intern_string(Op::ExtInstImport, "OpenCL.std");
+                let operands = [set, OpenCl::fmod as u32, self.id(left), self.id(right)];
+                return self.compute(Op::ExtInst, ty, &operands);
+            }
+            Remainder | Modulo => Op::UMod,
             And => Op::BitwiseAnd,
             Or => Op::BitwiseOr,
             Xor => Op::BitwiseXor,

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::control::Flow;
 use self::memory::Place;
+use super::float_modes;
 use super::fragment::{Fragment, MAX_OPERANDS, Words};
 use super::types::Form;
 use crate::diagnostic::Error;
@@ -189,6 +190,9 @@ impl Emitter<'_, '_> {
             self.fragment.span = instruction.span;
             if let Some(id) = self.instruction(value, &instruction.op, instruction.ty) {
                 self.ids[value] = id;
+                if float_modes::forbids_contraction(self.function, value) && !self.fragment.is_opencl() {
+                    self.fragment.decorate(id, Decoration::NoContraction, &[]);
+                }
             }
         }
     }

@@ -6,7 +6,8 @@ use super::Parser;
 use super::tokens::Parsed;
 use super::types::bits;
 use crate::index::Table;
-use crate::ir::{Function, Instruction, Op, Parameter, RegionId, Type, ValueId, Values};
+use crate::ir::{FloatMode, Function, Instruction, Op, Parameter, RegionId, Type, ValueId, Values};
+use crate::named::Named;
 
 impl Parser<'_> {
     pub fn function(&mut self) -> Parsed<()> {
@@ -60,7 +61,12 @@ impl BodyParser<'_, '_> {
         } else {
             (self.placeholder(), Type::Void)
         };
-        self.function.instructions[value] = Instruction { op: self.operation()?, ty, span };
+        let float_mode = FloatMode::from_name(self.parser.tokens.peek());
+        if float_mode.is_some() {
+            self.parser.tokens.take();
+        }
+        let (op, float_mode) = (self.operation()?, float_mode.unwrap_or(FloatMode::Fused));
+        self.function.instructions[value] = Instruction { op, ty, float_mode, span };
         Ok(value)
     }
 

@@ -1,10 +1,12 @@
 //! One function as text: `%result: type = mnemonic(immediates) operands { regions }` for each instruction.
+//!
+//! A float mode other than `fused` comes before the mnemonic.
 
 use std::fmt::{self, Formatter};
 
 use super::spelling::{Spelling, list, number, quoted};
 use crate::index::Table;
-use crate::ir::{Assembly, AssemblyInput, Function, FunctionId, Op, RegionId, Type, ValueId};
+use crate::ir::{Assembly, AssemblyInput, FloatMode, Function, FunctionId, Op, RegionId, Type, ValueId};
 use crate::named::Named;
 
 pub fn write_function(spelling: &Spelling, id: FunctionId, out: &mut Formatter) -> fmt::Result {
@@ -69,6 +71,10 @@ impl Printer<'_> {
             Some(number) if ty == Type::Void => write!(out, "%{number} = ")?,
             Some(number) => write!(out, "%{number}: {} = ", self.spelling.ty(ty))?,
             None => {}
+        }
+        let float_mode = self.function.instructions[value].float_mode;
+        if float_mode != FloatMode::Fused && self.function.has_float_mode(op, ty) {
+            write!(out, "{} ", float_mode.name())?;
         }
         write!(out, "{}", self.mnemonic(op))?;
         let mut operands = Vec::new();

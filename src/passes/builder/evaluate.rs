@@ -79,6 +79,8 @@ pub fn binary(operator: BinaryOperator, scalar: Scalar, left: u64, right: u64) -
             Subtract => left - right,
             Multiply => left * right,
             Divide => left / right,
+            Modulo if left < 0.0 => float(scalar, float_bits(scalar, left % right + right)?)? % right,
+            Remainder | Modulo => left % right,
             _ => return None,
         };
         return float_bits(scalar, result);

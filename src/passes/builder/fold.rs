@@ -89,7 +89,7 @@ impl Builder<'_> {
     }
 
     /// The bits of a constant scalar, or of every lane of a vector. An undefined value counts as zero.
-    fn uniform_bits(&self, value: ValueId) -> Option<u64> {
+    pub fn uniform_bits(&self, value: ValueId) -> Option<u64> {
         match *self.op(value) {
             Op::Bits(bits) => Some(bits),
             Op::Undefined if self.type_of(value).is_native() => Some(0),

@@ -20,14 +20,15 @@ use crate::budget::Limit;
 use crate::diagnostic::Error;
 use crate::gpu::intrinsics::Effect;
 use crate::index::{Id, Table};
-use crate::ir::{self, Function, Instruction, Module, Op, RegionId, Type, ValueId};
+use crate::ir::{self, FloatMode, Function, Instruction, Module, Op, RegionId, Type, ValueId};
 use crate::source::Span;
 
 pub struct Builder<'m> {
     pub module: &'m Module,
     pub function: Function,
-    /// Given to each new instruction.
+    /// These two are given to each new instruction.
     pub span: Span,
+    pub float_mode: FloatMode,
     region: RegionId,
     /// The region that lists each instruction; `None` if it floats or is not placed yet.
     homes: Table<ValueId, Option<RegionId>>,
@@ -56,6 +57,7 @@ impl<'m> Builder<'m> {
             module,
             function,
             span: original.span,
+            float_mode: FloatMode::Fused,
             region,
             homes: Vec::with_capacity(capacity).into(),
             is_open: vec![true].into(),
@@ -106,7 +108,9 @@ impl<'m> Builder<'m> {
             _ => false,
         };
         let is_fresh = !reads_writable_memory || value >= self.last_effect;
-        is_fresh && self.homes[value].is_none_or(|home| self.is_open[home])
+        let Instruction { ref op, ty, float_mode, .. } = self.function.instructions[value];
+        let is_strict_enough = float_mode >= self.float_mode || !self.function.has_float_mode(op, ty);
+        is_fresh && is_strict_enough && self.homes[value].is_none_or(|home| self.is_open[home])
     }
 
     fn floats(&self, op: &Op) -> bool {
@@ -135,7 +139,7 @@ impl<'m> Builder<'m> {
     pub fn create(&mut self, op: Op, ty: Type) -> ValueId {
         self.enforce_limit(self.homes.len() + 1);
         self.homes.push(None);
-        self.function.instructions.push(Instruction { op, ty, span: self.span })
+        self.function.instructions.push(Instruction { op, ty, float_mode: self.float_mode, span: self.span })
     }
 
     /// The indices of a value's parts. Visiting them is bounded like making instructions, even if they all fold away.

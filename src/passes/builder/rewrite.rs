@@ -92,6 +92,7 @@ pub trait Rewrite<'m>: Sized {
                 continue;
             }
             self.builder().span = instruction.span;
+            self.builder().float_mode = instruction.float_mode;
             if let Some(new) = self.instruction(value) {
                 self.rewriter().define(value, new);
             }

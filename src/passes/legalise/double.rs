@@ -121,6 +121,9 @@ impl Legaliser<'_> {
     /// The sine of `x` plus some quarter turns.
     fn sine(&mut self, x: ValueId, quarters: u64) -> ValueId {
         let (multiple, rest) = self.reduce_range(x, FRAC_2_PI, &HALF_PI_TERMS);
+        // Converting a NaN, or a number out of range, would be undefined.
+        let multiple = self.with(Maximum, multiple, i32::MIN.into());
+        let multiple = self.with(Minimum, multiple, i32::MAX.into());
         let quadrant = self.convert(multiple, I32);
         let quadrant = self.binary_with(AddWrap, quadrant, quarters);
         let square = self.binary(Multiply, rest, rest);

@@ -12,7 +12,7 @@ use crate::passes::builder::{Rewrite, mask};
 const F32: Type = Type::Scalar(Scalar::Float { bits: 32 });
 
 /// The bits of the fraction, and the bias of the exponent, of an `f32` or an `f64`.
-fn format(bits: u16) -> (u64, u64) {
+pub(super) fn format(bits: u16) -> (u64, u64) {
     if bits == 32 { (23, 127) } else { (52, 1023) }
 }
 
@@ -56,14 +56,6 @@ impl Legaliser<'_> {
         let step = self.unary(UnaryOperator::Trunc, doubled);
         let (moves, moved) = (self.compare(GreaterEqual, size, half), self.binary(Add, whole, step));
         self.select(moves, moved, whole)
-    }
-
-    /// The remainder with the sign of the divisor, from that with the sign of the dividend.
-    pub(super) fn float_modulo(&mut self, left: ValueId, right: ValueId) -> ValueId {
-        let remainder = self.binary(Remainder, left, right);
-        let raised = self.binary(Add, remainder, right);
-        let (is_negative, wrapped) = (self.compare_with(Less, left, 0), self.binary(Remainder, raised, right));
-        self.select(is_negative, wrapped, remainder)
     }
 
     /// Converts the leading bits, with the lowest set if any below it is, so that they round as the whole would.

@@ -7,6 +7,7 @@ mod bits;
 mod double;
 mod float;
 mod integer;
+mod remainder;
 mod wide;
 
 use smallvec::smallvec;
@@ -14,8 +15,8 @@ use smallvec::smallvec;
 use crate::diagnostic::Error;
 use crate::gpu::Intrinsic;
 use crate::ir::{
-    BinaryOperator, Comparison, Function, Module, Op, Scalar, Type, UnaryOperator, ValueId, Values, is_half_function,
-    is_legal,
+    BinaryOperator, Comparison, FloatMode, Function, Module, Op, Scalar, Type, UnaryOperator, ValueId, Values,
+    is_half_function, is_legal,
 };
 use crate::passes::Options;
 use crate::passes::builder::{Rewrite, Rewriter};
@@ -70,12 +71,14 @@ impl Legaliser<'_> {
             Op::Select { condition, if_true, if_false } if self.type_of(condition) == Type::BOOL => {
                 self.select_aggregate(condition, if_true, if_false)
             }
-            Op::Unary(UnaryOperator::Round, operand) if ty.is_native() => self.round(operand),
+            Op::Unary(UnaryOperator::Round, operand) if ty.is_native() => self.unfused(|this| this.round(operand)),
+            Op::Binary(operator, left, right) if ty.is_float() && ty.is_native() => {
+                self.float_remainder(operator, left, right)
+            }
             _ if matches!(ty, Type::Vector(..)) => self.lane_by_lane(&op, ty),
             Op::Reduce(operator, vector) => self.reduce(operator, vector, ty),
-            Op::Unary(operator, operand) if ty.is_float() => self.float_unary(operator, operand),
+            Op::Unary(operator, operand) if ty.is_float() => self.unfused(|this| this.float_unary(operator, operand)),
             Op::Unary(operator, operand) => self.integer_unary(operator, operand, ty),
-            Op::Binary(_, left, right) if ty.is_float() => self.float_modulo(left, right),
             Op::Binary(operator, left, right) => self.integer_binary(operator, left, right),
             Op::Compare(comparison, left, right) => self.wide_compare(comparison, left, right),
             Op::Convert(operand) if ty.is_float() => self.wide_to_float(operand, ty),
@@ -83,6 +86,15 @@ impl Legaliser<'_> {
             Op::Convert(operand) | Op::Bitcast(operand) => self.wide_convert(operand, ty),
             _ => unreachable!("{op:?} is legal"),
         }
+    }
+
+    /// Builds an expansion that is right only if each of its float operations rounds as written.
+    fn unfused(&mut self, expand: impl FnOnce(&mut Self) -> ValueId) -> ValueId {
+        let outer = self.builder().float_mode;
+        self.builder().float_mode = outer.max(FloatMode::Unfused);
+        let result = expand(self);
+        self.builder().float_mode = outer;
+        result
     }
 
     fn lane_by_lane(&mut self, op: &Op, ty: Type) -> ValueId {
@@ -104,6 +116,8 @@ impl Legaliser<'_> {
         if let Op::Binary(BinaryOperator::Multiply, left, right) = *self.builder().op(vector)
             && operator == BinaryOperator::Add
             && ty.is_float()
+            && self.builder().float_mode.max(self.builder().function.instructions[vector].float_mode)
+                <= FloatMode::Fused
             && !(self.is_opencl() && self.width(left) == 16)
         {
             return self.builder().add(Op::Intrinsic(Intrinsic::Dot, smallvec![left, right]), ty);

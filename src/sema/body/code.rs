@@ -87,7 +87,8 @@ impl Body<'_, '_> {
     /// Appends an instruction, which is an error in a comptime scope.
     pub fn emit(&mut self, op: Op, ty: ir::Type) -> Outcome<ValueId> {
         self.require_runtime()?;
-        let id = self.code.instructions.push(Instruction { op, ty, span: self.here });
+        let id =
+            self.code.instructions.push(Instruction { op, ty, float_mode: self.frame.float_mode, span: self.here });
         self.code.append(id);
         let total = self.program.functions.instruction_count() + self.code.instructions.len();
         self.pool.budget.watch(Limit::Instructions, total as u64);

@@ -1,6 +1,7 @@
 //! The state of one call: its locals, its open labels and what it has deferred.
 
 use crate::index::Id;
+use crate::ir::FloatMode;
 use crate::pool::{ContainerId, DeclarationId, Type};
 use crate::resolve::{Binding, Slot};
 use crate::sema::body::labels::Label;
@@ -23,6 +24,8 @@ pub struct Frame<'a> {
     pub is_comptime: bool,
     /// What `@setRuntimeSafety` says, if it has been called in an enclosing block.
     pub safety: Option<bool>,
+    /// What `@setFloatMode` says in an enclosing block, or else the file's mode. A callee does not inherit it.
+    pub float_mode: FloatMode,
     /// A type expression, and how the type that it makes is to be named.
     pub naming: Option<(NodeId, Naming<'a>)>,
 }
@@ -56,8 +59,9 @@ pub struct Deferred<'a> {
 impl Frame<'_> {
     /// A frame for the comptime code in the fields of a container.
     pub fn of_container(program: &Program, container: ContainerId) -> Self {
+        let file = program.namespaces[container].file;
         Self {
-            file: program.namespaces[container].file,
+            file,
             container,
             owner: None,
             locals: Vec::new(),
@@ -67,6 +71,7 @@ impl Frame<'_> {
             is_inlined: false,
             is_comptime: true,
             safety: None,
+            float_mode: program.files.float_mode(file),
             naming: None,
         }
     }

@@ -159,7 +159,8 @@ impl<'a> Body<'_, 'a> {
         }
         let lowered = if constant.is_some() { ir::Type::Void } else { self.lower_type(ty)? };
         let falls_out = if matches!(op, Op::Loop(_)) { Vec::new() } else { regions_of(&op) };
-        let target = self.code.instructions.push(Instruction { op, ty: lowered, span: self.here });
+        let construct = Instruction { op, ty: lowered, float_mode: self.frame.float_mode, span: self.here };
+        let target = self.code.instructions.push(construct);
         for arrival in arrivals {
             self.in_region(arrival.region, |this| {
                 let mut value = None;

@@ -67,9 +67,7 @@ impl<'a> Body<'_, 'a> {
         match outcome {
             Ok(result) => Ok(result),
             Err(Exit::Failed(reported)) => Err(reported),
-            Err(Exit::Generic) => {
-                query.raise(Error::unsupported(query.here, "a calling convention that depends on a parameter"))
-            }
+            Err(Exit::Generic) => query.fail("a calling convention cannot depend on a parameter"),
             Err(Exit::Diverged | Exit::Jump(_)) => query.fail("control cannot leave this declaration"),
         }
     }

@@ -30,7 +30,9 @@ impl<'a> Body<'_, 'a> {
             (SetRuntimeSafety, [is_on]) => {
                 self.frame.safety = Some(self.evaluate_defined(is_on, Type::BOOL)? == Value::TRUE)
             }
-            (SetFloatMode, [mode]) => drop(self.evaluate_variant::<options::FloatMode>(mode, Item::FloatMode)?),
+            (SetFloatMode, [mode]) => {
+                self.frame.float_mode = *self.evaluate_variant::<options::FloatMode>(mode, Item::FloatMode)?.row();
+            }
             (BranchHint, [hint]) => drop(self.evaluate_variant::<options::BranchHint>(hint, Item::BranchHint)?),
             (Prefetch, [pointer, options]) => {
                 self.evaluate(pointer, Hint::None)?;

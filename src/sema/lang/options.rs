@@ -70,9 +70,9 @@ named_enum! {
 }
 
 named_enum! {
-    pub enum FloatMode {
-        Strict "strict",
-        Optimized "optimized",
+    pub enum FloatMode: ir::FloatMode {
+        Strict "strict" => ir::FloatMode::Strict,
+        Optimized "optimized" => ir::FloatMode::Fast,
     }
 }
 

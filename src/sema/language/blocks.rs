@@ -23,11 +23,11 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn statements(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
-        let (count, safety) = (self.frame.deferred.len(), self.frame.safety);
+        let (count, safety, float_mode) = (self.frame.deferred.len(), self.frame.safety, self.frame.float_mode);
         let result = statements.iter().try_for_each(|statement| self.statement(statement));
         let result = result.and_then(|()| self.run_deferred(count, false));
         self.frame.deferred.truncate(count);
-        self.frame.safety = safety;
+        (self.frame.safety, self.frame.float_mode) = (safety, float_mode);
         result
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::steps;
 use crate::index::{Table, define_id};
+use crate::ir::FloatMode;
 use crate::pool::Type;
 use crate::resolve::{self, FileScope, Resolution};
 use crate::sema::program::imports::{joined, normalize};
@@ -35,6 +36,7 @@ pub(super) struct File<'a> {
     pub path: PathBuf,
     /// `None` for an embedded file.
     pub module: Option<usize>,
+    float_mode: FloatMode,
     names: Names<'a>,
 }
 
@@ -76,6 +78,11 @@ impl Files<'_> {
         self.table[file].module.is_none()
     }
 
+    /// The mode of a file's code outside the scopes of `@setFloatMode`.
+    pub fn float_mode(&self, file: FileId) -> FloatMode {
+        self.table[file].float_mode
+    }
+
     /// Whether a file belongs to the module whose tests are run.
     pub fn is_in_root_module(&self, file: FileId) -> bool {
         self.table[file].module == Some(0)
@@ -111,7 +118,8 @@ impl<'a> Query<'_, 'a> {
             }
             syntax::check_length(text, base).or_else(|error| this.raise(error))?;
             let (root, names) = this.parse_whole(text, base);
-            Ok(this.add_file(File { path, module: Some(module), names }, root))
+            let float_mode = this.program.request.float_mode.into();
+            Ok(this.add_file(File { path, module: Some(module), float_mode, names }, root))
         })
     }
 
@@ -136,7 +144,10 @@ impl<'a> Query<'_, 'a> {
             if path == Path::new(INTRINSICS_PATH) {
                 this.program.files.intrinsics = Some(this.program.files.table.next_id());
             }
-            Ok(this.add_file(File { path: path.into(), module: None, names }, root))
+            // The shader library's functions are GLSL's, with all the liberties that drivers take with those.
+            let is_shader_library = path == Path::new("shader.zig") || path.starts_with("shader");
+            let float_mode = if is_shader_library { FloatMode::Fast } else { this.program.request.float_mode.into() };
+            Ok(this.add_file(File { path: path.into(), module: None, float_mode, names }, root))
         })
     }
 

@@ -341,8 +341,8 @@ fn fold_floats(operator: BinaryOperator, left: Float, right: Float) -> Float {
         BinaryOperator::Maximum => left.apply(FloatOperator::Maximum, right),
         BinaryOperator::Remainder => left.apply(FloatOperator::Remainder, right),
         BinaryOperator::Modulo => match left.apply(FloatOperator::Remainder, right) {
-            rest if !rest.is_zero() && rest.is_negative() != right.is_negative() => {
-                rest.apply(FloatOperator::Add, right)
+            rest if left.is_negative() && !left.is_zero() => {
+                rest.apply(FloatOperator::Add, right).apply(FloatOperator::Remainder, right)
             }
             rest => rest,
         },

@@ -1,0 +1,26 @@
+//! Checks of what a module says, for rules that a software driver forgives.
+
+use zspv::Options;
+
+use crate::support::{InMemory, build};
+
+/// The disassembly of a valid module.
+pub struct Listing(pub String);
+
+impl Listing {
+    #[track_caller]
+    pub fn of(source: &str, options: &Options) -> Self {
+        Self(build(options, &InMemory(source.as_bytes())).disassemble())
+    }
+
+    /// Checks how many lines have all the words of each phrase.
+    #[track_caller]
+    pub fn assert_counts(&self, expected: &[(&str, usize)]) {
+        let count = |phrase: &str| {
+            let has_all = |line: &&str| phrase.split(' ').all(|word| line.split([' ', '|']).any(|other| other == word));
+            self.0.lines().filter(has_all).count()
+        };
+        let found: Vec<_> = expected.iter().map(|&(phrase, _)| (phrase, count(phrase))).collect();
+        assert_eq!(found, expected, "{}", self.0);
+    }
+}
