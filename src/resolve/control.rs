@@ -128,6 +128,11 @@ impl<'a> Resolver<'a> {
     pub fn break_jump(&mut self, node: Expr<'a>, label: Option<&Name<'a>>, value: Option<Expr<'a>>) {
         let how = self.find_target(node, label, "break").map_or(Use::Value, |(_, how)| how);
         value.into_iter().for_each(|value| self.reachable(value, how, node.span));
+        if let Binding::Target(target) = self.resolution.binding(node.id)
+            && value.is_some_and(|value| self.resolution.ends_in_literal(value))
+        {
+            self.resolution.given_literals.insert(target);
+        }
     }
 
     pub fn continue_jump(&mut self, node: Expr<'a>, label: Option<&Name<'a>>, value: Option<Expr<'a>>) {

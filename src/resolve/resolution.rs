@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::index::{Table, define_id};
-use crate::syntax::ast::NodeId;
+use crate::syntax::ast::{Else, Expr, NodeId, NodeKind};
 
 define_id! {
     /// A local's place in its frame.
@@ -83,6 +83,8 @@ pub struct Resolution {
     pub(super) captures: FxHashMap<NodeId, Vec<Captured>>,
     pub(super) broken: FxHashSet<NodeId>,
     pub(super) continued: FxHashSet<NodeId>,
+    /// The blocks and loops that a `break` gives a `.{ ... }`.
+    pub(super) given_literals: FxHashSet<NodeId>,
 }
 
 impl Resolution {
@@ -96,6 +98,7 @@ impl Resolution {
         self.captures.extend(other.captures);
         self.broken.extend(other.broken);
         self.continued.extend(other.continued);
+        self.given_literals.extend(other.given_literals);
         self
     }
 
@@ -111,6 +114,25 @@ impl Resolution {
     /// Whether some `continue` repeats this loop or switch.
     pub fn is_continued(&self, target: NodeId) -> bool {
         self.continued.contains(&target)
+    }
+
+    /// Whether `node` is a `.{ ... }`, or has a branch that is. Only then does Zig give it a result location.
+    pub fn ends_in_literal(&self, node: Expr) -> bool {
+        let is_given_one = || self.given_literals.contains(&node.id);
+        let in_else = |otherwise: Option<Else>| otherwise.is_some_and(|otherwise| self.ends_in_literal(otherwise.body));
+        match node.kind {
+            NodeKind::StructInit(ty, _) | NodeKind::ArrayInit(ty, _) => ty.is_none(),
+            NodeKind::Grouped(inner) | NodeKind::Nosuspend(inner) | NodeKind::Orelse(_, inner) => {
+                self.ends_in_literal(inner)
+            }
+            NodeKind::Catch(catch) => self.ends_in_literal(catch.handler),
+            NodeKind::If(syntax) => self.ends_in_literal(syntax.body) || in_else(syntax.otherwise),
+            NodeKind::Switch(syntax) => syntax.prongs.iter().any(|prong| self.ends_in_literal(prong.body)),
+            NodeKind::Block(_) => is_given_one(),
+            NodeKind::While(syntax) => is_given_one() || in_else(syntax.otherwise),
+            NodeKind::For(syntax) => is_given_one() || in_else(syntax.otherwise),
+            _ => false,
+        }
     }
 
     /// Whether a declaration, or the argument and fields of a container, hold an error that rules out analysis.

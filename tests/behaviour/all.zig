@@ -7,5 +7,7 @@ test {
     _ = @import("floats.zig");
     _ = @import("generics.zig");
     _ = @import("integers.zig");
+    _ = @import("locations.zig");
+    _ = @import("order.zig");
     _ = @import("pointers.zig");
 }

@@ -19,6 +19,7 @@ mod layers;
 mod limits;
 mod linking;
 mod listing;
+mod literals;
 mod lowering;
 mod lsp_client;
 mod manual;

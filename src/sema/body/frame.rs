@@ -5,6 +5,8 @@ use crate::ir::FloatMode;
 use crate::pool::{ContainerId, DeclarationId, Type};
 use crate::resolve::{Binding, Slot};
 use crate::sema::body::labels::Label;
+use crate::sema::language::choices::Alternative;
+use crate::sema::language::locations::Assignment;
 use crate::sema::program::files::FileId;
 use crate::sema::values::places::Place;
 use crate::sema::{Body, Operand, Program};
@@ -18,6 +20,10 @@ pub struct Frame<'a> {
     locals: Vec<Local>,
     pub labels: Vec<Label<'a>>,
     pub deferred: Vec<Deferred<'a>>,
+    /// Those whose literals are being evaluated, outermost first.
+    pub assignments: Vec<Assignment>,
+    /// The branches so far of each choice that is being evaluated.
+    pub choices: Vec<Vec<Alternative>>,
     /// What `return` coerces to. An inline or comptime call returns through its first label.
     pub result: Option<Type>,
     pub is_inlined: bool,
@@ -67,6 +73,8 @@ impl Frame<'_> {
             locals: Vec::new(),
             labels: Vec::new(),
             deferred: Vec::new(),
+            assignments: Vec::new(),
+            choices: Vec::new(),
             result: None,
             is_inlined: false,
             is_comptime: true,

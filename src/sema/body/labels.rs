@@ -64,7 +64,7 @@ struct Arrival {
 }
 
 /// How many arrivals each open label had at some time.
-pub(super) struct Marks(SmallVec<[u32; 16]>);
+pub struct Marks(SmallVec<[u32; 16]>);
 
 /// The regions directly inside a structured instruction; the first was made before any nested in them.
 fn regions_of(op: &Op) -> Vec<RegionId> {
@@ -181,8 +181,9 @@ impl<'a> Body<'_, 'a> {
     pub fn apply_hint(&mut self, operand: Operand, hint: Hint<'a>) -> Outcome {
         match hint {
             Hint::Type(ty) => self.coerce(operand, ty),
+            Hint::Location(location) => self.coerce(operand, location.ty),
             Hint::Discard => self.discard(operand),
-            Hint::None | Hint::Items(_) | Hint::Reference(None) => Ok(operand),
+            Hint::None | Hint::Items(_) | Hint::Choice(_) | Hint::Reference(None) => Ok(operand),
             Hint::Reference(Some(ty)) => Ok(self.try_coerce(operand, ty)?.unwrap_or(operand)),
         }
     }
@@ -221,12 +222,17 @@ impl<'a> Body<'_, 'a> {
         Ok(self.void())
     }
 
-    /// Notes the arrivals so far, before code that will be thrown away.
-    pub(super) fn mark_labels(&self) -> Marks {
+    /// Notes the arrivals so far.
+    pub fn mark_labels(&self) -> Marks {
         Marks(self.frame.labels.iter().map(|label| label.arrivals.len() as u32).collect())
     }
 
-    /// Drops the arrivals from that code.
+    /// Whether the code since then has a jump to one of the labels that were open.
+    pub fn has_arrivals_since(&self, marks: &Marks) -> bool {
+        self.frame.labels.iter().zip(&marks.0).any(|(label, &count)| label.arrivals.len() > count as usize)
+    }
+
+    /// Drops the arrivals from code that is thrown away.
     pub(super) fn forget_arrivals_since(&mut self, marks: Marks) {
         for (label, count) in self.frame.labels.iter_mut().zip(marks.0) {
             label.arrivals.truncate(count as usize);

@@ -6,6 +6,7 @@
 mod branches;
 mod code;
 pub mod frame;
+pub mod gaps;
 pub mod labels;
 mod operand;
 mod queries;
@@ -14,7 +15,7 @@ mod testing;
 
 pub use self::code::Code;
 use self::frame::Frame;
-pub use self::operand::{Exit, Hint, Operand, Outcome, Source};
+pub use self::operand::{Exit, Hint, Operand, Outcome, Recipient, Source};
 use super::program::instances::InstanceId;
 use super::{Answer, Program, Query};
 use crate::budget::Limit;

@@ -7,6 +7,7 @@ use crate::index::Id;
 use crate::ir::ValueId;
 use crate::pool::{Type, Value};
 use crate::sema::Body;
+use crate::sema::language::locations::Location;
 use crate::sema::program::Reported;
 use crate::source::Span;
 
@@ -53,17 +54,30 @@ pub enum Source {
 }
 
 /// What the context of an expression wants from it. An expression may ignore it: the context coerces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Hint<'a> {
     None,
     /// Zig's result type.
     Type(Type),
     /// The value is assigned to `_`, so branches need not agree on a type.
     Discard,
-    /// A tuple whose items have these result types.
-    Items(&'a [Option<Type>]),
+    /// Zig's result location, and its type. This one is binding.
+    Location(Location),
+    /// The value is destructured. This one is binding: what comes back is a tuple for the variables.
+    Items(&'a [Recipient]),
+    /// The value, from a branch of the frame's choice with this number. This one is binding.
+    Choice(u32),
     /// The address of the value, which will be coerced to this pointer type. This one is binding.
     Reference(Option<Type>),
+}
+
+/// Where one item of a destructured value goes.
+#[derive(Clone, Copy, Debug)]
+pub enum Recipient {
+    Discard,
+    /// A new variable, with its written type.
+    Variable(Option<Type>),
+    Memory(Operand),
 }
 
 impl Hint<'_> {
@@ -75,7 +89,7 @@ impl Hint<'_> {
     /// The result type, if the hint is one.
     pub fn ty(self) -> Option<Type> {
         match self {
-            Self::Type(ty) => Some(ty),
+            Self::Type(ty) | Self::Location(Location { ty, .. }) => Some(ty),
             _ => None,
         }
     }

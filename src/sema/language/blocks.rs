@@ -70,7 +70,12 @@ impl<'a> Body<'_, 'a> {
             None => self.yield_value(self.void(), hint)?,
         };
         let operand = self.apply_hint(operand, hint)?;
-        self.run_deferred(deferred_count, false)?;
+        match hint {
+            Hint::Location(location) => {
+                self.after_delivery(location, |this| this.run_deferred(deferred_count, false))?
+            }
+            _ => self.run_deferred(deferred_count, false)?,
+        }
         self.arrive(index as u32, operand)
     }
 

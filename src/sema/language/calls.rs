@@ -59,7 +59,8 @@ impl<'a> Body<'_, 'a> {
 
     /// `object.name` as a callee, with the receiver if it is a method.
     fn method(&mut self, object: Expr<'a>, name: Name<'a>) -> Outcome<(Operand, Option<Operand>)> {
-        let place = self.locate(object, Intent::Receive)?;
+        let object = self.object(object, Intent::Receive)?;
+        let place = object.place;
         let outer = self.place_type(place)?;
         let ty = self.pool.through_single_pointer(outer);
         if ty != Type::TYPE {
@@ -88,6 +89,7 @@ impl<'a> Body<'_, 'a> {
         let receiver = match wanted {
             Some(wanted) if wanted == ty => self.read(place)?,
             Some(wanted) if !points_to_it(wanted) => return self.fail_not_a_method(ty, name, declaration),
+            _ if ty == outer => self.object_place(&object).and_then(|place| self.address(place))?,
             _ => self.address(place)?,
         };
         Ok((callee, Some(receiver.at(self.here))))

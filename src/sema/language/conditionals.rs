@@ -16,7 +16,11 @@ pub struct Condition {
 }
 
 fn intent_of(hint: Hint) -> Intent {
-    if matches!(hint, Hint::Reference(_)) { Intent::Address } else { Intent::Read }
+    match hint {
+        Hint::Reference(_) => Intent::Address,
+        Hint::Choice(_) => Intent::ReadLater,
+        _ => Intent::Read,
+    }
 }
 
 impl<'a> Body<'_, 'a> {
@@ -41,8 +45,7 @@ impl<'a> Body<'_, 'a> {
     pub fn subject(&mut self, node: Expr<'a>, intent: Intent) -> Outcome<(Place, Operand)> {
         let place = self.locate(node, intent)?;
         let value = self.at(node.span, |this| this.read(place))?.at(node.span);
-        let stays_in_place =
-            intent == Intent::Address || (intent == Intent::Receive && !matches!(place, Place::Value(_)));
+        let stays_in_place = intent == Intent::Address || (intent != Intent::Read && !matches!(place, Place::Value(_)));
         Ok((if stays_in_place { self.value_or_memory(place, intent)? } else { Place::Value(value) }, value))
     }
 
@@ -134,7 +137,7 @@ impl<'a> Body<'_, 'a> {
     /// The payload of a subject, as a context with this hint wants it.
     fn yield_payload(&mut self, subject: Place, hint: Hint<'a>) -> Outcome {
         let payload = self.payload_place(subject)?;
-        if intent_of(hint) == Intent::Address { self.address(payload) } else { self.read(payload) }
+        self.yield_place(payload, hint)
     }
 
     /// `optional orelse fallback`

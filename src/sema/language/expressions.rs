@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use crate::pool::{Float, Type, Value, ValueKind};
-use crate::sema::values::places::Intent;
+use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Exit, Hint, Operand, Outcome};
 use crate::syntax::ast::{Expr, NodeKind};
 
@@ -25,12 +25,24 @@ pub fn forwards_hint(node: Expr) -> bool {
     )
 }
 
+/// Whether the branches of a node act on its hint for it. Those under `comptime` cannot make code.
+pub fn passes_on(node: Expr) -> bool {
+    forwards_hint(node) && !matches!(node.kind, NodeKind::Comptime(_))
+}
+
 impl<'a> Body<'_, 'a> {
     /// The value of an expression, which need not have the type that `hint` asks for.
     pub fn evaluate(&mut self, node: Expr<'a>, hint: Hint<'a>) -> Outcome {
         let outer = std::mem::replace(&mut self.here, node.span);
         let mut result = match hint {
             Hint::Reference(pointer) if !forwards_hint(node) => self.address_of(node, pointer),
+            Hint::Location(location) if !self.uses_location(node, location) => self
+                .dispatch(node, Hint::Type(location.ty))
+                .and_then(|operand| self.deliver(location, operand.at(node.span))),
+            Hint::Items(recipients) if !passes_on(node) => self.destructured(node, recipients),
+            Hint::Choice(choice) if !passes_on(node) => {
+                self.locate(node, Intent::ReadLater).and_then(|place| self.alternative(choice, place))
+            }
             _ => self.dispatch(node, hint),
         };
         // The innermost expression that exhausts the budget gets the error, whatever it made of its result.
@@ -115,9 +127,20 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
-    /// Gives a value that has no place of its own to a context that may want an address.
+    /// Gives a value that has no place of its own to a context whose hint may be binding.
     pub fn yield_value(&mut self, operand: Operand, hint: Hint<'a>) -> Outcome {
-        if matches!(hint, Hint::Reference(_)) { self.reference(operand) } else { Ok(operand) }
+        self.yield_place(Place::Value(operand), hint)
+    }
+
+    /// The same for what a place holds.
+    pub fn yield_place(&mut self, place: Place, hint: Hint<'a>) -> Outcome {
+        match hint {
+            Hint::Reference(_) => self.address(place),
+            Hint::Choice(choice) => self.alternative(choice, place),
+            Hint::Location(location) => self.read(place).and_then(|operand| self.deliver(location, operand)),
+            Hint::Items(recipients) => self.read(place).and_then(|whole| self.distribute(whole, recipients)),
+            Hint::None | Hint::Type(_) | Hint::Discard => self.read(place),
+        }
     }
 
     fn big_integer_literal(&mut self, digits: &str, radix: u8) -> Outcome {

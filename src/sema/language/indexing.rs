@@ -4,7 +4,15 @@ use crate::ir::{BinaryOperator, Comparison};
 use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type, Value};
 use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Operand, Outcome};
+use crate::syntax::Builtin;
 use crate::syntax::ast::{self, Expr, NodeKind};
+
+/// The bounds as they are written.
+#[derive(Clone, Copy)]
+struct Range {
+    start: Operand,
+    end: Option<Operand>,
+}
 
 struct Bounds {
     start: Operand,
@@ -13,23 +21,45 @@ struct Bounds {
     sentinel: Option<Value>,
 }
 
+/// False if `node` surely changes no variable.
+fn may_write(node: Expr) -> bool {
+    use NodeKind::*;
+    match node.kind {
+        Integer(_) | Identifier { .. } => false,
+        Grouped(inner) | Unary(_, inner) | Field(inner, _) | Dereference(inner) | Unwrap(inner) => may_write(inner),
+        Binary(_, left, right) | Index(left, right) => may_write(left) || may_write(right),
+        BuiltinCall(builtin, arguments) => {
+            use Builtin::{As, BackingInt, IntCast, IntFromBool, IntFromEnum, IntFromFloat, Max, Min, Truncate};
+            !matches!(
+                builtin,
+                As | BackingInt | IntCast | IntFromBool | IntFromEnum | IntFromFloat | Max | Min | Truncate
+            ) || arguments.iter().copied().any(may_write)
+        }
+        _ => true,
+    }
+}
+
 impl<'a> Body<'_, 'a> {
-    /// `object[index]`
+    /// `object[index]`. The object is found before the index is evaluated, and read after.
     pub fn index_expression(&mut self, object: Expr<'a>, index: Expr<'a>, intent: Intent) -> Outcome<Place> {
-        let place = self.locate(object, intent)?;
+        let place = self.locate_whole(
+            object,
+            if intent == Intent::Read && may_write(index) { Intent::ReadLater } else { intent },
+        )?;
         let ty = self.place_type(place)?;
-        let place =
-            if intent == Intent::Read && self.is_private_vector(place) && matches!(index.kind, NodeKind::Integer(_)) {
-                // A private vector lives in a register, so reading it whole is less work than addressing a lane.
-                Place::Value(self.read(place)?)
-            } else if self.pool.has_items(ty) {
-                self.value_or_memory(place, intent)?
-            } else if self.pool.is_indexable_pointer(ty) {
-                Place::Memory(self.read(place)?.at(object.span))
-            } else {
-                return self.fail(format!("{} cannot be indexed", self.show(ty)));
-            };
+        if !self.pool.has_items(ty) && !self.pool.is_indexable_pointer(ty) {
+            return self.fail(format!("{} cannot be indexed", self.show(ty)));
+        }
+        let is_literal = matches!(index.kind, NodeKind::Integer(_));
         let index = self.evaluate_as(index, Type::USIZE)?;
+        let place = if intent == Intent::Read && is_literal && self.is_private_vector(place) {
+            // A private vector lives in a register, so reading it whole is less work than addressing a lane.
+            Place::Value(self.read(place)?)
+        } else if self.pool.has_items(ty) {
+            self.value_or_memory(place, intent)?
+        } else {
+            Place::Memory(self.read(place)?.at(object.span))
+        };
         self.item(place, index)
     }
 
@@ -39,11 +69,39 @@ impl<'a> Body<'_, 'a> {
         pointer.space == AddressSpace::Generic && self.pool.lanes(pointer.child).is_some_and(|lanes| lanes <= 4)
     }
 
-    /// `object[start..end :sentinel]`. With a known length it gives a pointer to an array.
+    /// `object[start..end :sentinel]`. The object is found before the bounds are evaluated, and read after.
     pub fn slice_expression(&mut self, syntax: &ast::Slice<'a>) -> Outcome {
-        let sequence = self.sliced_sequence(syntax)?;
+        if let (NodeKind::Slice(inner), NodeKind::Integer(0)) = (syntax.object.kind, syntax.start.kind)
+            && let (None, None, Some(length)) = (inner.end, inner.sentinel, syntax.end)
+        {
+            // `object[start..][0..length]` is one operation.
+            let span = syntax.object.span;
+            let place = self.at(span, |this| this.sliced_place(inner, may_write(inner.start) || may_write(length)))?;
+            let (first, range) = (self.range(inner)?, self.range(syntax)?);
+            let rest = self.at(span, |this| this.slice(inner, place, first))?;
+            return self.slice(syntax, Place::Value(rest.at(span)), range);
+        }
+        let place = self.sliced_place(syntax, may_write(syntax.start) || syntax.end.is_some_and(may_write))?;
+        let range = self.range(syntax)?;
+        self.slice(syntax, place, range)
+    }
+
+    fn sliced_place(&mut self, syntax: &ast::Slice<'a>, may_change: bool) -> Outcome<Place> {
+        let is_temporary =
+            !matches!(syntax.object.kind, NodeKind::Identifier { .. } | NodeKind::Field(..) | NodeKind::Index(..));
+        let object = self.object(syntax.object, if is_temporary { Intent::Receive } else { Intent::Address })?;
+        let ty = self.place_type(object.place)?;
+        if may_change || self.pool.as_pointer(ty).is_none() { self.object_place(&object) } else { Ok(object.place) }
+    }
+
+    fn range(&mut self, syntax: &ast::Slice<'a>) -> Outcome<Range> {
         let start = self.evaluate_as(syntax.start, Type::USIZE)?;
-        let end = syntax.end.map(|node| self.evaluate_as(node, Type::USIZE)).transpose()?;
+        Ok(Range { start, end: syntax.end.map(|node| self.evaluate_as(node, Type::USIZE)).transpose()? })
+    }
+
+    /// With a known length it gives a pointer to an array.
+    fn slice(&mut self, syntax: &ast::Slice<'a>, place: Place, range: Range) -> Outcome {
+        let (sequence, Range { start, end }) = (self.sliced_sequence(place, range)?, range);
         let item = self.pool.item_type_of(self.pointer_of(sequence));
         let written = syntax.sentinel.map(|node| self.evaluate_sentinel(node, item)).transpose()?;
         for bound in [Some(start), end].into_iter().flatten() {
@@ -68,10 +126,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// The object of a slice expression, as an indexable pointer.
-    fn sliced_sequence(&mut self, syntax: &ast::Slice<'a>) -> Outcome {
-        let is_temporary =
-            !matches!(syntax.object.kind, NodeKind::Identifier { .. } | NodeKind::Field(..) | NodeKind::Index(..));
-        let place = self.locate(syntax.object, if is_temporary { Intent::Receive } else { Intent::Address })?;
+    fn sliced_sequence(&mut self, place: Place, range: Range) -> Outcome {
         let ty = self.place_type(place)?;
         let is_array = |this: &Self, ty| this.pool.as_array(ty).is_some() || this.pool.as_runtime_array(ty).is_some();
         match self.pool.as_pointer(ty) {
@@ -88,9 +143,10 @@ impl<'a> Body<'_, 'a> {
                 Ok(sequence)
             }
             Some(pointer) => {
-                let Some(end) = syntax.end else { return self.fail("a slice of a single item needs an end") };
-                for bound in [syntax.start, end] {
-                    if self.evaluate_unsigned(bound, Type::USIZE)? > 1 {
+                let Some(end) = range.end else { return self.fail("a slice of a single item needs an end") };
+                for bound in [range.start, end] {
+                    self.require_defined(bound, "this expression")?;
+                    if self.known_u64(bound) > Some(1) {
                         return self
                             .fail_at(bound.span, "a single item can only be sliced as '[0..0]', '[0..1]' or '[1..1]'");
                     }

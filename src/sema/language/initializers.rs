@@ -4,8 +4,10 @@ use crate::diagnostic::Error;
 use crate::pool::{ContainerKind, Field, Members, Packing, Type};
 use crate::resolve::Binding;
 use crate::sema::editor::focus::{Scope, Subject};
+use crate::sema::language::locations::{Location, Step};
 use crate::sema::program::report::counted;
 use crate::sema::{Body, Hint, Operand, Outcome};
+use crate::source::Span;
 use crate::syntax::ast::{Expr, FieldInit, Name, NodeKind};
 
 impl<'a> Body<'_, 'a> {
@@ -29,19 +31,38 @@ impl<'a> Body<'_, 'a> {
         hint: Hint<'a>,
     ) -> Outcome {
         let Some(ty) = self.initialized_type(written, 0, hint)? else { return self.anonymous_struct(node, inits) };
+        match hint {
+            Hint::Location(location) if inits.is_empty() => {
+                let whole = self.named_items(ty, written, inits, None)?;
+                self.deliver(location, whole)
+            }
+            Hint::Location(location) => {
+                self.literal_at(location, |this, inner| this.named_items(ty, written, inits, Some(inner)))
+            }
+            _ => self.named_items(ty, written, inits, None),
+        }
+    }
+
+    fn named_items(
+        &mut self,
+        ty: Type,
+        written: Option<Expr<'a>>,
+        inits: &[FieldInit<'a>],
+        at: Option<Location>,
+    ) -> Outcome {
         if self.pool.is_union(ty) {
-            return self.union_initializer(ty, inits);
+            return self.union_initializer(ty, inits, at);
         }
         if self.pool.is_struct(ty) {
             let mut fields = vec![None; self.fields(ty)?.len()];
             for init in inits {
-                let (index, value) = self.field_initializer(ty, init)?;
-                fields[index] = Some(value);
+                let index = self.initialized_field(ty, init.name)?;
+                fields[index] = Some(self.field_item(ty, index, init.value, init.name.span, at)?);
             }
-            return self.complete_struct(ty, fields);
+            return self.add_defaults(ty, fields, at);
         }
         if inits.is_empty() && self.pool.as_sequence(ty).is_some() {
-            return self.sequence_initializer(ty, &[]);
+            return self.sequence_initializer(ty, &[], None);
         }
         let span = match written {
             Some(node) if !inits.is_empty() => node.span,
@@ -51,7 +72,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// The position of the field that an initializer names.
-    pub fn initialized_field(&mut self, ty: Type, name: Name<'a>) -> Outcome<usize> {
+    fn initialized_field(&mut self, ty: Type, name: Name<'a>) -> Outcome<usize> {
         self.program.focus.notice_scope(name, Scope::Fields(ty));
         let Some(index) = self.find_field(ty, name.text)? else { return self.fail_no_field(ty, name) };
         self.program.focus.notice(name, Subject::Field(ty, index));
@@ -61,9 +82,31 @@ impl<'a> Body<'_, 'a> {
     /// The position of the field that `init` names, and its value.
     pub fn field_initializer(&mut self, ty: Type, init: &FieldInit<'a>) -> Outcome<(usize, Operand)> {
         let index = self.initialized_field(ty, init.name)?;
+        Ok((index, self.field_item(ty, index, init.value, init.name.span, None)?))
+    }
+
+    /// The value of a field of the literal that goes to `at`. Errors about it are located at `span`.
+    fn field_item(&mut self, ty: Type, index: usize, node: Expr<'a>, span: Span, at: Option<Location>) -> Outcome {
         let field = self.fields(ty)?[index];
-        let value = self.evaluate(init.value, Hint::Type(field.ty))?;
-        Ok((index, self.field_value(field, value.at(init.name.span))?))
+        let Some(whole) = at.filter(|_| !field.is_comptime) else {
+            let value = self.evaluate(node, Hint::Type(field.ty))?;
+            return self.field_value(field, value.at(span));
+        };
+        let location = self.part_location(whole, Step::Field(index), field.ty);
+        self.evaluate_at(location, node, span)
+    }
+
+    /// Completes a struct or a tuple. The defaults are stored after all that is written.
+    fn add_defaults(&mut self, ty: Type, given: Vec<Option<Operand>>, at: Option<Location>) -> Outcome {
+        let Some(whole) = at else { return self.complete_struct(ty, given) };
+        let values = self.with_defaults(ty, given.clone())?;
+        for (index, field) in self.fields(ty)?.iter().enumerate() {
+            if given[index].is_none() && !field.is_comptime {
+                let location = self.part_location(whole, Step::Field(index), field.ty);
+                self.deliver(location, values[index])?;
+            }
+        }
+        self.construct(ty, &values)
     }
 
     fn anonymous_struct(&mut self, node: Expr<'a>, inits: &[FieldInit<'a>]) -> Outcome {
@@ -90,25 +133,39 @@ impl<'a> Body<'_, 'a> {
         self.construct(ty, &items.iter().map(|item| item.1).collect::<Vec<_>>())
     }
 
-    fn union_initializer(&mut self, ty: Type, inits: &[FieldInit<'a>]) -> Outcome {
+    fn union_initializer(&mut self, ty: Type, inits: &[FieldInit<'a>], at: Option<Location>) -> Outcome {
         let [init] = inits else {
             return self.fail(format!("a union is initialised with exactly one field, and this has {}", inits.len()));
         };
-        let (index, payload) = self.field_initializer(ty, init)?;
+        let index = self.initialized_field(ty, init.name)?;
+        at.map_or(Ok(()), |location| self.select_field(location, index))?;
+        let payload = self.field_item(ty, index, init.value, init.name.span, at)?;
         self.union_value(ty, index, payload)
     }
 
     /// `T{ x, y }` and `.{ x, y }`
     pub fn array_initializer(&mut self, written: Option<Expr<'a>>, items: &[Expr<'a>], hint: Hint<'a>) -> Outcome {
         let Some(ty) = self.initialized_type(written, items.len(), hint)? else {
-            let types = if let Hint::Items(types) = hint { types } else { &[] };
-            let operands =
-                items.iter().enumerate().map(|(at, item)| self.evaluate_to(item, types.get(at).copied().flatten()));
-            let operands = operands.collect::<Outcome<Vec<_>>>()?;
+            let operands = items.iter().map(|item| self.evaluate(item, Hint::None)).collect::<Outcome<Vec<_>>>()?;
             return self.anonymous_tuple(&operands);
         };
+        match hint {
+            Hint::Location(location) => {
+                self.literal_at(location, |this, inner| this.listed_items(ty, written, items, Some(inner)))
+            }
+            _ => self.listed_items(ty, written, items, None),
+        }
+    }
+
+    fn listed_items(
+        &mut self,
+        ty: Type,
+        written: Option<Expr<'a>>,
+        items: &[Expr<'a>],
+        at: Option<Location>,
+    ) -> Outcome {
         if self.pool.as_sequence(ty).is_some() {
-            return self.sequence_initializer(ty, items);
+            return self.sequence_initializer(ty, items, at);
         }
         let Some(fields) = self.pool.as_tuple(ty) else {
             let span = written.map_or(self.here, |node| node.span);
@@ -119,20 +176,28 @@ impl<'a> Body<'_, 'a> {
         if items.len() > fields.len() {
             return self.fail_item_count(ty, items.len());
         }
-        let given = fields.iter().enumerate().map(|(index, &field)| {
-            let operand = items.get(index).map(|item| self.evaluate(item, Hint::Type(field.ty))).transpose()?;
-            operand.map(|operand| self.field_value(field, operand)).transpose()
-        });
-        let given = given.collect::<Outcome<Vec<_>>>()?;
-        self.complete_struct(ty, given)
+        let mut given = vec![None; fields.len()];
+        for (index, item) in items.iter().enumerate() {
+            given[index] = Some(self.field_item(ty, index, item, item.span, at)?);
+        }
+        self.add_defaults(ty, given, at)
     }
 
-    fn sequence_initializer(&mut self, ty: Type, items: &[Expr<'a>]) -> Outcome {
+    fn sequence_initializer(&mut self, ty: Type, items: &[Expr<'a>], at: Option<Location>) -> Outcome {
         if items.len() as u64 != self.pool.item_count(ty) {
             return self.fail_item_count(ty, items.len());
         }
         let element = self.pool.item_type(ty, 0);
-        let operands = items.iter().map(|item| self.evaluate_as(item, element)).collect::<Outcome<Vec<_>>>()?;
+        let operands = items.iter().enumerate().map(|(index, item)| {
+            let Some(whole) = at else { return self.evaluate_as(item, element) };
+            let location = self.part_location(whole, Step::Item(index), element);
+            self.evaluate_at(location, item, item.span)
+        });
+        let operands = operands.collect::<Outcome<Vec<_>>>()?;
+        if let (Some(whole), Some(sentinel)) = (at, self.pool.as_array(ty).and_then(|array| array.sentinel)) {
+            let location = self.part_location(whole, Step::Item(items.len()), element);
+            self.deliver(location, self.known(sentinel))?;
+        }
         self.construct(ty, &operands)
     }
 

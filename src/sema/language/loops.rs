@@ -2,12 +2,14 @@
 
 use crate::diagnostic::Error;
 use crate::ir::BinaryOperator;
-use crate::pool::{AddressSpace, Type};
+use crate::pool::{AddressSpace, Pointer, Type};
+use crate::sema::body::gaps::Gap;
 use crate::sema::body::labels::Target;
+use crate::sema::program::accesses::Extent;
 use crate::sema::values::places::{Intent, Place};
-use crate::sema::{Body, Hint, Operand, Outcome};
+use crate::sema::{Body, Exit, Hint, Operand, Outcome};
 use crate::source::Span;
-use crate::syntax::ast::{self, Capture, Expr, ForInput, NodeId};
+use crate::syntax::ast::{self, Expr, ForInput, NodeId};
 
 /// An evaluated input of a `for` loop.
 #[derive(Clone, Copy)]
@@ -16,9 +18,30 @@ enum Input {
     Value(Operand),
     /// An indexable pointer.
     Pointer(Operand),
+    /// An array in shared memory that is read in place until the loop turns out to write it.
+    Shared(Snapshot),
     Counter {
         start: Operand,
     },
+}
+
+/// Zig iterates over a copy of an array. A larger one than this many bytes would not fit in an invocation's memory.
+const LARGEST_SNAPSHOT: u64 = 16 << 10;
+
+/// The copy of an array, which may never be made.
+#[derive(Clone, Copy)]
+struct Snapshot {
+    array: Operand,
+    memory: Extent,
+    declaration: Gap,
+    copying: Gap,
+}
+
+/// The item that an iteration has read from the input at a position.
+struct Reading {
+    position: usize,
+    index: Operand,
+    item: Operand,
 }
 
 impl<'a> Body<'_, 'a> {
@@ -54,10 +77,15 @@ impl<'a> Body<'_, 'a> {
         if is_unrolled {
             self.require_known(count, "the length of an inline or comptime loop")?;
         }
-        self.labelled(Target::Break(node), hint, |this, exit| {
+        let mut readings = Vec::new();
+        let result = self.labelled(Target::Break(node), hint, |this, exit| {
             let iteration = |this: &mut Self, index| {
-                for (&input, capture) in inputs.iter().zip(syntax.captures) {
-                    this.bind_item(input, capture, index)?;
+                for (position, (&input, capture)) in inputs.iter().zip(syntax.captures).enumerate() {
+                    let place = this.input_item(input, index)?;
+                    if let (Input::Shared(_), Place::Value(item)) = (input, place) {
+                        readings.push(Reading { position, index, item });
+                    }
+                    this.bind_capture(capture, place)?;
                 }
                 this.loop_body(node, is_unrolled, syntax.body)
             };
@@ -68,7 +96,42 @@ impl<'a> Body<'_, 'a> {
                 };
                 this.arrive(exit, result)
             })
-        })
+        });
+        if !readings.is_empty() && !matches!(result, Err(Exit::Failed(_))) {
+            self.take_snapshots(&inputs, &readings)?;
+        }
+        result
+    }
+
+    /// Copies each shared array that the loop may write, and has the iterations read the copy.
+    fn take_snapshots(&mut self, inputs: &[Input], readings: &[Reading]) -> Outcome<()> {
+        for (position, &input) in inputs.iter().enumerate() {
+            let Input::Shared(Snapshot { array, memory, declaration, copying }) = input else { continue };
+            if !self.may_change(copying, memory) {
+                continue;
+            }
+            let copy = self.local_in_gap(declaration, Pointer::to(self.pointer_of(array).child))?;
+            self.fill_gap(copying, |this| this.load(array).and_then(|items| this.store(copy, items)))?;
+            for reading in readings.iter().filter(|reading| reading.position == position) {
+                self.recompute(reading.item, |this| {
+                    this.unchecked_item_pointer(copy, reading.index).and_then(|item| this.load(item))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the array that `array` points to is always read in place.
+    fn snapshot(&mut self, array: Operand) -> Outcome<Option<Snapshot>> {
+        let pointer = self.pointer_of(array);
+        let can_copy = self.pool.as_sequence(pointer.child).is_some()
+            && (1..=LARGEST_SNAPSHOT).contains(&self.size_of(pointer.child)?)
+            && !self.memory_of(pointer.space).row().is_read_only;
+        if !can_copy || self.frame.is_comptime || self.code.is_hypothetical || self.is_comptime_memory(array) {
+            return Ok(None);
+        }
+        let Some(memory) = self.memory_at(array)? else { return Ok(None) };
+        Ok(Some(Snapshot { array, memory, declaration: self.leave_gap(), copying: self.leave_gap() }))
     }
 
     /// The inputs, and the length that they share.
@@ -105,10 +168,12 @@ impl<'a> Body<'_, 'a> {
         let place = self.locate(node, Intent::Read)?;
         let ty = self.place_type(place)?;
         let sequence = match self.value_or_memory(place, Intent::Read)? {
-            // Zig iterates over a copy. Memory that the host shares can be large, and is read in place.
             Place::Memory(pointer)
                 if self.pool.has_items(ty) && self.pointer_of(pointer).space != AddressSpace::Generic =>
             {
+                if let (None, Some(snapshot)) = (star, self.snapshot(pointer)?) {
+                    return Ok((Input::Shared(snapshot), self.length_of(pointer)?));
+                }
                 pointer
             }
             _ => self.read(place)?,
@@ -129,15 +194,18 @@ impl<'a> Body<'_, 'a> {
         Ok((Input::Value(sequence), Some(self.integer(Type::USIZE, self.pool.item_count(ty)))))
     }
 
-    fn bind_item(&mut self, input: Input, capture: &Capture<'a>, index: Operand) -> Outcome<()> {
-        let place = match input {
+    fn input_item(&mut self, input: Input, index: Operand) -> Outcome<Place> {
+        Ok(match input {
             Input::Counter { start } => Place::Value(self.apply(BinaryOperator::Add, index, start)?),
             Input::Value(items) => self.item(Place::Value(items), index.at(items.span))?,
             Input::Pointer(items) if self.pool.as_tuple(self.pool.through_single_pointer(items.ty)).is_some() => {
                 self.item(Place::Memory(items), index.at(items.span))?
             }
             Input::Pointer(items) => Place::Memory(self.unchecked_item_pointer(items, index.at(items.span))?),
-        };
-        self.bind_capture(capture, place)
+            Input::Shared(Snapshot { array, .. }) => {
+                let item = self.unchecked_item_pointer(array, index.at(array.span))?;
+                Place::Value(self.load(item)?)
+            }
+        })
     }
 }

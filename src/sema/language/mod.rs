@@ -6,14 +6,17 @@
 mod assignments;
 mod blocks;
 pub mod calls;
+pub mod choices;
 pub mod conditionals;
 mod containers;
 mod declarations;
+mod destructuring;
 pub mod expressions;
 mod functions;
 mod indexing;
 mod initializers;
 mod legacy;
+pub mod locations;
 mod loops;
 mod members;
 mod names;

@@ -5,15 +5,19 @@ use crate::pool::{Address, IntAlias, IntType, PointerSize, Type, TypeKind, Value
 use crate::resolve::{Binding, Primitive};
 use crate::sema::body::frame::Local;
 use crate::sema::editor::focus::Subject;
-use crate::sema::language::expressions::forwards_hint;
+use crate::sema::language::choices::always_jumps;
+use crate::sema::language::expressions::{forwards_hint, passes_on};
 use crate::sema::program::namespaces::Capture;
 use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Exit, Hint, Operand, Outcome};
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Expr, Name, NodeKind};
 
-fn always_jumps(node: Expr) -> bool {
-    matches!(node.kind, NodeKind::Return(_) | NodeKind::Break(..) | NodeKind::Continue(..) | NodeKind::Unreachable)
+fn is_block(node: Expr) -> bool {
+    match node.kind {
+        NodeKind::Grouped(inner) => is_block(inner),
+        kind => matches!(kind, NodeKind::Block(_)),
+    }
 }
 
 impl<'a> Body<'_, 'a> {
@@ -28,7 +32,7 @@ impl<'a> Body<'_, 'a> {
                 if let Some(length) = this.length_behind_runtime_path(object, *name)? {
                     return Ok(Place::Value(length));
                 }
-                let object = this.locate(object, intent)?;
+                let object = this.locate_whole(object, intent)?;
                 this.member(object, *name, intent)
                     .inspect(|&place| this.program.focus.notice(*name, Subject::Place(place)))
             }
@@ -49,6 +53,10 @@ impl<'a> Body<'_, 'a> {
             NodeKind::Orelse(_, fallback) if intent == Intent::Receive && always_jumps(fallback) => {
                 this.evaluate(node, Hint::Reference(None)).map(Place::Memory)
             }
+            _ if intent != Intent::Read && passes_on(node) => {
+                let object = this.choice(node)?;
+                this.object_place(&object)
+            }
             _ => this.evaluate(node, Hint::None).map(Place::Value),
         })?;
         Ok(match place {
@@ -56,6 +64,11 @@ impl<'a> Body<'_, 'a> {
             Place::Memory(pointer) => Place::Memory(pointer.at(node.span)),
             Place::Declaration(_) => place,
         })
+    }
+
+    /// The place of which a part is taken. The part is read after the deferred code of a block has run.
+    pub fn locate_whole(&mut self, node: Expr<'a>, intent: Intent) -> Outcome<Place> {
+        self.locate(node, if intent == Intent::Read && is_block(node) { Intent::ReadLater } else { intent })
     }
 
     fn identifier(&mut self, node: Expr<'a>, name: &str) -> Outcome<Place> {

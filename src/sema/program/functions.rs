@@ -51,6 +51,11 @@ impl Functions {
         (function.body, function.instructions, function.regions) = (regions.ids().next(), instructions, regions);
     }
 
+    /// The instructions of a function, if it is defined.
+    pub fn instructions(&self, id: FunctionId) -> Option<&Table<ValueId, Instruction>> {
+        self.table[id].body.map(|_| &self.table[id].instructions)
+    }
+
     /// How many instructions the defined functions have.
     pub fn instruction_count(&self) -> usize {
         self.instruction_count

@@ -39,6 +39,14 @@ pub struct Instance<'a> {
 pub struct Instances<'a> {
     pub table: Table<InstanceId, Instance<'a>>,
     by_key: FxHashMap<(DeclarationId, Vec<Specialization>), InstanceId>,
+    by_function: FxHashMap<ir::FunctionId, InstanceId>,
+}
+
+impl Instances<'_> {
+    /// The instance that a function of the IR stands for.
+    pub fn behind(&self, function: ir::FunctionId) -> Option<InstanceId> {
+        self.by_function.get(&function).copied()
+    }
 }
 
 impl Program<'_> {
@@ -160,6 +168,7 @@ impl<'a> Query<'_, 'a> {
         let function =
             self.program.functions.declare(name, parameters, result, syntax.modifier == Modifier::Noinline, span);
         self.program.instances.table[id].function = Some(function);
+        self.program.instances.by_function.insert(function, id);
         self.program.queue.push_back(Task::Body(id));
         Ok(function)
     }

@@ -3,6 +3,7 @@
 //! These files extend [`Query`] and [`Program`]. They read syntax but do not evaluate it, and they emit no code: for
 //! both, a query starts a [`Body`](super::Body).
 
+pub mod accesses;
 pub mod declarations;
 pub mod error_sets;
 pub mod externs;
@@ -58,6 +59,8 @@ pub struct Program<'a> {
     /// All but the functions, which join it at the end.
     pub module: ir::Module,
     pub functions: functions::Functions,
+    /// What the functions that have been asked about do with shared memory.
+    accesses: FxHashMap<ir::FunctionId, &'a [accesses::Access]>,
     pub lowered: Lowered<'a>,
     pub tests: tests::Tests,
     pub reports: report::Reports,
@@ -117,6 +120,7 @@ impl<'a> Program<'a> {
             queue: VecDeque::new(),
             module: ir::Module::default(),
             functions: functions::Functions::default(),
+            accesses: FxHashMap::default(),
             lowered: Lowered::default(),
             tests: tests::Tests::default(),
             reports: report::Reports::default(),

@@ -80,7 +80,8 @@ impl Body<'_, '_> {
 
     /// The `len` or the `ptr` of a slice.
     pub fn slice_field(&mut self, object: Place, slice: Pointer, is_length: bool, intent: Intent) -> Outcome<Place> {
-        if intent == Intent::Read {
+        let object = self.value_or_memory(object, intent)?;
+        if intent == Intent::Read || matches!(object, Place::Value(_)) {
             let slice = self.read(object)?;
             return if is_length { self.slice_length(slice) } else { self.slice_pointer(slice) }.map(Place::Value);
         }

@@ -53,14 +53,49 @@ impl Body<'_, '_> {
     /// The payload of an optional or an error union, in a value or in memory, that is taken to have one.
     pub fn payload_place(&mut self, subject: Place) -> Outcome<Place> {
         let ty = self.place_type(subject)?;
-        let (TypeKind::Optional(child) | TypeKind::ErrorUnion { payload: child, .. }) = self.pool.kind(ty) else {
-            return Ok(subject);
-        };
+        let Some(child) = self.payload_type(ty) else { return Ok(subject) };
         if let Place::Value(whole) = subject {
             return self.payload(whole, child).map(Place::Value);
         }
-        let (whole, offset) = (self.address(subject)?, self.layout(ty)?.offsets[0]);
-        self.part_pointer(whole, offset, child).map(Place::Memory)
+        let whole = self.address(subject)?;
+        self.payload_pointer(whole).map(Place::Memory)
+    }
+
+    /// What an optional or an error union holds.
+    pub fn payload_type(&self, ty: Type) -> Option<Type> {
+        match self.pool.kind(ty) {
+            TypeKind::Optional(payload) | TypeKind::ErrorUnion { payload, .. } => Some(payload),
+            _ => None,
+        }
+    }
+
+    /// A pointer to the payload of the optional or the error union that `whole` points to.
+    pub fn payload_pointer(&mut self, whole: Operand) -> Outcome {
+        let ty = self.pointer_of(whole).child;
+        let (payload, offset) = (self.payload_type(ty).expect("a type with a payload"), self.layout(ty)?.offsets[0]);
+        self.part_pointer(whole, offset, payload)
+    }
+
+    /// Makes the optional or the error union that `whole` points to hold a payload, and leaves the payload as it is.
+    pub fn activate_payload(&mut self, whole: Operand) -> Outcome<()> {
+        let ty = self.pointer_of(whole).child;
+        let payload = self.payload_type(ty).expect("a type with a payload");
+        let is_optional = self.pool.as_optional(ty).is_some();
+        if self.is_comptime_memory(whole) {
+            if self.load(whole)?.value().is_some_and(|value| self.pool.payload(value).is_some()) {
+                return Ok(());
+            }
+            let payload = self.undefined(payload)?;
+            let filled = if is_optional { self.some(ty, payload) } else { self.success(ty, payload) }?;
+            return self.store(whole, filled);
+        }
+        if is_optional && self.optional_shape(payload)? != OptionalShape::Flagged {
+            return Ok(());
+        }
+        let mark = if is_optional { self.boolean(true) } else { self.integer(Type::U16, 0) };
+        let offset = self.layout(ty)?.offsets[1];
+        let slot = self.part_pointer(whole, offset, mark.ty)?;
+        self.store(slot, mark)
     }
 
     /// The payload, a `child`, of an optional or an error union that is taken to have one.

@@ -17,9 +17,18 @@ pub enum Place {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Intent {
     Read,
+    /// It is read after other code has run, so what is in memory stays there until then.
+    ReadLater,
     /// A method is called on it, which may or may not take a pointer.
     Receive,
     Address,
+}
+
+impl Intent {
+    /// Whether a value can stay out of memory.
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::Read | Self::ReadLater)
+    }
 }
 
 impl Body<'_, '_> {
@@ -44,11 +53,11 @@ impl Body<'_, '_> {
     /// Turns a place into memory or a value, as suits taking a part of it with this intent.
     pub fn value_or_memory(&mut self, place: Place, intent: Intent) -> Outcome<Place> {
         match place {
-            Place::Declaration(id) if intent == Intent::Read && !self.program.declarations[id].is_memory() => {
+            Place::Declaration(id) if intent.only_reads() && !self.program.declarations[id].is_memory() => {
                 let value = self.declaration_value(id)?;
                 Ok(Place::Value(self.known(value)))
             }
-            Place::Value(_) if intent == Intent::Read => Ok(place),
+            Place::Value(_) if intent.only_reads() => Ok(place),
             _ => self.address(place).map(Place::Memory),
         }
     }

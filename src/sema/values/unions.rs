@@ -43,6 +43,25 @@ impl Body<'_, '_> {
         self.compute(Op::Construct([wrapped].into_iter().chain(tag).collect()), ty)
     }
 
+    /// Makes a field of the union that `whole` points to the active one, and leaves the payload as it is.
+    pub fn activate_field(&mut self, whole: Operand, index: usize) -> Outcome<()> {
+        let ty = self.pointer_of(whole).child;
+        if self.is_comptime_memory(whole) && !self.pool.is_packed(ty) {
+            let held = self.load(whole)?.value().map(|value| self.pool.get(value));
+            if matches!(held, Some(ValueKind::Union { field, .. }) if field as usize == index) {
+                return Ok(());
+            }
+            let payload = self.fields(ty)?[index].ty;
+            let payload = self.undefined(payload)?;
+            let filled = self.union_value(ty, index, payload)?;
+            return self.store(whole, filled);
+        }
+        let Some(tag) = self.members(ty)?.tag else { return Ok(()) };
+        let (value, offset) = (self.enum_value(tag, index)?, self.layout(ty)?.offsets[1]);
+        let slot = self.part_pointer(whole, offset, tag)?;
+        self.store(slot, self.known(value))
+    }
+
     /// Coerces a tag to its union. The fields that it may select must need no value.
     pub fn union_from_tag(&mut self, ty: Type, tag: Operand) -> Outcome {
         self.layout(ty)?;

@@ -1,0 +1,87 @@
+//! Gaps: points in the code that can be filled once it is known what follows them.
+
+use crate::index::Id;
+use crate::ir::{self, Instruction, Op, ValueId};
+use crate::pool::Pointer;
+use crate::sema::program::accesses::{Access, Extent, add_accesses, extent};
+use crate::sema::{Body, Operand, Outcome};
+
+/// An unused constant keeps the place, since the code around it moves when labels close.
+#[derive(Clone, Copy)]
+pub struct Gap(ValueId);
+
+impl Body<'_, '_> {
+    /// Leaves a gap here. One that is never filled costs no code.
+    pub fn leave_gap(&mut self) -> Gap {
+        let ty = ir::Type::Scalar(ir::Scalar::U32);
+        let id = self.code.instructions.push(Instruction {
+            op: Op::Bits(0),
+            ty,
+            span: self.here,
+            float_mode: self.frame.float_mode,
+        });
+        self.code.append(id);
+        Gap(id)
+    }
+
+    /// Puts the code of `work` in a gap. It may use the values from before the gap, and must not jump.
+    pub fn fill_gap(&mut self, Gap(id): Gap, work: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
+        let span = self.code.instructions[id].span;
+        let region = self.at(span, |this| this.runtime_region(work))?;
+        let instruction = &mut self.code.instructions[id];
+        (instruction.op, instruction.ty) = (Op::Block(region), ir::Type::Void);
+        Ok(())
+    }
+
+    /// Declares a variable in a gap, so that later gaps can use it too. Its type must have a size.
+    pub fn local_in_gap(&mut self, Gap(id): Gap, pointer: Pointer) -> Outcome {
+        // The current region may have ended, so the instruction is made in one that nothing uses.
+        let unused = self.code.regions.push(ir::new_region());
+        let address = self.in_region(unused, |this| this.runtime_local("", pointer))?;
+        let declared = self.runtime(address)?;
+        self.code.instructions.as_mut_slice().swap(id.index(), declared.index());
+        self.operand_from(id, address.ty)
+    }
+
+    /// Has `work` compute a run-time value anew, in the place of the instruction that did. It must not jump.
+    pub fn recompute(&mut self, old: Operand, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome<()> {
+        let target = self.runtime(old)?;
+        let region = self.runtime_region(|this| {
+            let value = work(this).and_then(|new| this.runtime(new))?;
+            this.perform(Op::Break { target, value: Some(value) })
+        })?;
+        self.code.instructions[target].op = Op::Block(region);
+        Ok(())
+    }
+
+    /// Whether the code since a gap may return, or read or write what the run-time `address` points to.
+    pub fn may_notice(&mut self, gap: Gap, address: Operand) -> Outcome<bool> {
+        let since = &self.code.instructions.as_slice()[gap.0.index()..];
+        if since.iter().any(|instruction| matches!(instruction.op, Op::Return(_))) {
+            return Ok(true);
+        }
+        let accesses = self.accesses_since(gap);
+        let memory = if accesses.is_empty() { None } else { self.memory_at(address)? };
+        Ok(memory.is_some_and(|memory| accesses.into_iter().any(|access| self.query().may_reach(access, memory))))
+    }
+
+    /// Whether the code since a gap may change some memory that is not private.
+    pub fn may_change(&mut self, gap: Gap, memory: Extent) -> bool {
+        self.accesses_since(gap).into_iter().any(|access| self.query().may_change(access, memory))
+    }
+
+    /// What a run-time address points to, unless nothing can change that.
+    pub fn memory_at(&mut self, address: Operand) -> Outcome<Option<Extent>> {
+        let (pointer, ty) = (self.runtime(address)?, self.lower_type(self.pointer_of(address).child)?);
+        let module = &self.program.module;
+        Ok(extent(module, &self.code.instructions, pointer).map(|memory| memory.holding(module, ty)))
+    }
+
+    fn accesses_since(&self, Gap(gap): Gap) -> Vec<Access> {
+        let mut accesses = Vec::new();
+        for id in (gap.index()..self.code.instructions.len()).map(ValueId::from_index) {
+            add_accesses(&self.program.module, &self.code.instructions, id, &mut accesses);
+        }
+        accesses
+    }
+}
