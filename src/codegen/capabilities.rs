@@ -18,6 +18,8 @@ const PROMOTED: &[(&str, u8)] = &[
     ("SPV_KHR_shader_draw_parameters", 3),
     ("SPV_KHR_storage_buffer_storage_class", 3),
     ("SPV_KHR_variable_pointers", 3),
+    ("SPV_GOOGLE_decorate_string", 4),
+    ("SPV_GOOGLE_hlsl_functionality1", 4),
     ("SPV_KHR_float_controls", 4),
     ("SPV_KHR_no_integer_wrap_decoration", 4),
     ("SPV_EXT_descriptor_indexing", 5),
@@ -29,6 +31,12 @@ const PROMOTED: &[(&str, u8)] = &[
     ("SPV_KHR_non_semantic_info", 6),
     ("SPV_KHR_terminate_invocation", 6),
 ];
+
+/// Whether only one vendor's extensions have a capability.
+fn is_one_vendors(capability: Capability) -> bool {
+    let extensions = Operand::Capability(capability).required_extensions();
+    !extensions.is_empty() && !extensions.iter().any(|name| name.starts_with("SPV_KHR") || name.starts_with("SPV_EXT"))
+}
 
 impl Fragment<'_> {
     /// Declares a capability with its extension, or fails at the current span if the target rules it out.
@@ -44,10 +52,14 @@ impl Fragment<'_> {
         self.capabilities.push(capability);
         self.push(Section::Capabilities, Op::Capability, &[capability as u32]);
         self.require_any_extension(&Operand::Capability(capability).required_extensions());
+        // Its own extension only adds a width to the instruction of this one.
+        if capability == AtomicFloat16AddEXT {
+            self.require_extension("SPV_EXT_shader_atomic_float_add");
+        }
         let what = || format!("the capability {capability:?}");
         match capability {
             _ if (GroupNonUniform..=GroupNonUniformQuad).contains(&capability) => self.require_version(3, what),
-            MeshShadingEXT => self.require_version(4, what),
+            MeshShadingEXT | WorkgroupMemoryExplicitLayoutKHR => self.require_version(4, what),
             _ => {}
         }
         let target = self.context.options.target;
@@ -98,19 +110,26 @@ impl Fragment<'_> {
         let (given, foreign): (&[_], _) =
             if self.is_opencl() { (&[Kernel, Addresses], Shader) } else { (&[Shader, Matrix], Kernel) };
         if !choices.iter().any(|choice| given.contains(choice) || self.capabilities.contains(choice))
-            && let Some(&choice) = choices.iter().find(|&&choice| choice != foreign).or(choices.first())
+            && let Some(&choice) = choices.iter().min_by_key(|&&choice| (choice == foreign, is_one_vendors(choice)))
         {
             self.require(choice);
+        }
+    }
+
+    /// Declares one of the capabilities, and one of the extensions unless a capability brings its own.
+    fn require_choices(&mut self, capabilities: &[Capability], extensions: &[&str]) {
+        self.require_any(capabilities);
+        let has_extension =
+            |&capability: &Capability| !Operand::Capability(capability).required_extensions().is_empty();
+        if !extensions.is_empty() && !capabilities.iter().any(has_extension) {
+            self.require_any_extension(extensions);
         }
     }
 
     /// Declares what the grammar says that an instruction and its enumerants need.
     pub fn require_for(&mut self, instruction: Instruction) {
         let Some(syntax) = instruction.syntax() else { return };
-        self.require_any(syntax.capabilities);
-        if syntax.capabilities.is_empty() || syntax.opcode == Op::TerminateInvocation {
-            self.require_any_extension(syntax.extensions);
-        }
+        self.require_choices(syntax.capabilities, syntax.extensions);
         let what = || format!("'Op{}'", syntax.opname);
         match syntax.opcode {
             Op::ExecutionModeId | Op::DecorateId => self.require_version(2, what),
@@ -130,21 +149,9 @@ impl Fragment<'_> {
     }
 
     fn require_enumerant(&mut self, kind: OperandKind, value: u32) {
-        let operand = match kind {
-            OperandKind::BuiltIn => spec::BuiltIn::from_u32(value).map(Operand::BuiltIn),
-            OperandKind::Decoration => spec::Decoration::from_u32(value).map(Operand::Decoration),
-            OperandKind::ExecutionMode => spec::ExecutionMode::from_u32(value).map(Operand::ExecutionMode),
-            OperandKind::GroupOperation => spec::GroupOperation::from_u32(value).map(Operand::GroupOperation),
-            OperandKind::ImageFormat => spec::ImageFormat::from_u32(value).map(Operand::ImageFormat),
-            OperandKind::ImageOperands => spec::ImageOperands::from_bits(value).map(Operand::ImageOperands),
-            OperandKind::MemoryAccess => spec::MemoryAccess::from_bits(value).map(Operand::MemoryAccess),
-            OperandKind::StorageClass => spec::StorageClass::from_u32(value).map(Operand::StorageClass),
-            _ => None,
-        };
-        if operand == Some(Operand::StorageClass(spec::StorageClass::StorageBuffer)) {
-            self.require_extension("SPV_KHR_storage_buffer_storage_class");
+        if let Some(operand) = enumerants::operand(kind, value) {
+            self.require_choices(&operand.required_capabilities(), &operand.required_extensions());
         }
-        self.require_any(&operand.map(|operand| operand.required_capabilities()).unwrap_or_default());
     }
 
     /// Declares what a type needs if registers hold it. The operands are those after the result.

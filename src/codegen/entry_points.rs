@@ -9,7 +9,7 @@ use super::fragment::{Fragment, MAX_OPERANDS};
 use crate::diagnostic::Error;
 use crate::gpu::{DepthAssumption, MeshTopology};
 use crate::ir::{EntryPoint, FragmentModes, FunctionId, GlobalId, MeshModes, Type};
-use crate::passes::mode_family;
+use crate::passes::{SpecializedSize, mode_family};
 use crate::spirv::{Section, string_words};
 use crate::target::Os;
 
@@ -21,8 +21,13 @@ impl Fragment<'_> {
     pub fn header(&mut self, files: &[u32]) {
         let (module, options) = (self.context.module, self.context.options);
         self.memory_model();
-        for (entry, globals) in module.entry_points.iter().zip(&self.context.program.interface.globals) {
-            self.entry_point(entry, globals);
+        let interface = &self.context.program.interface;
+        for (index, entry) in module.entry_points.iter().enumerate() {
+            self.entry_point(
+                entry,
+                &interface.globals[index],
+                interface.specialized_sizes[index].map(|(size, _)| size),
+            );
         }
         if options.library {
             self.link_exports();
@@ -69,7 +74,7 @@ impl Fragment<'_> {
         self.decorate(self.context.function_id(id), Decoration::LinkageAttributes, &operands);
     }
 
-    fn entry_point(&mut self, entry: &EntryPoint, globals: &[GlobalId]) {
+    fn entry_point(&mut self, entry: &EntryPoint, globals: &[GlobalId], specialized: Option<SpecializedSize>) {
         self.span = entry.span;
         let row = entry.stage.row();
         let operands = [row.model as u32, self.context.function_id(entry.function)];
@@ -77,7 +82,9 @@ impl Fragment<'_> {
         if let Some(capability) = row.capability {
             self.require(capability);
         }
-        if let Some(size) = entry.modes.workgroup {
+        if let Some(size) = specialized {
+            self.specialize_workgroups(operands[1], size);
+        } else if let Some(size) = entry.modes.workgroup {
             self.execution_mode(entry, ExecutionMode::LocalSize, &size);
         }
         if let Some(FragmentModes { pixel_centered_integer, depth }) = entry.modes.fragment {

@@ -7,11 +7,18 @@ use super::types::Form;
 use crate::gpu::{ImageAccess, Qualifier, Stage};
 use crate::ir::{self, ConstantKind, Definition, GlobalId, Shape, Space, Type};
 use crate::passes::BuiltInVariable;
+use crate::target::Os;
 
 impl Fragment<'_> {
     /// The form of the types in a space's variables.
     pub fn form_in(&self, space: Space) -> Form {
         if space.is_buffer() || self.context.options.is_physical(space) { Form::Memory } else { Form::Register }
+    }
+
+    /// The form of the struct that is the whole of a buffer.
+    pub fn block_form(&self, space: Space) -> Form {
+        let is_opengl = self.context.options.target.os == Os::OpenGl;
+        if is_opengl && space == Space::StorageBuffer { Form::BufferBlock } else { Form::Block }
     }
 
     /// Whether a buffer is not a struct, and so is declared as the only member of one.
@@ -59,9 +66,10 @@ impl Fragment<'_> {
             _ if self.is_wrapped(id) => {
                 let annotations = [member_annotation(0, Decoration::Offset, &[0]), annotation(Decoration::Block, &[])];
                 let member = self.type_id(global.ty, Form::Memory);
-                (self.intern_decorated(Op::TypeStruct, &[member], &annotations, &[]).0, None)
+                let identity = [self.block_form(global.space) as u32];
+                (self.intern_decorated(Op::TypeStruct, &[member], &annotations, &identity).0, None)
             }
-            (space, _) if space.is_buffer() => (self.type_id(global.ty, Form::Block), None),
+            (space, _) if space.is_buffer() => (self.type_id(global.ty, self.block_form(space)), None),
             (space, _) => (self.type_id(global.ty, self.form_in(space)), None),
         }
     }

@@ -10,6 +10,7 @@ mod fragment;
 mod function;
 mod globals;
 mod memory_model;
+mod opengl;
 mod scopes;
 mod specialization;
 mod types;
@@ -24,6 +25,7 @@ use crate::parallel;
 use crate::passes::{Options, Program};
 use crate::source::{SourceMap, Span};
 use crate::spirv::{self, LinkOptions, Section, link_fragments};
+use crate::target::Os;
 
 /// A fragment ends after this many instructions, whatever the number of threads.
 const FRAGMENT_SIZE: usize = 8000;
@@ -68,6 +70,9 @@ fn emit_fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {
     let errors: Vec<_> = fragments.iter_mut().filter_map(|fragment| fragment.error.take()).collect();
     if !errors.is_empty() {
         return Err(errors.into_iter().map(|error| program.source_calls.trace(module, error)).collect());
+    }
+    if options.target.os == Os::OpenGl {
+        fragments.iter_mut().for_each(|fragment| opengl::respell(&mut fragment.output));
     }
     Ok(fragments.into_iter().map(|fragment| fragment.output).collect())
 }

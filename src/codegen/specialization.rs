@@ -1,9 +1,11 @@
 //! Constants that the host may replace when it makes a pipeline.
 
-use rspirv::spirv::{BuiltIn, Decoration, Op};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
 
-use super::fragment::{Fragment, Words, annotation};
+use super::fragment::{Annotation, Fragment, Words, annotation};
 use crate::ir::{Scalar, Type};
+use crate::passes::SpecializedSize;
+use crate::spirv::Section;
 
 impl Fragment<'_> {
     /// A scalar whose value is that of the constant `default`, unless the host gives one for `number`.
@@ -21,14 +23,32 @@ impl Fragment<'_> {
         id
     }
 
-    /// The size of every workgroup in the module. The host gives it for `first_number` and the two after it.
-    pub fn specialized_workgroup_size(&mut self, default: [u32; 3], first_number: u32) -> u32 {
-        let mut operands = Words::from_slice(&[self.register_type(Type::Vector(Scalar::U32, 3))]);
-        for (extent, step) in default.into_iter().zip(0..) {
-            let extent = self.word(extent);
-            operands.push(self.specialization(extent, first_number + step, ""));
-        }
-        let built_in = annotation(Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as u32]);
-        self.intern_decorated(Op::SpecConstantComposite, &operands, &[built_in], &[]).0
+    /// The size as a vector, which sizes nothing.
+    pub fn specialized_size(&mut self, size: SpecializedSize) -> u32 {
+        self.size_vector(size, &[])
+    }
+
+    /// Gives the size to the workgroups of an entry point, and in older versions to all those of the module.
+    pub fn specialize_workgroups(&mut self, function: u32, size: SpecializedSize) {
+        let is_local = SpecializedSize::is_per_entry_point(self.context.options);
+        let (op, mode, extents) = if is_local {
+            (Op::ExecutionModeId, ExecutionMode::LocalSizeId, self.extents(size))
+        } else {
+            self.size_vector(size, &[annotation(Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as u32])]);
+            (Op::ExecutionMode, ExecutionMode::LocalSize, size.default)
+        };
+        self.output.buffer(Section::ExecutionModes).push_parts(op, &[&[function, mode as u32], &extents]);
+    }
+
+    fn size_vector(&mut self, size: SpecializedSize, annotations: &[Annotation]) -> u32 {
+        let (ty, [x, y, z]) = (self.register_type(Type::Vector(Scalar::U32, 3)), self.extents(size));
+        self.intern_decorated(Op::SpecConstantComposite, &[ty, x, y, z], annotations, &[]).0
+    }
+
+    fn extents(&mut self, size: SpecializedSize) -> [u32; 3] {
+        [0, 1, 2].map(|axis| {
+            let default = self.word(size.default[axis as usize]);
+            self.specialization(default, size.first_id + axis, "")
+        })
     }
 }

@@ -3,8 +3,9 @@
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::fragment::{Annotation, Fragment, Words, annotation, member_annotation};
-use crate::gpu::{Image, Opaque, OpaqueArgument, OpaqueKind};
+use crate::gpu::{Image, Opaque, OpaqueArgument, OpaqueKind, Qualifier};
 use crate::ir::{Definition, Member, Record, Scalar, Shape, Space, Type, UNBOUNDED};
+use crate::passes::VaryingBlock;
 use crate::spirv::Section;
 
 const MAX_MEMBERS: usize = 16_383;
@@ -17,6 +18,8 @@ pub enum Form {
     Memory,
     /// The same, for the struct that is the whole of a buffer.
     Block,
+    /// The same, for a storage buffer on OpenGL, which cannot share its type with a uniform buffer.
+    BufferBlock,
 }
 
 /// The width of the register that holds an integer.
@@ -59,7 +62,7 @@ impl Fragment<'_> {
             (Type::Pointer(..), _) => self.register_type(module.usize()),
             (_, Shape::Sequence { element, length, stride }) => self.array_type(element, length, stride, form),
             _ => match module.definition(ty) {
-                Some(Definition::Struct(record)) => self.struct_type(record, module.size_of(ty) == UNBOUNDED, form),
+                Some(Definition::Struct(record)) => self.struct_type(ty, record, form),
                 Some(&Definition::Opaque(opaque)) => self.opaque_type(opaque),
                 other => unreachable!("{other:?} has the shape of a sequence"),
             },
@@ -88,27 +91,56 @@ impl Fragment<'_> {
 
     /// A pointer whose pointee may contain the pointer itself.
     fn physical_pointer(&mut self, ty: Type, space: Space) -> u32 {
-        let class = space.row().class;
+        let (module, class) = (self.context.module, space.row().class);
         match self.open_pointers.get(&ty) {
             Some(&Some(forward)) => return forward,
-            Some(None) => {
-                let forward = self.new_id();
-                self.push(Section::Globals, Op::TypeForwardPointer, &[forward, class as u32]);
-                self.open_pointers.insert(ty, Some(forward));
-                return forward;
-            }
+            Some(None) => return self.declare_forward(ty, class),
             None => self.open_pointers.insert(ty, None),
         };
         let pointee = match ty {
-            Type::Pointer(_, Some(pointee)) => self.context.module.pointees[pointee],
+            Type::Pointer(_, Some(pointee)) => module.pointees[pointee],
             _ => Type::Void,
         };
         let pointee = if pointee == Type::Void { Type::U32 } else { pointee };
         self.require_storage(space, pointee);
-        let pointee = self.type_id(pointee, Form::Memory);
+        let is_hidden = module.layout(pointee).grain < 4 && self.has_pointers_in_constant_blocks();
+        if is_hidden {
+            self.declare_forward(ty, class);
+        }
+        let pointee = if is_hidden { self.as_struct(pointee) } else { self.type_id(pointee, Form::Memory) };
         let Some(forward) = self.open_pointers.remove(&ty).flatten() else { return self.pointer_type(class, pointee) };
         self.define(forward, Op::TypePointer, &[class as u32, pointee]);
         forward
+    }
+
+    fn declare_forward(&mut self, pointer: Type, class: StorageClass) -> u32 {
+        let forward = self.new_id();
+        self.push(Section::Globals, Op::TypeForwardPointer, &[forward, class as u32]);
+        self.open_pointers.insert(pointer, Some(forward));
+        forward
+    }
+
+    /// The validator counts the small numbers behind a pointer as a part of the block that holds it, unless the pointer
+    /// is declared forward. In these blocks they would need a feature of the device that the program has no use for.
+    fn has_pointers_in_constant_blocks(&self) -> bool {
+        let module = self.context.module;
+        let mut globals = module.globals.iter().map(|(_, global)| global);
+        globals
+            .any(|global| matches!(global.space, Space::Uniform | Space::PushConstant) && module.has_pointer(global.ty))
+    }
+
+    /// Only a pointer to a struct can be declared forward, so any other type becomes the one member of a struct.
+    fn as_struct(&mut self, ty: Type) -> u32 {
+        let (module, member) = (self.context.module, self.type_id(ty, Form::Memory));
+        if let Shape::Record(_) = module.shape(ty) {
+            return member;
+        }
+        let offset = [member_annotation(0, Decoration::Offset, &[0])];
+        let (id, is_new) = self.intern_decorated(Op::TypeStruct, &[member], &offset, &[]);
+        if is_new {
+            self.name(id, &module.type_name(ty));
+        }
+        id
     }
 
     fn array_type(&mut self, element: Type, length: u32, stride: u64, form: Form) -> u32 {
@@ -127,28 +159,49 @@ impl Fragment<'_> {
         self.intern_decorated(Op::TypeRuntimeArray, &[element], &annotations, &[]).0
     }
 
-    fn struct_type(&mut self, record: &Record, is_unsized: bool, form: Form) -> u32 {
+    fn struct_type(&mut self, ty: Type, record: &Record, form: Form) -> u32 {
         self.enforce_limit(record.members.len(), MAX_MEMBERS, "members in one struct");
         if form != Form::Register && self.is_opencl() {
             return self.padded_struct(record);
         }
-        let inner = if form == Form::Block { Form::Memory } else { form };
+        let is_unsized = self.context.module.size_of(ty) == UNBOUNDED;
+        let is_block = matches!(form, Form::Block | Form::BufferBlock);
+        let inner = if is_block { Form::Memory } else { form };
         let members: Words = record.members.iter().map(|member| self.type_id(member.ty, inner)).collect();
         let mut annotations: Vec<Annotation> = Vec::new();
         if form != Form::Register {
             let offset =
                 |(index, member): (u32, &Member)| member_annotation(index, Decoration::Offset, &[member.offset as u32]);
             annotations.extend((0..).zip(&record.members).map(offset));
-            annotations.extend((form == Form::Block || is_unsized).then(|| annotation(Decoration::Block, &[])));
+            annotations.extend((is_block || is_unsized).then(|| annotation(Decoration::Block, &[])));
+        } else if let Some(block) = self.context.program.interface.varying_blocks.get(&ty) {
+            annotations = self.interpolation(block);
         }
-        let (id, is_new) = self.intern_decorated(Op::TypeStruct, &members, &annotations, &[]);
-        if is_new && (form != Form::Register || self.context.sources.is_some()) {
+        let identity: &[u32] = if form == Form::BufferBlock && !is_unsized { &[1] } else { &[] };
+        let (id, is_new) = self.intern_decorated(Op::TypeStruct, &members, &annotations, identity);
+        if is_new && (!annotations.is_empty() || self.context.sources.is_some()) {
             self.name(id, &record.name);
             (0..)
                 .zip(&record.members)
                 .for_each(|(index, member)| self.name_with(Op::MemberName, &[id, index], &member.name));
         }
         id
+    }
+
+    /// The decorations of a block of varyings.
+    fn interpolation(&mut self, block: &VaryingBlock) -> Vec<Annotation> {
+        let mut annotations = vec![annotation(Decoration::Block, &[])];
+        for (index, &is_flat) in (0..).zip(&block.is_flat) {
+            if is_flat {
+                annotations.push(member_annotation(index, Decoration::Flat, &[]));
+                continue;
+            }
+            for qualifier in block.qualifiers.iter().map(Qualifier::row) {
+                annotations.push(member_annotation(index, qualifier.decoration, &[]));
+                qualifier.capability.into_iter().for_each(|capability| self.require(capability));
+            }
+        }
+        annotations
     }
 
     /// OpenCL has no offsets, so bytes fill the gaps. The type only describes the memory: no access goes through it.

@@ -23,7 +23,7 @@ mod tests;
 mod verification;
 
 pub use self::call_graph::CallGraph;
-pub use self::interface::{BuiltInVariable, Interface, mode_family};
+pub use self::interface::{BuiltInVariable, Interface, SpecializedSize, VaryingBlock, mode_family};
 pub use self::pointers::Fallback;
 use self::schedule::jobs_for;
 use self::summary::{Summaries, Summary};

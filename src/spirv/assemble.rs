@@ -98,7 +98,8 @@ impl Token<'_> {
         Ok((0..bits.div_ceil(32)).map(|index| (value >> (index * 32)) as u32).collect())
     }
 
-    fn word(self) -> Result<u32> {
+    /// A literal of 32 bits.
+    pub fn word(self) -> Result<u32> {
         Ok(self.encode_number(NumberType::Integer { bits: 32, signed: false })?[0])
     }
 

@@ -12,6 +12,15 @@ macro_rules! kinds {
             matches!(kind, $(OperandKind::$mask)|*)
         }
 
+        /// An enumerant or one mask bit, in the form that knows its capabilities and extensions.
+        pub fn operand(kind: OperandKind, value: u32) -> Option<Operand> {
+            match kind {
+                $(OperandKind::$value => spec::$value::from_u32(value).map(Operand::$value),)*
+                $(OperandKind::$mask => spec::$mask::from_bits(value).map(Operand::$mask),)*
+                _ => None,
+            }
+        }
+
         fn parse_exact(kind: OperandKind, name: &str) -> Option<u32> {
             match kind {
                 $(OperandKind::$value => name.parse::<spec::$value>().ok().map(|value| value as u32),)*

@@ -71,6 +71,11 @@ pub fn is_terminator(op: Op) -> bool {
     rspirv::grammar::reflect::is_block_terminator(op)
 }
 
+/// Whether an instruction is an atomic operation. Its first operands are then a pointer and a scope.
+pub fn is_atomic(op: Op) -> bool {
+    by_opcode(op as u32).is_some_and(|syntax| syntax.opname.starts_with("Atomic"))
+}
+
 /// Whether an operand of this kind is an id.
 pub fn is_id(kind: OperandKind) -> bool {
     use OperandKind::{IdMemorySemantics, IdRef, IdResult, IdResultType, IdScope};

@@ -15,8 +15,9 @@ pub fn constant(comptime T: type, comptime name: []const u8, comptime options: s
     };
 }
 
-/// Lets the host choose the size of every workgroup in the module, through `first_id` and the two ids after it.
-/// Returns that size, which overrides the calling convention's.
+/// Lets the host choose the size of the entry point's workgroups, through `first_id` and the two ids after it.
+/// Returns that size, which overrides the calling convention's. Before SPIR-V 1.6 a module has one such size, so all
+/// its entry points with workgroups must make the same call.
 pub inline fn workgroupSize(comptime first_id: u32, comptime default: [3]u32) @Vector(3, u32) {
     if (first_id > 0xffff_ffff - 2) @compileError("the size of a workgroup needs three ids");
     return emit(.workgroup_size, @Vector(3, u32), .{ default[0], default[1], default[2], first_id });

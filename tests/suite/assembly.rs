@@ -94,6 +94,30 @@ fn declarations_that_spirv_lacks_are_errors() {
 }
 
 #[test]
+fn what_belongs_to_another_stage_is_an_error() {
+    for (template, what) in [
+        ("OpTerminateRayKHR", "'OpTerminateRayKHR'"),
+        ("%r = OpReportIntersectionKHR %bool %ratio %number", "'OpReportIntersectionKHR'"),
+        ("OpEndPrimitive", "'OpEndPrimitive'"),
+        ("%r = OpDepthAttachmentReadEXT %float", "'OpDepthAttachmentReadEXT'"),
+        ("OpBeginInvocationInterlockEXT", "'OpBeginInvocationInterlockEXT'"),
+        ("%r = OpExtInst %uint %glsl InterpolateAtCentroid %input", "'InterpolateAtCentroid'"),
+        (
+            "%P = OpTypePointer HitAttributeKHR %uint  %v = OpVariable %P HitAttributeKHR",
+            "the StorageClass 'HitAttributeKHR'",
+        ),
+        (
+            "%P = OpTypePointer Input %bool  %v = OpVariable %P Input  OpDecorate %v BuiltIn FrontFacing",
+            "the BuiltIn 'FrontFacing'",
+        ),
+        ("OpExecutionMode %main PixelInterlockOrderedEXT", "the execution mode 'PixelInterlockOrderedEXT'"),
+        ("OpExecutionMode %main SpacingEqual", "the execution mode 'SpacingEqual'"),
+    ] {
+        assert_refused(template, &format!("{what} is not available in a compute shader"));
+    }
+}
+
+#[test]
 fn scopes_and_semantics_follow_vulkans_rules() {
     for (scope, semantics, message) in [
         (0, 0x48, "on Vulkan, the widest scope is the device"),

@@ -12,6 +12,7 @@ mod examples;
 mod excerpts;
 mod floats;
 mod fuzzing;
+mod interfaces;
 mod intrinsics;
 mod language;
 mod language_server;

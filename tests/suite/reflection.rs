@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
-use zspv::{FileSystem, Options};
+use zspv::spirv::Module;
+use zspv::{BlockLayout, FileSystem, Options, Target};
 
 use crate::examples;
-use crate::support::{Scratch, build, files, for_each, glslang, path, succeed, text, tool, zspv};
+use crate::support::{InMemory, Scratch, build, files, for_each, glslang, path, succeed, text, tool, zspv};
 
 fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
@@ -127,4 +128,103 @@ fn tables_show_the_interface_and_the_requirements() {
     {
         assert!(tables.contains(expected), "{tables}");
     }
+}
+
+/// The features, the extensions and the properties that a program needs.
+fn requirements(options: &Options, stage: &str, body: &str) -> String {
+    let source = format!(
+        r#"const gpu = @import("shader");
+const Numbers = extern struct {{ wide: u64, ratio: f32, word: u32 }};
+const stored = gpu.storage(Numbers, "stored", .{{ .binding = 0 }});
+var shared: Numbers addrspace(.shared) = undefined;
+export fn main() callconv({stage}) void {{ {body} }}"#
+    );
+    let module = zspv::compile(options, &InMemory(source.as_bytes())).module.unwrap_or_else(|| panic!("{source}"));
+    let mut reflection = module.reflect();
+    reflection.device_features.retain(|&feature| feature != "shaderInt64");
+    [reflection.device_features, reflection.device_extensions, reflection.device_properties].concat().join(" ")
+}
+
+#[test]
+fn requirements_follow_what_a_module_does() {
+    let layer = r#"@extern(*addrspace(.output) u32, .{ .name = "layer" }).* = 1;"#;
+    let mode = r#"asm volatile ("OpExecutionMode %main DenormPreserve 32" :: [main] "" (main));"#;
+    for (version, stage, body, expected) in [
+        (5, ".kernel", "stored.word = 1;", ""),
+        (5, ".kernel", "_ = @atomicRmw(u64, &shared.wide, .Add, 1, .monotonic);", "shaderSharedInt64Atomics"),
+        (5, ".kernel", "_ = @atomicRmw(u64, &stored.wide, .Add, 1, .monotonic);", "shaderBufferInt64Atomics"),
+        (
+            5,
+            ".kernel",
+            "_ = @atomicRmw(f32, &shared.ratio, .Max, 1, .monotonic);",
+            "shaderSharedFloat32AtomicMinMax VK_EXT_shader_atomic_float VK_EXT_shader_atomic_float2",
+        ),
+        (
+            5,
+            ".kernel",
+            "@atomicStore(f32, &stored.ratio, 1, .monotonic);",
+            "shaderBufferFloat32Atomics VK_EXT_shader_atomic_float",
+        ),
+        (
+            5,
+            ".kernel",
+            "stored.wide = gpu.subgroup.broadcastFirst(stored.wide);",
+            "shaderSubgroupExtendedTypes VK_SUBGROUP_FEATURE_BALLOT_BIT",
+        ),
+        (6, ".kernel", "_ = gpu.specWorkgroupSize(0, .{ 1, 1, 1 });", "maintenance4"),
+        (5, ".kernel", mode, "shaderDenormPreserveFloat32"),
+        (3, "gpu.vertex", "stored.word = 1;", "vertexPipelineStoresAndAtomics"),
+        (5, "gpu.fragment", "stored.word = 1;", "fragmentStoresAndAtomics"),
+        (5, "gpu.vertex", layer, "shaderOutputLayer"),
+        (3, "gpu.vertex", layer, "shaderOutputLayer shaderOutputViewportIndex VK_EXT_shader_viewport_index_layer"),
+        (
+            5,
+            ".{ .spirv_task = .{ .x = 1, .y = 1, .z = 1 } }",
+            "@import(\"std\").spirv.emitMeshTasks(1, 1, 1);",
+            "meshShader taskShader VK_EXT_mesh_shader",
+        ),
+    ] {
+        let mut options = Options::new("main.zig");
+        options.target = Target::parse("spirv32-vulkan", Some(&format!("generic+v1_{version}"))).unwrap();
+        assert_eq!(requirements(&options, stage, body), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_layout_needs_a_feature_only_where_the_offsets_do() {
+    let mut options = Options::new("main.zig");
+    options.layout = BlockLayout::Scalar;
+    for (fields, expected) in [
+        ("first: u32, rest: [2]gpu.Vec4", ""),
+        ("first: u32, rest: gpu.Vec2 align(4)", ""),
+        ("first: u32, rest: [2]u32", "uniformBufferStandardLayout"),
+        ("first: u32, rest: gpu.Vec4 align(4)", "scalarBlockLayout"),
+        ("first: u32, rest: [2]gpu.Vec2 align(4)", "scalarBlockLayout"),
+    ] {
+        let body =
+            format!(r#"stored.word = gpu.uniform(extern struct {{ {fields} }}, "block", .{{ .binding = 1 }}).first;"#);
+        assert_eq!(requirements(&options, ".kernel", &body), expected, "{fields}");
+    }
+}
+
+#[test]
+fn lengths_pointers_and_components_are_followed() {
+    let scratch = Scratch::new();
+    let source = "#version 460
+        #extension GL_EXT_buffer_reference : require
+        layout(constant_id = 0) const int COUNT = 3;
+        layout(buffer_reference) buffer Link;
+        layout(buffer_reference) buffer Link { Link next[2]; float weight; };
+        layout(binding = 0) uniform Block { Link head; vec4 items[COUNT > 2 ? COUNT * 4 - 1 : 1]; };
+        layout(location = 0, component = 2) in float depth;
+        layout(location = 0, index = 1) out vec4 second;
+        void main() { second = items[1] * head.next[1].weight * depth; }";
+    let Some(bytes) = glslang(&scratch.write("blend.frag", source), &[]) else { return };
+    let reflection = Module::decode(&bytes).unwrap().reflect();
+    let names: Vec<&str> = reflection.types.iter().map(|ty| ty.name.as_str()).collect();
+    assert!(names.contains(&"[11]@Vector(4, f32)") && names.contains(&"[2]*Link"), "{names:?}");
+    assert!(!names.contains(&"*anyopaque"));
+    let stage = &reflection.entry_points[0];
+    assert_eq!((stage.inputs[0].component, stage.outputs[0].index), (2, 1));
+    assert_eq!(reflection.device_features, ["bufferDeviceAddress", "dualSrcBlend"]);
 }

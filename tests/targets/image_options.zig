@@ -4,7 +4,6 @@
 // has: OpTypeImage %u32 2D 0 0 1 1 Unknown
 // has: OpTypeImage %i32 3D 2 0 0 2 Rgba8i
 // has: OpTypeImage %u32 2D 0 1 0 2 Unknown
-// has: OpTypeSampler
 // has: NonWritable
 const Image = @import("std").lang.Type.Spirv.Image;
 
@@ -32,5 +31,5 @@ fn use(comptime Handle: type, comptime binding: u32) void {
 
 export fn main() callconv(.kernel) void {
     inline for (.{ depth, samples, bare, layers }, 0..) |options, binding| use(@SpirvType(.{ .image = options }), binding);
-    use(@SpirvType(.sampler), 4);
+    if (@import("builtin").os.tag != .opengl) use(@SpirvType(.sampler), 4);
 }

@@ -30,6 +30,7 @@ pub fn json(module: &Module) -> String {
         extensions: &reflection.extensions,
         device_features: &reflection.device_features,
         device_extensions: &reflection.device_extensions,
+        device_properties: &reflection.device_properties,
     };
     serde_json::to_string_pretty(&document).expect("every key is a string or a number") + "\n"
 }
@@ -55,6 +56,7 @@ struct Document<'a> {
     extensions: &'a [String],
     device_features: &'a [&'a str],
     device_extensions: &'a [&'a str],
+    device_properties: &'a [&'a str],
 }
 
 #[derive(Serialize)]
@@ -62,6 +64,7 @@ struct EntryPoint<'a> {
     name: &'a str,
     stage: String,
     workgroup_size: Option<[u32; 3]>,
+    workgroup_size_ids: [Option<u32>; 3],
     inputs: Vec<Varying<'a>>,
     outputs: Vec<Varying<'a>>,
     parameters: Vec<Variable<'a>>,
@@ -73,6 +76,7 @@ impl<'a> EntryPoint<'a> {
             name: &stage.name,
             stage: stage_name(stage.model),
             workgroup_size: stage.workgroup_size,
+            workgroup_size_ids: stage.workgroup_size_ids,
             inputs: each(reflection, &stage.inputs, Varying::new),
             outputs: each(reflection, &stage.outputs, Varying::new),
             parameters: each(reflection, &stage.parameters, Variable::new),
@@ -99,12 +103,15 @@ struct Varying<'a> {
     variable: Variable<'a>,
     location: u32,
     flat: bool,
+    component: u32,
+    index: u32,
 }
 
 impl<'a> Varying<'a> {
     fn new(reflection: &'a Reflection, varying: &'a reflect::Varying) -> Self {
         let variable = Variable::new(reflection, &varying.variable);
-        Self { variable, location: varying.location, flat: varying.is_flat }
+        let &reflect::Varying { location, is_flat, component, index, .. } = varying;
+        Self { variable, location, flat: is_flat, component, index }
     }
 }
 
@@ -214,11 +221,12 @@ struct Member<'a> {
     offset: Option<u32>,
     matrix_stride: Option<u32>,
     row_major: bool,
+    flat: bool,
 }
 
 impl<'a> Member<'a> {
     fn new(member: &'a reflect::Member) -> Self {
-        let &reflect::Member { ty, offset, matrix_stride, is_row_major, .. } = member;
-        Self { name: &member.name, r#type: ty.0, offset, matrix_stride, row_major: is_row_major }
+        let &reflect::Member { ty, offset, matrix_stride, is_row_major, is_flat, .. } = member;
+        Self { name: &member.name, r#type: ty.0, offset, matrix_stride, row_major: is_row_major, flat: is_flat }
     }
 }

@@ -12,7 +12,7 @@ pub fn tables(module: &Module) -> String {
     for stage in &reflection.entry_points {
         let size = stage.workgroup_size.map(|[x, y, z]| format!(", workgroup {x} x {y} x {z}")).unwrap_or_default();
         text += &format!("\nEntry point '{}': {}{size}\n", escape_controls(&stage.name), stage_name(stage.model));
-        let varying = |varying: &Varying| [vec![varying.location.to_string()], named(&varying.variable)].concat();
+        let varying = |varying: &Varying| [vec![place(varying)], named(&varying.variable)].concat();
         text += &table("", "input location|name|type", stage.inputs.iter().map(varying));
         text += &table("", "output location|name|type", stage.outputs.iter().map(varying));
         text += &table("", "parameter|type", stage.parameters.iter().map(named));
@@ -55,9 +55,17 @@ pub fn tables(module: &Module) -> String {
         ("extensions", reflection.extensions.join(", ")),
         ("device features", reflection.device_features.join(", ")),
         ("device extensions", reflection.device_extensions.join(", ")),
+        ("device properties", reflection.device_properties.join(", ")),
     ];
     let needs = needs.into_iter().filter(|(_, names)| !names.is_empty()).map(|(kind, names)| vec![kind.into(), names]);
     text + &table("\nRequirements\n", "", needs)
+}
+
+/// The location, with the component and the index unless they are 0.
+fn place(varying: &Varying) -> String {
+    let details = [("component", varying.component), ("index", varying.index)];
+    let details = details.into_iter().filter(|&(_, number)| number != 0);
+    details.fold(varying.location.to_string(), |text, (what, number)| format!("{text}, {what} {number}"))
 }
 
 fn member_row(reflection: &Reflection, member: &Member) -> Vec<String> {

@@ -5,6 +5,7 @@ mod picture;
 mod pipeline;
 mod values;
 mod variables;
+mod views;
 
 use std::path::{Path, PathBuf};
 
@@ -66,7 +67,9 @@ fn assign(
         resolved.iter().try_for_each(|(index, fields, target, text)| match &mut variables[*index] {
             variable if matches!(variable.contents, Contents::Image(..)) != to_images => Ok(()),
             variable => {
-                variable.set(fields, text, files).map_err(|problem| format!("cannot set '{target}': {problem}"))
+                variable.set(fields, text, files).map_err(|problem| format!("cannot set '{target}': {problem}"))?;
+                views::share(variables, *index);
+                Ok(())
             }
         })
     };
@@ -76,7 +79,11 @@ fn assign(
         _ => None,
     });
     let size = size.or(given).unwrap_or(DEFAULT_SIZE);
-    variables.iter_mut().for_each(|variable| variable.set_size(size));
+    for index in 0..variables.len() {
+        if variables[index].set_size(size) {
+            views::share(variables, index);
+        }
+    }
     apply(variables, false).map(|()| size)
 }
 
@@ -127,8 +134,7 @@ fn execute(
     variables: &mut [Variable],
 ) -> Result<Option<Image>, Failure> {
     let mut inputs = Inputs { timeout: settings::timeout(arguments)?, ..Inputs::default() };
-    let positions: Result<Vec<_>, _> = variables.iter().map(|variable| variable.supply(&mut inputs)).collect();
-    let positions = positions.map_err(Failure::input)?;
+    let positions = views::supply(variables, &mut inputs).map_err(Failure::input)?;
     let failure = |error: DeviceError| Failure::input(error.to_string());
     let mut device = Device::open(api, arguments.text(Flag::Device)?).map_err(failure)?;
     let drawn = if pipeline.draws() {

@@ -68,7 +68,7 @@ impl<'a> Pipeline<'a> {
         variables: &[Variable],
         inputs: &mut Inputs,
     ) -> Result<(), DeviceError> {
-        let [across, down, _] = self.stages[0].workgroup_size.unwrap_or([1; 3]);
+        let [across, down, _] = self.stages[0].specialized_size(&inputs.specialization).map(|size| size.max(1));
         let covering = variables.iter().find_map(|variable| match &variable.contents {
             Contents::Image(_, Some(image)) if variable.is_result => {
                 Some([image.width.div_ceil(across), image.height.div_ceil(down), 1])

@@ -182,15 +182,18 @@ impl Variable {
         Ok(())
     }
 
-    /// Gives the picture's size to an image that is a result, and to a field called `resolution`.
-    pub fn set_size(&mut self, size: [u32; 2]) {
+    /// Gives the picture's size to an image that is a result, and to a field called `resolution`. Says if it did.
+    pub fn set_size(&mut self, size: [u32; 2]) -> bool {
         match &mut self.contents {
-            Contents::Image(format, image @ None) if self.is_result => *image = Some(blank(size, *format)),
+            Contents::Image(format, image @ None) if self.is_result => {
+                *image = Some(blank(size, *format));
+                true
+            }
             Contents::Data(layout, bytes) if layout.has_field("resolution") => {
                 // A field of that name that is not a pair of numbers means something else.
-                let _ = layout.write(&json!({ "resolution": size }), 0, bytes);
+                layout.write(&json!({ "resolution": size }), 0, bytes).is_ok()
             }
-            _ => {}
+            _ => false,
         }
     }
 

@@ -37,13 +37,18 @@ fn is_buffer_pointer(statement: &Statement) -> bool {
 
 /// The names of the types that the template's pointers into buffers reach.
 pub fn laid_out_names<'t>(statements: &[Statement<'t>]) -> FxHashSet<&'t str> {
-    let mut laid_out = FxHashSet::default();
+    reached_names(statements, is_buffer_pointer)
+}
+
+/// The names that some statements use, however indirectly.
+pub fn reached_names<'t>(statements: &[Statement<'t>], is_root: impl Fn(&Statement) -> bool) -> FxHashSet<&'t str> {
+    let mut reached = FxHashSet::default();
     for statement in statements.iter().rev() {
-        if is_buffer_pointer(statement) || statement.result.is_some_and(|name| laid_out.contains(name.text)) {
-            laid_out.extend(names(statement));
+        if is_root(statement) || statement.result.is_some_and(|name| reached.contains(name.text)) {
+            reached.extend(names(statement));
         }
     }
-    laid_out
+    reached
 }
 
 impl<'t> Template<'t, '_, '_> {

@@ -4,13 +4,14 @@ mod declarations;
 mod images;
 mod layout;
 mod matrices;
+mod requirements;
 mod roles;
 mod scopes;
 mod signatures;
 mod types;
 mod typing;
 
-use rspirv::spirv::{Capability, Dim, Op, StorageClass};
+use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragment::Words;
@@ -21,8 +22,7 @@ use crate::ir::{Assembly, AssemblyInput, Space, Type, ValueId};
 use crate::passes::ParsedTemplate;
 use crate::source::Span;
 use crate::spirv::assemble::{AssemblyError, NumberType, Piece, Statement, Token};
-use crate::spirv::grammar::{self, ExtendedSet};
-use crate::spirv::{InstructionBuffer, Section, string_words};
+use crate::spirv::{Section, grammar};
 
 type Result<T> = std::result::Result<T, AssemblyError>;
 
@@ -128,6 +128,7 @@ impl<'t> Template<'t, '_, '_> {
             self.ensure_open_block();
         }
         let mut operands = self.operands(statement)?;
+        self.follow_base(statement, &mut operands);
         self.check_types(statement)?;
         self.check_scopes(statement)?;
         if let Some(result) = statement.result {
@@ -156,29 +157,28 @@ impl<'t> Template<'t, '_, '_> {
         Ok(())
     }
 
-    /// Declares the capabilities that a statement needs. `operands` include the result.
-    fn require_capabilities(&mut self, statement: &Statement, operands: &[u32]) {
-        let first_type = self.type_of_first_operand(statement);
-        let fragment = &mut *self.emitter.fragment;
-        let mut buffer = InstructionBuffer::default();
-        buffer.push(statement.op, operands);
-        buffer.iter().for_each(|instruction| fragment.require_for(instruction));
-        let lacks_format = !fragment.is_opencl()
-            && matches!(first_type.and_then(|ty| fragment.definition(ty)), Some((Op::TypeImage, &[_, dimensions, _, _, _, 2, 0]))
-                if dimensions != Dim::DimSubpassData as u32);
-        match (statement.op, operands) {
-            (Op::ImageRead | Op::ImageSparseRead, _) if lacks_format => {
-                fragment.require(Capability::StorageImageReadWithoutFormat)
-            }
-            (Op::ImageWrite, _) if lacks_format => fragment.require(Capability::StorageImageWriteWithoutFormat),
-            (Op::ExtInst, &[_, _, _, number, ..]) if !fragment.is_opencl() => {
-                let is_glsl =
-                    fragment.definition(operands[2]) == Some((Op::ExtInstImport, &string_words(b"GLSL.std.450")));
-                if is_glsl && let Some(syntax) = ExtendedSet::Glsl.by_number(number) {
-                    syntax.capabilities.iter().for_each(|&capability| fragment.require(capability));
-                }
-            }
-            _ => {}
+    /// Zig's plain pointer is to either class of private memory, and a variable may move from one to the other. So as
+    /// the type of an access chain, it takes the class of the chain's base.
+    fn follow_base(&mut self, statement: &Statement<'t>, operands: &mut [u32]) {
+        let (Op::AccessChain | Op::InBoundsAccessChain, Some(result), Some(Piece::Id(base))) =
+            (statement.op, statement.result_type, statement.operands.first())
+        else {
+            return;
+        };
+        let Some(&AssemblyInput::Type(Type::Pointer(Space::Private, Some(pointee)))) = self.assembly.input(result.text)
+        else {
+            return;
+        };
+        let base_type = self.names[base.text].ty.and_then(|ty| self.emitter.fragment.definition(ty));
+        let class = match (self.assembly.input(base.text), base_type) {
+            (_, Some((Op::TypePointer, &[class, _]))) => StorageClass::from_u32(class),
+            (Some(&AssemblyInput::Pointer(pointer, _)), _) => Some(self.emitter.place(pointer).class),
+            _ => None,
+        };
+        if let Some(class @ (StorageClass::Private | StorageClass::Function)) = class {
+            let pointee = self.emitter.fragment.register_type(self.emitter.module.pointees[pointee]);
+            operands[0] = self.emitter.fragment.pointer_type(class, pointee);
+            self.names.insert(result.text, Binding { id: operands[0], ty: None });
         }
     }
 
@@ -260,12 +260,17 @@ impl<'t> Template<'t, '_, '_> {
         let fragment = &mut *self.emitter.fragment;
         match ty {
             Type::Pointer(space, Some(pointee)) => {
-                let pointee = fragment.type_id(fragment.context.module.pointees[pointee], fragment.form_in(space));
+                let pointee = fragment.context.module.pointees[pointee];
+                let is_declared = |statement: &Statement| {
+                    statement.op == Op::Variable && statement.result_type.is_some_and(|ty| ty.text == name.text)
+                };
+                let is_block = space.is_buffer() && !pointee.is_native() && self.statements.iter().any(is_declared);
+                let form = if is_block { fragment.block_form(space) } else { fragment.form_in(space) };
+                fragment.require_storage(space, pointee);
+                let pointee = fragment.type_id(pointee, form);
                 Ok(fragment.pointer_type(space.row().class, pointee))
             }
-            Type::Pointer(..) => {
-                Err(name.error("unsupported: this pointer type in assembly; declare it with OpTypePointer"))
-            }
+            Type::Pointer(..) => Err(name.error("this pointer points to nothing that has a size")),
             _ => {
                 if form == Form::Memory {
                     fragment.require_storage(Space::StorageBuffer, ty);
@@ -278,6 +283,9 @@ impl<'t> Template<'t, '_, '_> {
     /// Within a template that keeps a type in a buffer, values of that type have their form in memory.
     fn form_of(&self, ty: Type) -> Form {
         let is_stored = |(name, input): &(String, AssemblyInput)| match *input {
+            AssemblyInput::Type(Type::Pointer(space, Some(pointee))) => {
+                self.emitter.module.pointees[pointee] == ty && self.emitter.fragment.form_in(space) == Form::Memory
+            }
             AssemblyInput::Type(other) => other == ty && self.laid_out.contains(name.as_str()),
             AssemblyInput::Pointer(pointer, pointee) => {
                 let space = self.emitter.function.type_of(pointer).space();

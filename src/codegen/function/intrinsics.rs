@@ -9,6 +9,7 @@ use crate::diagnostic::Error;
 use crate::gpu::intrinsics::{Effect, Opcode, Rule};
 use crate::gpu::{ImageFormat, Intrinsic};
 use crate::ir::{Definition, Op, Type, ValueId};
+use crate::passes::SpecializedSize;
 
 /// The number of `DebugPrintf` in its set.
 const DEBUG_PRINTF: u32 = 1;
@@ -31,7 +32,7 @@ impl Emitter<'_, '_> {
             Opcode::OpenCl(number) => self.extended_instruction("OpenCL.std", number as u32),
             Opcode::Print => self.extended_instruction("NonSemantic.DebugPrintf", DEBUG_PRINTF),
             Opcode::Specialization => return Some(self.specialization(operands)),
-            Opcode::WorkgroupSize => return Some(self.workgroup_size(operands, ty)),
+            Opcode::WorkgroupSize => return Some(self.workgroup_size(operands)),
             Opcode::NonUniform => return Some(self.non_uniform_handle(operands[0])),
         };
         let options = operands.get(row.signature.operands.len()).and_then(|&mask| self.constant_word(mask));
@@ -169,11 +170,9 @@ impl Emitter<'_, '_> {
         self.fragment.specialization(default, number, name)
     }
 
-    fn workgroup_size(&mut self, operands: &[ValueId], ty: Type) -> u32 {
-        let [x, y, z, first_number] = [0, 1, 2, 3].map(|position| self.literal(operands[position]));
-        let size = self.fragment.specialized_workgroup_size([x, y, z], first_number);
-        // The copy is a use, which keeps the constant in the module when the program ignores it.
-        self.compute(spec::Op::CopyObject, ty, &[size])
+    fn workgroup_size(&mut self, operands: &[ValueId]) -> u32 {
+        let [x, y, z, first_id] = [0, 1, 2, 3].map(|position| self.literal(operands[position]));
+        self.fragment.specialized_size(SpecializedSize { default: [x, y, z], first_id })
     }
 
     /// Marks an image, and the place that it was loaded from.

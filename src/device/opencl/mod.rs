@@ -169,7 +169,7 @@ impl Device {
         })?;
         let arguments = (0..).zip(&inputs.resources).map(|(index, (_, resource))| self.pass(&kernel, index, resource));
         let objects: Vec<Option<Object>> = arguments.collect::<Result<_>>()?;
-        let local = stage.workgroup_size.unwrap_or([1; 3]).map(|size| size as usize);
+        let local = stage.specialized_size(&inputs.specialization).map(|size| size as usize);
         let outcome =
             self.run(&kernel, [0, 1, 2].map(|axis| groups[axis] as usize * local[axis]), local, inputs.timeout);
         if outcome == Err(DeviceError::TimedOut) {

@@ -14,7 +14,7 @@ impl Device {
         if stages[0].flags != vk::ShaderStageFlags::COMPUTE {
             return Err(DeviceError::Mismatch(format!("'{}' is not a compute shader", shader.entry_point)));
         }
-        let size = shader.stage(&stages[0].reflection)?.workgroup_size.unwrap_or([1; 3]);
+        let size = shader.stage(&stages[0].reflection)?.specialized_size(&inputs.specialization);
         session.gpu.check_dispatch_limits(groups, size)?;
         let point = vk::PipelineBindPoint::COMPUTE;
         let bindings = Bindings::new(&mut session, &stages, point, inputs)?;

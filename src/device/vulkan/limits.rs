@@ -33,6 +33,9 @@ impl Device {
     pub(super) fn check_dispatch_limits(&self, groups: [u32; 3], size: [u32; 3]) -> Result<()> {
         let limits = &self.properties.limits;
         check_group_counts(groups, limits.max_compute_work_group_count)?;
+        if size.contains(&0) {
+            return Err(DeviceError::Mismatch(format!("a workgroup of {size:?} has no invocations")));
+        }
         let most_invocations = limits.max_compute_work_group_invocations;
         if exceeds(size, limits.max_compute_work_group_size) || product(size) > most_invocations as usize {
             return Err(DeviceError::Unsupported(format!(

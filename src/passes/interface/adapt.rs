@@ -3,9 +3,10 @@
 use rspirv::spirv::BuiltIn;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Interface;
-use crate::gpu::{Qualifiers, Stage};
-use crate::ir::{EntryPoint, Function, Global, GlobalId, Module, Op, Space, Type, ValueId};
+use super::interpolation::divide_mixed_varyings;
+use super::{Interface, SpecializedSize};
+use crate::gpu::{Intrinsic, Qualifiers, Stage};
+use crate::ir::{EntryPoint, Function, Global, GlobalId, Module, Op, Scalar, Space, Type, ValueId};
 use crate::passes::globals::prepend;
 use crate::passes::{CallGraph, Options};
 use crate::source::Span;
@@ -29,6 +30,7 @@ pub fn separate_entry_points(module: &mut Module, calls: &CallGraph) {
 /// fills first: a shader's workgroup size is a constant, and OpenCL's ids are as wide as `usize`.
 pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &Options) -> Interface {
     separate_flat_inputs(module, &mut interface);
+    divide_mixed_varyings(module, &mut interface, options);
     let mut providers: FxHashMap<BuiltIn, GlobalId> = FxHashMap::default();
     let mut adapted = Vec::new();
     for (index, globals) in interface.globals.iter().enumerate() {
@@ -46,6 +48,10 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
                 let function = &mut module.functions[function];
                 let value = prologue.load(function, provider, provided);
                 prologue.add(function, Op::Convert(value), ty)
+            } else if let (BuiltIn::WorkgroupSize, Some((size, _))) =
+                (variable.built_in, interface.specialized_sizes[index])
+            {
+                prologue.specialized_size(&mut module.functions[function], size, ty)
             } else if let (BuiltIn::WorkgroupSize, Some(size)) = (variable.built_in, modes.workgroup) {
                 let (function, lane) = (&mut module.functions[function], ty.lane().map_or(ty, Type::Scalar));
                 let lanes = size.iter().map(|&extent| prologue.add(function, Op::Bits(extent.into()), lane)).collect();
@@ -124,6 +130,14 @@ impl Prologue {
     fn load(&mut self, function: &mut Function, input: GlobalId, ty: Type) -> ValueId {
         let pointer = self.add(function, Op::Global(input), Type::Pointer(Space::Input, None));
         self.add(function, Op::Load { pointer, alignment: 1 }, ty)
+    }
+
+    fn specialized_size(&mut self, function: &mut Function, size: SpecializedSize, ty: Type) -> ValueId {
+        let literals = size.default.into_iter().chain([size.first_id]);
+        let operands = literals.map(|literal| self.add(function, Op::Bits(literal.into()), Type::U32)).collect();
+        let unsigned = Type::Vector(Scalar::U32, 3);
+        let value = self.add(function, Op::Intrinsic(Intrinsic::WorkgroupSize, operands), unsigned);
+        if ty == unsigned { value } else { self.add(function, Op::Convert(value), ty) }
     }
 
     /// Stores `value` in a private global, and puts all of this at the start of the function.

@@ -1,39 +1,67 @@
-//! The stages that have the instructions and the execution modes of inline assembly.
+//! The stages that have the instructions, the storage classes and the execution modes of inline assembly.
 
-use rspirv::spirv::{ExecutionMode, Op};
+use rspirv::dr::Operand;
+use rspirv::spirv::{Capability, ExecutionMode, GlslStd450Op, Op, StorageClass};
 
 use crate::gpu::Stages;
+use crate::spirv::grammar;
+
+/// The stages that have what a capability brings, unless all do.
+fn stages_with_capability(capability: Capability) -> Option<Stages> {
+    use Capability::*;
+    Some(match capability {
+        Geometry | GeometryStreams | Tessellation | MeshShadingNV | ShaderEnqueueAMDX => Stages::NONE,
+        RayTracingKHR | RayTracingNV | RayTracingMotionBlurNV => Stages::NONE,
+        ShaderInvocationReorderNV | ShaderInvocationReorderEXT => Stages::NONE,
+        DemoteToHelperInvocation | StencilExportEXT | SampleMaskPostDepthCoverage => Stages::FRAGMENT,
+        FragmentShaderSampleInterlockEXT | FragmentShaderPixelInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
+            Stages::FRAGMENT
+        }
+        TileImageColorReadAccessEXT | TileImageDepthReadAccessEXT | TileImageStencilReadAccessEXT => Stages::FRAGMENT,
+        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => Stages::WORKGROUPS,
+        _ => return None,
+    })
+}
+
+/// The same for something that any one of several capabilities allows.
+fn stages_with_any(capabilities: &[Capability]) -> Option<Stages> {
+    let mut each = capabilities.iter().map(|&capability| stages_with_capability(capability));
+    let first = each.next()??;
+    each.try_fold(first, |all, stages| Some(all.and(stages?)))
+}
 
 /// The stages that have an instruction, unless all do.
 pub fn stages_with_instruction(op: Op) -> Option<Stages> {
     use Op::*;
     Some(match op {
-        DPdx
-        | DPdy
-        | Fwidth
-        | DPdxFine
-        | DPdyFine
-        | FwidthFine
-        | DPdxCoarse
-        | DPdyCoarse
-        | FwidthCoarse
-        | ImageSampleImplicitLod
-        | ImageSampleDrefImplicitLod
-        | ImageSampleProjImplicitLod
-        | ImageSampleProjDrefImplicitLod
-        | ImageSparseSampleImplicitLod
-        | ImageSparseSampleDrefImplicitLod
-        | ImageQueryLod
-        | Kill
-        | TerminateInvocation
-        | DemoteToHelperInvocation
-        | IsHelperInvocationEXT
-        | BeginInvocationInterlockEXT
-        | EndInvocationInterlockEXT => Stages::FRAGMENT,
+        DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse => {
+            Stages::FRAGMENT
+        }
+        ImageSampleImplicitLod | ImageSampleDrefImplicitLod | ImageQueryLod => Stages::FRAGMENT,
+        ImageSampleProjImplicitLod | ImageSampleProjDrefImplicitLod => Stages::FRAGMENT,
+        ImageSparseSampleImplicitLod | ImageSparseSampleDrefImplicitLod => Stages::FRAGMENT,
+        ImageSparseSampleProjImplicitLod | ImageSparseSampleProjDrefImplicitLod => Stages::FRAGMENT,
+        Kill | TerminateInvocation => Stages::FRAGMENT,
         SetMeshOutputsEXT => Stages::MESH,
         EmitMeshTasksEXT => Stages::TASK,
-        EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => Stages::NONE,
-        _ => return None,
+        _ => return stages_with_any(grammar::by_opcode(op as u32)?.capabilities),
+    })
+}
+
+/// The instruction of GLSL.std.450 with this number and its stages, unless all have it.
+pub fn stages_with_glsl_instruction(number: u32) -> Option<(GlslStd450Op, Stages)> {
+    use GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+    let op = GlslStd450Op::from_u32(number)?;
+    matches!(op, InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset).then_some((op, Stages::FRAGMENT))
+}
+
+/// The stages that can use a variable of a class, unless all can.
+pub fn stages_with_class(class: StorageClass) -> Option<Stages> {
+    Some(match class {
+        StorageClass::Workgroup => Stages::WORKGROUPS,
+        StorageClass::Output => Stages::VERTEX.and(Stages::FRAGMENT).and(Stages::MESH),
+        StorageClass::TaskPayloadWorkgroupEXT => Stages::TASK.and(Stages::MESH),
+        _ => return stages_with_any(&Operand::StorageClass(class).required_capabilities()),
     })
 }
 
@@ -41,13 +69,12 @@ pub fn stages_with_instruction(op: Op) -> Option<Stages> {
 pub fn stages_with_mode(mode: ExecutionMode) -> Option<Stages> {
     use ExecutionMode::*;
     Some(match mode {
-        OriginUpperLeft | OriginLowerLeft | PixelCenterInteger | EarlyFragmentTests | PostDepthCoverage => {
-            Stages::FRAGMENT
-        }
-        DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | StencilRefReplacingEXT => Stages::FRAGMENT,
+        OriginUpperLeft | OriginLowerLeft | PixelCenterInteger | EarlyFragmentTests => Stages::FRAGMENT,
+        DepthReplacing | DepthGreater | DepthLess | DepthUnchanged => Stages::FRAGMENT,
+        EarlyAndLateFragmentTestsAMD | RequireFullQuadsKHR => Stages::FRAGMENT,
         LocalSize | LocalSizeId => Stages::WORKGROUPS,
         LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => Stages::KERNEL,
         OutputVertices | OutputPrimitivesEXT | OutputPoints | OutputLinesEXT | OutputTrianglesEXT => Stages::MESH,
-        _ => return None,
+        _ => return stages_with_any(&Operand::ExecutionMode(mode).required_capabilities()),
     })
 }

@@ -1,8 +1,9 @@
-//! Variables that share a binding must be served by one Vulkan descriptor.
+//! What each API can bind. On Vulkan, variables that share a binding must be served by one descriptor.
 
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Error;
+use crate::gpu::OpaqueKind;
 use crate::ir::{Decoration, Definition, Global, GlobalId, Module, Space, Type};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,4 +55,28 @@ pub fn clashes(module: &Module, globals: &[GlobalId]) -> Vec<Error> {
         })
     };
     globals.iter().filter_map(clash).collect()
+}
+
+/// OpenGL has one set, and binds a sampler only together with its texture.
+pub fn check_opengl(module: &Module, id: GlobalId) -> Result<(), Error> {
+    let Global { ref name, ty, decoration, span, .. } = module.globals[id];
+    if let Some(Decoration::Descriptor { set: set @ 1.., .. }) = decoration {
+        let error = Error::new(span, format!("'{name}' is in set {set}, and OpenGL has only set 0"));
+        return Err(error.help("tell resources apart by their bindings"));
+    }
+    if is_sampler(module, ty) {
+        let error = Error::new(span, format!("'{name}' is a separate sampler, which OpenGL does not have"));
+        return Err(error.help("use a texture that has a sampler of its own"));
+    }
+    Ok(())
+}
+
+fn is_sampler(module: &Module, ty: Type) -> bool {
+    match module.definition(ty) {
+        Some(&Definition::Array { element, .. } | &Definition::RuntimeArray { element, .. }) => {
+            is_sampler(module, element)
+        }
+        Some(Definition::Opaque(opaque)) => opaque.kind == OpaqueKind::Sampler,
+        _ => false,
+    }
 }

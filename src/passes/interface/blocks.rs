@@ -49,7 +49,7 @@ impl Checker<'_> {
         if rule == Rule::Std140 { inner.max(16) } else { inner }
     }
 
-    /// `name` and `span` are those of the field that has the type.
+    /// `name` and `span` are those of the user's innermost field or variable that holds the type.
     fn check_type(&mut self, ty: Type, rule: Rule, name: &str, span: Span) -> Result<(), Error> {
         if !self.seen.insert((ty, rule)) {
             return Ok(());
@@ -76,14 +76,16 @@ impl Checker<'_> {
                 self.check_type(element, rule, name, span)
             }
             (_, Shape::Record(members)) => members.iter().try_for_each(|member| {
-                self.check_type(member.ty, rule, &member.name, member.span)?;
-                self.check_member(members, member, rule)
+                let is_written = member.span != Span::default();
+                let (name, span) = if is_written { (member.name.as_str(), member.span) } else { (name, span) };
+                self.check_type(member.ty, rule, name, span)?;
+                self.check_member(members, member, rule, span)
             }),
             _ => Ok(()),
         }
     }
 
-    fn check_member(&self, members: &[Member], member: &Member, rule: Rule) -> Result<(), Error> {
+    fn check_member(&self, members: &[Member], member: &Member, rule: Rule, span: Span) -> Result<(), Error> {
         let previous = members.iter().filter(|other| other.offset < member.offset).max_by_key(|other| other.offset);
         // Nothing may start in the padding that rounds a struct or an array up to its alignment.
         let needed = |rule| {
@@ -102,7 +104,7 @@ impl Checker<'_> {
         }
         let problem = format!("'{}' is at offset {}", member.name, member.offset);
         let fix = format!("declare the field with 'align({})', or reorder the fields", needed(rule));
-        Err(self.violation(member.span, &problem, needed(rule), rule, fix, fits))
+        Err(self.violation(span, &problem, needed(rule), rule, fix, fits))
     }
 
     fn violation(
@@ -119,7 +121,6 @@ impl Checker<'_> {
             Rule::Std430 => "std430",
             Rule::Scalar => "scalar",
         };
-        let span = if span == Span::default() { self.global.span } else { span };
         let error = Error::new(span, format!("{problem}, but the {} layout needs a multiple of {needed}", name(rule)));
         let error = self.in_buffer(error).help(fix);
         match [Rule::Std430, Rule::Scalar].into_iter().find(|&rule| fits(rule)) {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rspirv::spirv::BuiltIn;
 
+use super::interpolation::needs_flat;
 use super::{BuiltInVariable, Interface};
 use crate::diagnostic::Error;
 use crate::gpu::{MeshTopology, Stage, StageRow, Stages, Varyings};
@@ -40,7 +41,7 @@ impl<'m> EntryChecker<'m> {
         let global = &self.module.globals[id];
         let what = || format!("the '{}' variable '{}'", global.space.name(), global.name);
         if let Some(built_in) = interface.built_ins.get(&id).copied() {
-            if self.stage == Stage::Fragment && global.space == Space::Input && self.needs_flat(global.ty) {
+            if self.stage == Stage::Fragment && global.space == Space::Input && needs_flat(self.module, global.ty) {
                 interface.flat.insert(id);
             }
             if self.stage == Stage::Mesh && built_in.is_per_primitive() {
@@ -53,8 +54,9 @@ impl<'m> EntryChecker<'m> {
                 let varyings = |row: &StageRow| if global.space == Space::Input { row.inputs } else { row.outputs };
                 let stages = Stages::with(|row| varyings(row) != Varyings::None);
                 self.location(global).and(self.require_stage(stages, span, what))?;
-                let is_flat = matches!(global.decoration, Some(Decoration::Flat(_)))
-                    || (global.space == Space::Input && self.needs_flat(global.ty));
+                // Both sides agree, as pipelines that are linked from parts require.
+                let is_flat =
+                    matches!(global.decoration, Some(Decoration::Flat(_))) || needs_flat(self.module, global.ty);
                 if is_flat && varyings(self.stage.row()) == Varyings::Rasteriser {
                     interface.flat.insert(id);
                 }
@@ -171,15 +173,6 @@ impl<'m> EntryChecker<'m> {
             (_, Shape::Sequence { element, length, .. }) => self.location_count(element)?.checked_mul(length.into()),
             (_, Shape::Record(members)) => members.iter().map(|member| self.location_count(member.ty)).sum(),
             (_, Shape::Atom) => None,
-        }
-    }
-
-    /// Whether a type holds something that cannot be interpolated.
-    fn needs_flat(&self, ty: Type) -> bool {
-        match self.module.shape(ty) {
-            Shape::Atom => matches!(ty, Type::Scalar(Scalar::Int { .. } | Scalar::Float { bits: 64 })),
-            Shape::Sequence { element, .. } => self.needs_flat(element),
-            Shape::Record(members) => members.iter().any(|member| self.needs_flat(member.ty)),
         }
     }
 }

@@ -6,8 +6,10 @@ mod bindings;
 mod blocks;
 mod built_ins;
 mod entry;
+mod interpolation;
 mod modes;
 mod survey;
+mod workgroups;
 
 use rspirv::spirv::ExecutionMode;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,16 +17,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::adapt::{adapt_built_ins, separate_entry_points};
 pub use self::built_ins::BuiltInVariable;
 use self::entry::EntryChecker;
+pub use self::interpolation::VaryingBlock;
 pub use self::modes::mode_family;
 use self::survey::{Use, Uses};
+pub use self::workgroups::SpecializedSize;
 use super::summary::Summaries;
 use super::{CallGraph, Options, Templates};
 use crate::diagnostic::Error;
 use crate::gpu::Stage;
 use crate::index::Table;
-use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space};
+use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space, Type};
 use crate::named::Named;
 use crate::source::Span;
+use crate::spirv::enumerants;
 use crate::target::Os;
 
 #[derive(Default)]
@@ -32,6 +37,10 @@ pub struct Interface {
     pub built_ins: FxHashMap<GlobalId, &'static BuiltInVariable>,
     /// The inputs and outputs that are not interpolated.
     pub flat: FxHashSet<GlobalId>,
+    /// The types of those that are interpolated in part.
+    pub varying_blocks: FxHashMap<Type, VaryingBlock>,
+    /// For each entry point, the size of its workgroups if the host may choose it, and where it asks for that.
+    pub specialized_sizes: Vec<Option<(SpecializedSize, Span)>>,
     /// The built-in outputs that a mesh shader writes for each primitive.
     pub per_primitive: FxHashSet<GlobalId>,
     /// For each entry point, the globals that its source mentions.
@@ -57,13 +66,16 @@ pub fn check_interface(
     errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
     let originals = merge_duplicates(module, &mut interface);
     for entry in &module.entry_points {
-        errors.extend(check_workgroup(entry).err());
         errors.extend(check_entry_point(module, entry, (calls, summaries), (&uses, &originals), &mut interface));
     }
-    errors.extend(flat_colours(module, &interface));
+    errors.extend(workgroups::check_sizes(module, &interface, options));
+    errors.extend(check_colours(module, &mut interface));
     // In OpenGL each kind of resource has binding numbers of its own.
     if options.target.os == Os::Vulkan {
         errors.extend(interface.globals.iter().flat_map(|globals| bindings::clashes(module, globals)));
+    }
+    if options.target.os == Os::OpenGl {
+        errors.extend(interface.globals.iter().flatten().filter_map(|&id| bindings::check_opengl(module, id).err()));
     }
     for &id in interface.globals.iter().flatten() {
         errors.extend(check_declaration(module, &module.globals[id], options).err());
@@ -106,14 +118,6 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
     originals
 }
 
-fn check_workgroup(entry: &EntryPoint) -> Result<(), Error> {
-    let Some(size) = entry.modes.workgroup else { return Ok(()) };
-    size.into_iter().try_fold(1, u32::checked_mul).map(drop).ok_or_else(|| {
-        Error::new(entry.span, format!("a workgroup of '{}' has more invocations than 32 bits can count", entry.name))
-            .help("devices allow about 1024; dispatch more workgroups instead")
-    })
-}
-
 fn check_entry_point(
     module: &Module,
     entry: &EntryPoint,
@@ -123,6 +127,7 @@ fn check_entry_point(
 ) -> Vec<Error> {
     let mut checker = EntryChecker::new(module, entry);
     let (mut errors, mut globals) = (Vec::<(FunctionId, Error)>::new(), Vec::new());
+    let mut size = None;
     let mut is_seen: Table<GlobalId, bool> = vec![false; module.globals.len()].into();
     for function in calls.reached_from(entry.function) {
         let mut pending: Vec<(Use, Span)> = uses[function].iter().rev().copied().collect();
@@ -131,6 +136,10 @@ fn check_entry_point(
                 Use::Instruction(opcode, stages) => {
                     checker.require_stage(stages, span, || format!("'{}'", opcode.spelling()))
                 }
+                Use::Enumerant(kind, value, stages) => checker.require_stage(stages, span, || {
+                    format!("the {kind:?} '{}'", enumerants::name(kind, value).unwrap_or_default())
+                }),
+                Use::WorkgroupSize(wanted) => workgroups::request(entry, &mut size, wanted, span),
                 Use::Global(id) if std::mem::replace(&mut is_seen[originals[id]], true) => Ok(()),
                 Use::Global(id) => {
                     if let Some(initializer) = module.globals[id].initializer {
@@ -144,6 +153,7 @@ fn check_entry_point(
         }
     }
     interface.globals.push(globals);
+    interface.specialized_sizes.push(size);
     // The chain that matters starts at this entry point, whichever reached the function first.
     let explain = |(function, mut error): (FunctionId, Error)| {
         let own_notes = std::mem::take(&mut error.notes);
@@ -156,16 +166,21 @@ fn check_entry_point(
     errors.into_iter().map(explain).collect()
 }
 
-/// One variable cannot be both a flat output of an earlier stage and a fragment shader's output.
-fn flat_colours(module: &Module, interface: &Interface) -> Vec<Error> {
+/// One variable cannot be both a flat output of an earlier stage and a fragment shader's output. Where only its type
+/// makes it flat, it need not be so.
+fn check_colours(module: &Module, interface: &mut Interface) -> Vec<Error> {
     let entries = module.entry_points.iter().zip(&interface.globals);
     let used = entries.filter(|(entry, _)| entry.stage == Stage::Fragment).flat_map(|(_, globals)| globals);
-    let flat = used.filter(|id| interface.flat.contains(id)).map(|&id| &module.globals[id]);
-    let error = |global: &Global| {
-        Error::new(global.span, format!("the flat output '{}' is also an output of a fragment shader", global.name))
-            .help("give the fragment shader an output of its own")
-    };
-    flat.filter(|global| global.space == Space::Output).map(error).collect()
+    let mut errors = Vec::new();
+    for id in used {
+        let global = &module.globals[*id];
+        let was_flat = global.space == Space::Output && interface.flat.remove(id);
+        if was_flat && matches!(global.decoration, Some(Decoration::Flat(_))) {
+            let message = format!("the flat output '{}' is also an output of a fragment shader", global.name);
+            errors.push(Error::new(global.span, message).help("give the fragment shader an output of its own"));
+        }
+    }
+    errors
 }
 
 fn check_declaration(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {

@@ -1,10 +1,10 @@
 //! Finds what each function uses that concerns the interface, and applies the decorations made in assembly.
 
-use rspirv::spirv::{self, ExecutionMode, Scope, StorageClass};
+use rspirv::spirv::{self, Dim, ExecutionMode, Scope, StorageClass};
 
-use super::assembly::stages_with_instruction;
+use super::assembly::{stages_with_class, stages_with_glsl_instruction, stages_with_instruction};
 use super::modes::{self, Mode};
-use super::{BuiltInVariable, Interface};
+use super::{BuiltInVariable, Interface, SpecializedSize};
 use crate::diagnostic::Error;
 use crate::gpu::intrinsics::{Opcode, Rule};
 use crate::gpu::{Intrinsic, Stages};
@@ -17,6 +17,8 @@ use crate::named::Named;
 use crate::passes::{Options, Templates};
 use crate::source::Span;
 use crate::spirv::assemble::{Piece, Statement};
+use crate::spirv::grammar::{self, OperandKind};
+use crate::spirv::string_words;
 use crate::target::Os;
 
 #[derive(Clone, Copy)]
@@ -24,6 +26,9 @@ pub enum Use {
     Global(GlobalId),
     /// An intrinsic or an instruction in assembly, and the stages that have it.
     Instruction(Opcode, Stages),
+    /// The same for an operand in assembly.
+    Enumerant(OperandKind, u32, Stages),
+    WorkgroupSize(SpecializedSize),
 }
 
 pub type Uses = Table<FunctionId, Vec<(Use, Span)>>;
@@ -87,7 +92,10 @@ impl Surveyor<'_> {
             Op::Assembly(ref assembly) => {
                 let template = templates.parse(assembly.template, instruction.span)?;
                 for statement in &template.statements {
-                    self.statement(assembly, statement, template.span_at(instruction.span, statement.offset));
+                    let span = template.span_at(instruction.span, statement.offset);
+                    self.statement(assembly, statement, span);
+                    let limit = self.limit(assembly, &template.statements, statement);
+                    self.uses.extend(limit.map(|limit| (limit, span)));
                 }
             }
             _ => {}
@@ -96,9 +104,13 @@ impl Surveyor<'_> {
     }
 
     fn intrinsic(&mut self, intrinsic: Intrinsic, operands: &[ValueId], span: Span) {
+        if intrinsic == Intrinsic::WorkgroupSize {
+            let [x, y, z, first_id] = [0, 1, 2, 3].map(|position| self.word(operands[position]).expect("a literal"));
+            self.uses.push((Use::WorkgroupSize(SpecializedSize { default: [x, y, z], first_id }), span));
+        }
         let row = intrinsic.row();
         let mut scopes = row.signature.operands.iter().zip(operands);
-        let needs_workgroup = scopes.any(|(&rule, &operand)| self.is_workgroup_scope(rule, Some(operand)));
+        let needs_workgroup = scopes.any(|(&rule, &operand)| is_workgroup_scope(rule, self.word(operand)));
         let stages = if needs_workgroup { Stages::WORKGROUPS } else { row.stages };
         if stages != Stages::ALL {
             // What no kernel has is named as a shader has it.
@@ -136,15 +148,38 @@ impl Surveyor<'_> {
             (spirv::Op::Variable, _, &[Piece::Word(class), ..]) => {
                 self.interface.has_assembly_variables |= class != StorageClass::Function as u32;
             }
-            (op @ (spirv::Op::ControlBarrier | spirv::Op::MemoryBarrier), ..) => {
-                if self.needs_workgroup(assembly, statement) {
-                    self.uses.push((Use::Instruction(Opcode::Core(op), Stages::WORKGROUPS), span));
-                }
+            _ => {}
+        }
+    }
+
+    /// What limits a statement to some stages.
+    fn limit(&self, assembly: &Assembly, statements: &[Statement], statement: &Statement) -> Option<Use> {
+        let op = statement.op;
+        match (op, &statement.operands[..]) {
+            (spirv::Op::Variable, &[Piece::Word(class), ..]) => {
+                let stages = stages_with_class(StorageClass::from_u32(class)?)?;
+                Some(Use::Enumerant(OperandKind::StorageClass, class, stages))
             }
-            (op, ..) => {
-                let stages = stages_with_instruction(op);
-                self.uses.extend(stages.map(|stages| (Use::Instruction(Opcode::Core(op), stages), span)));
+            (spirv::Op::Decorate, &[Piece::Id(target), Piece::Word(kind), Piece::Word(number)])
+                if kind == spirv::Decoration::BuiltIn as u32 && self.os != Os::OpenCl =>
+            {
+                definition(statements, target.text).filter(|target| target.op == spirv::Op::Variable)?;
+                let variable = BuiltInVariable::by_number(number)?;
+                Some(Use::Enumerant(OperandKind::BuiltIn, number, variable.inputs.and(variable.outputs)))
             }
+            (spirv::Op::TypeImage, &[_, Piece::Word(dimensions), ..]) if dimensions == Dim::DimSubpassData as u32 => {
+                Some(Use::Enumerant(OperandKind::Dim, dimensions, Stages::FRAGMENT))
+            }
+            (spirv::Op::ExtInst, &[Piece::Id(set), Piece::Word(number), ..]) => {
+                let (op, stages) = stages_with_glsl_instruction(number)?;
+                let glsl = string_words(b"GLSL.std.450").into_iter().map(Piece::Word);
+                let is_glsl = definition(statements, set.text)?.operands.iter().copied().eq(glsl);
+                is_glsl.then_some(Use::Instruction(Opcode::Glsl(op), stages))
+            }
+            _ if self.needs_workgroup(assembly, statements, statement) => {
+                Some(Use::Instruction(Opcode::Core(op), Stages::WORKGROUPS))
+            }
+            _ => Some(Use::Instruction(Opcode::Core(op), stages_with_instruction(op)?)),
         }
     }
 
@@ -156,32 +191,46 @@ impl Surveyor<'_> {
         }
     }
 
-    /// Whether a barrier in assembly involves a workgroup.
-    fn needs_workgroup(&self, assembly: &Assembly, barrier: &Statement) -> bool {
-        let is_control = barrier.op == spirv::Op::ControlBarrier;
-        let like = if is_control { Intrinsic::ControlBarrier } else { Intrinsic::MemoryBarrier };
-        let value = |piece: &Piece| match piece {
-            Piece::Id(name) if let Some(&AssemblyInput::Value(value)) = assembly.input(name.text) => Some(value),
+    fn word(&self, value: ValueId) -> Option<u32> {
+        match (self.function.op(value), self.constant(value)) {
+            (&Op::Bits(bits), _) => bits.try_into().ok(),
+            (_, Some(ConstantKind::Bits(bits))) => bits.try_into().ok(),
             _ => None,
-        };
-        let mut scopes = like.row().signature.operands.iter().zip(&barrier.operands);
-        scopes.any(|(&rule, piece)| self.is_workgroup_scope(rule, value(piece)))
-    }
-
-    /// Whether an operand makes more than a subgroup wait, or orders memory for a workgroup.
-    fn is_workgroup_scope(&self, rule: Rule, operand: Option<ValueId>) -> bool {
-        let is = |scope: Scope| {
-            operand.is_some_and(|value| {
-                *self.function.op(value) == Op::Bits(scope as u64)
-                    || self.constant(value) == Some(&ConstantKind::Bits((scope as u32).into()))
-            })
-        };
-        match rule {
-            Rule::ExecutionScope => !is(Scope::Subgroup),
-            Rule::MemoryScope => is(Scope::Workgroup),
-            _ => false,
         }
     }
+
+    /// Whether a barrier or an atomic operation in assembly involves a workgroup.
+    fn needs_workgroup(&self, assembly: &Assembly, statements: &[Statement], statement: &Statement) -> bool {
+        let scope = |position: usize| {
+            let &Piece::Id(name) = statement.operands.get(position)? else { return None };
+            match (assembly.input(name.text), definition(statements, name.text).map(|own| &own.operands[..])) {
+                (Some(&AssemblyInput::Value(value)), _) => self.word(value),
+                (_, Some(&[Piece::Number(number)])) => number.word().ok(),
+                _ => None,
+            }
+        };
+        let is_memory_of_workgroup = |position| is_workgroup_scope(Rule::MemoryScope, scope(position));
+        match statement.op {
+            spirv::Op::ControlBarrier => {
+                is_workgroup_scope(Rule::ExecutionScope, scope(0)) || is_memory_of_workgroup(1)
+            }
+            spirv::Op::MemoryBarrier => is_memory_of_workgroup(0),
+            op => grammar::is_atomic(op) && is_memory_of_workgroup(1),
+        }
+    }
+}
+
+/// Whether an operand makes more than a subgroup wait, or orders memory for a workgroup.
+fn is_workgroup_scope(rule: Rule, scope: Option<u32>) -> bool {
+    match rule {
+        Rule::ExecutionScope => scope != Some(Scope::Subgroup as u32),
+        Rule::MemoryScope => scope == Some(Scope::Workgroup as u32),
+        _ => false,
+    }
+}
+
+fn definition<'s, 't>(statements: &'s [Statement<'t>], name: &str) -> Option<&'s Statement<'t>> {
+    statements.iter().find(|statement| statement.result.is_some_and(|result| result.text == name))
 }
 
 fn suits(kind: spirv::Decoration, space: Space) -> bool {

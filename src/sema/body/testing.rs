@@ -33,11 +33,7 @@ impl Body<'_, '_> {
 
     /// The number of a new site, at the user's innermost line.
     fn site(&mut self, message: &str) -> Operand {
-        let calls = self.program.reports.trail.iter().map(|link| link.0);
-        let mut outwards =
-            calls.chain([self.here]).rev().chain(self.program.instantiation_chain(self.instance).map(|link| link.0));
-        let span = outwards.find(|&span| self.program.is_users(span)).unwrap_or(self.here);
-        drop(outwards);
+        let span = self.query().users_line();
         self.program.tests.sites.push(Site { span, message: message.into() });
         self.integer(Type::U32, self.program.tests.sites.len())
     }

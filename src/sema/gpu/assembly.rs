@@ -88,18 +88,29 @@ impl<'a> Body<'_, 'a> {
     /// A literal becomes a part of the template.
     fn assembly_input(&mut self, input: &AssemblyOperand<'a>, template: &mut ir::Template) -> Outcome<AssemblyInput> {
         match input.constraint {
-            b"t" => self.evaluate_type(input.operand).and_then(|ty| self.lower_type(ty)).map(AssemblyInput::Type),
+            b"t" => self.evaluate_type(input.operand).and_then(|ty| self.assembly_type(ty)),
             b"c" => {
                 let operand = self.evaluate(input.operand, Hint::None)?;
                 template.literals.push((input.name.text.into(), self.assembly_literal(operand)?));
                 Ok(AssemblyInput::Literal)
             }
-            b"" => self.evaluate(input.operand, Hint::None).and_then(|operand| self.assembly_value(operand)),
+            b"" | b"i" => self.evaluate(input.operand, Hint::None).and_then(|operand| self.assembly_value(operand)),
             _ => self.raise(
                 Error::new(input.name.span, "SPIR-V has no such constraint")
                     .help("use \"\" for a value, \"t\" for a type, or \"c\" for a literal"),
             ),
         }
+    }
+
+    /// The IR forgets what a logical pointer points to, and assembly needs to know.
+    fn assembly_type(&mut self, ty: Type) -> Outcome<AssemblyInput> {
+        let lowered = self.lower_type(ty)?;
+        let (ir::Type::Pointer(space, None), Some(pointer)) = (lowered, self.pool.as_maybe_optional_pointer(ty)) else {
+            return Ok(AssemblyInput::Type(lowered));
+        };
+        let pointee = self.lower_type(pointer.child)?;
+        let pointee = (pointee != ir::Type::Void).then(|| self.program.module.pointees.push(pointee));
+        Ok(AssemblyInput::Type(ir::Type::Pointer(space, pointee)))
     }
 
     fn assembly_literal(&mut self, operand: Operand) -> Outcome<String> {
@@ -122,10 +133,7 @@ impl<'a> Body<'_, 'a> {
                 return Ok(AssemblyInput::Function(self.query().plain_function(function)?));
             }
             TypeKind::Type if operand.ty == Type::TYPE => {
-                return self
-                    .read_type(Place::Value(operand))
-                    .and_then(|ty| self.lower_type(ty))
-                    .map(AssemblyInput::Type);
+                return self.read_type(Place::Value(operand)).and_then(|ty| self.assembly_type(ty));
             }
             TypeKind::ComptimeInt => self.coerce(operand, Type::U32)?,
             _ => operand,

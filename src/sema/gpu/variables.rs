@@ -121,12 +121,15 @@ impl<'a> Body<'_, 'a> {
             }
             _ => self.at(type_node.span, |this| this.check_extern_variable(pointer))?,
         }
-        let address = self
-            .program
-            .externs
-            .address(Extern { name, pointer, decoration, qualifiers: Qualifiers::default() }, self.here);
+        let address = self.declare_extern(Extern { name, pointer, decoration, qualifiers: Qualifiers::default() });
         let value = self.pool.address_value(ty, address);
         Ok(self.known(value))
+    }
+
+    /// What the library declares for the user counts as declared at the user's call.
+    fn declare_extern(&mut self, variable: Extern<'a>) -> Address {
+        let span = self.query().users_line();
+        self.program.externs.address(variable, span)
     }
 
     /// A pointer to the variable that is like the one at `pointer`, but also has the qualifier.
@@ -137,7 +140,7 @@ impl<'a> Body<'_, 'a> {
         };
         let (variable, _) = self.program.externs.get(id);
         let qualifiers = variable.qualifiers.and(Qualifiers::only(qualifier));
-        let address = self.program.externs.address(Extern { qualifiers, ..variable }, self.here);
+        let address = self.declare_extern(Extern { qualifiers, ..variable });
         let value = self.pool.address_value(pointer.ty, address);
         Ok(self.known(value))
     }
@@ -162,10 +165,8 @@ impl<'a> Body<'_, 'a> {
         }
         let vector = self.pool.ty(TypeKind::Vector { length: 3, element: Type::U32 });
         let pointer = Pointer { space: AddressSpace::Input, ..Pointer::to_const(vector) };
-        let address = self
-            .program
-            .externs
-            .address(Extern { name, pointer, decoration: None, qualifiers: Qualifiers::default() }, self.here);
+        let address =
+            self.declare_extern(Extern { name, pointer, decoration: None, qualifiers: Qualifiers::default() });
         let variable = self.pointer_at(pointer, address);
         let lanes = self.load(variable)?;
         self.extract(lanes, lane)

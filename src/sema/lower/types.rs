@@ -107,7 +107,9 @@ impl<'a> Query<'_, 'a> {
 
     fn member_for(&mut self, field: &Field, offset: u64) -> Answer<ir::Member> {
         let ty = if field.is_comptime { ir::Type::Void } else { self.lower_type(field.ty)? };
-        Ok(ir::Member { name: field.name.into(), ty, offset, span: field.span })
+        // An error about a field of the library's is shown at the user's field or variable that holds it.
+        let span = if self.program.is_users(field.span) { field.span } else { Span::default() };
+        Ok(ir::Member { name: field.name.into(), ty, offset, span })
     }
 
     /// Drops the members without storage, and notes where the others went.

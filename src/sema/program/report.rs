@@ -94,6 +94,14 @@ impl Query<'_, '_> {
         self.program.with_declaration(self.pool, error, ty)
     }
 
+    /// Here, or if this is inside std, the user's innermost line that led here.
+    pub fn users_line(&self) -> Span {
+        let calls = self.program.reports.trail.iter().rev().map(|link| link.0);
+        let instances = self.program.instantiation_chain(self.instance).map(|link| link.0);
+        let mut outwards = std::iter::once(self.here).chain(calls).chain(instances);
+        outwards.find(|&span| self.program.is_users(span)).unwrap_or(self.here)
+    }
+
     /// Runs `work` with errors located at `span`.
     pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.here, span);

@@ -3,6 +3,7 @@
 use rspirv::spirv::{Decoration, Op};
 use rustc_hash::FxHashMap;
 
+use super::constants::Constants;
 use crate::spirv::{Instruction, Module, Section};
 
 /// An id, or one member of a struct type.
@@ -13,6 +14,7 @@ pub struct Annotations<'a> {
     /// The first operand of each decoration, or 0.
     decorations: FxHashMap<(Subject, u32), u32>,
     globals: FxHashMap<u32, Instruction<'a>>,
+    constants: Constants<'a>,
 }
 
 impl<'a> Annotations<'a> {
@@ -31,7 +33,12 @@ impl<'a> Annotations<'a> {
             Some(((subject, *rest.first()?), rest.get(1).copied().unwrap_or_default()))
         });
         let globals = module.section(Section::Globals).filter_map(|global| Some((global.result()?, global)));
-        Self { names: names.collect(), decorations: decorations.collect(), globals: globals.collect() }
+        Self {
+            names: names.collect(),
+            decorations: decorations.collect(),
+            globals: globals.collect(),
+            constants: Constants::new(module),
+        }
     }
 
     /// Empty if there is none.
@@ -51,9 +58,8 @@ impl<'a> Annotations<'a> {
         self.globals.get(&id).copied()
     }
 
-    /// The low word of an integer constant, or of a specialization constant's default.
+    /// An integer constant, with each specialization constant at its default.
     pub fn integer(&self, id: u32) -> Option<u32> {
-        let constant = self.definition(id).filter(|found| found.is(Op::Constant) || found.is(Op::SpecConstant))?;
-        constant.operands().get(2).copied()
+        self.constants.get(id)?.try_into().ok()
     }
 }

@@ -19,12 +19,25 @@ pub struct Stage {
     pub model: Option<ExecutionModel>,
     /// With each specialization constant at its default.
     pub workgroup_size: Option<[u32; 3]>,
+    /// For each axis of that size, the id of the specialization constant that replaces it.
+    pub workgroup_size_ids: [Option<u32>; 3],
     /// The inputs that have locations, in that order.
     pub inputs: Vec<Varying>,
     /// The outputs that have locations, in that order.
     pub outputs: Vec<Varying>,
     /// The parameters of an OpenCL kernel.
     pub parameters: Vec<Parameter>,
+}
+
+impl Stage {
+    /// The size of a workgroup, given the id and the bytes of each constant that the host sets.
+    pub(crate) fn specialized_size(&self, constants: &[(u32, Vec<u8>)]) -> [u32; 3] {
+        let given = |axis: usize| {
+            let (_, bytes) = constants.iter().find(|(id, _)| Some(*id) == self.workgroup_size_ids[axis])?;
+            Some(u32::from_le_bytes(*bytes.first_chunk()?))
+        };
+        std::array::from_fn(|axis| given(axis).unwrap_or(self.workgroup_size.map_or(1, |size| size[axis])))
+    }
 }
 
 /// An input or an output of a stage.
@@ -35,6 +48,10 @@ pub struct Varying {
     pub variable: Variable,
     /// The first location that it takes.
     pub location: u32,
+    /// The first of that location's four components that it takes.
+    pub component: u32,
+    /// For a fragment shader's output, which of the two sources of blending it is.
+    pub index: u32,
     /// Whether it is not interpolated.
     pub is_flat: bool,
 }
@@ -126,6 +143,12 @@ pub struct SpecializationConstant {
     pub default: String,
 }
 
+#[derive(Clone, Copy)]
+struct WorkgroupSize {
+    default: [u32; 3],
+    ids: [Option<u32>; 3],
+}
+
 /// A global `OpVariable`.
 struct Global {
     id: u32,
@@ -156,8 +179,10 @@ impl<'a> Reader<'a> {
             use ExecutionModel::{GLCompute, MeshEXT, TaskEXT};
             let has_workgroups = matches!(entry.model, Some(GLCompute | MeshEXT | TaskEXT));
             let overriding_size = if has_workgroups { overriding_size } else { None };
+            let size = overriding_size.or(sizes.get(&entry.function).copied());
             Stage {
-                workgroup_size: overriding_size.or(sizes.get(&entry.function).copied()),
+                workgroup_size: size.map(|size| size.default),
+                workgroup_size_ids: size.map_or([None; 3], |size| size.ids),
                 inputs: self.varyings(entry.interface, StorageClass::Input),
                 outputs: self.varyings(entry.interface, StorageClass::Output),
                 parameters: parameters
@@ -174,6 +199,12 @@ impl<'a> Reader<'a> {
         let mut resources: Vec<Resource> = self.globals().filter_map(|global| self.resource(global)).collect();
         resources.sort_by_key(|resource| (resource.set, resource.binding));
         resources
+    }
+
+    /// Whether a global variable is a resource that the shader may write.
+    pub fn is_writable(&self, id: u32) -> bool {
+        let resource = self.annotations.definition(id).and_then(|definition| self.resource(self.global(definition)?));
+        resource.is_some_and(|resource| !resource.is_read_only)
     }
 
     pub fn push_constants(&self) -> Vec<Variable> {
@@ -206,27 +237,29 @@ impl<'a> Reader<'a> {
         constants
     }
 
-    fn workgroup_sizes(&self) -> FxHashMap<u32, [u32; 3]> {
+    fn workgroup_sizes(&self) -> FxHashMap<u32, WorkgroupSize> {
         let size = |mode: Instruction<'_>| {
             let &[function, kind, x, y, z] = mode.operands() else { return None };
             match ExecutionMode::from_u32(kind)? {
-                ExecutionMode::LocalSize => Some((function, [x, y, z])),
-                ExecutionMode::LocalSizeId => Some((function, self.integers([x, y, z])?)),
+                ExecutionMode::LocalSize => Some((function, WorkgroupSize { default: [x, y, z], ids: [None; 3] })),
+                ExecutionMode::LocalSizeId => Some((function, self.size_from([x, y, z])?)),
                 _ => None,
             }
         };
         self.module.section(Section::ExecutionModes).filter_map(size).collect()
     }
 
-    fn built_in_size(&self, global: Instruction<'_>) -> Option<[u32; 3]> {
+    fn built_in_size(&self, global: Instruction<'_>) -> Option<WorkgroupSize> {
         let &[_, id, x, y, z] = global.operands() else { return None };
         let is_size = global.op()?.is_constant()
             && self.annotations.get((id, None), Decoration::BuiltIn)? == BuiltIn::WorkgroupSize as u32;
-        if is_size { self.integers([x, y, z]) } else { None }
+        if is_size { self.size_from([x, y, z]) } else { None }
     }
 
-    fn integers(&self, [x, y, z]: [u32; 3]) -> Option<[u32; 3]> {
-        Some([self.annotations.integer(x)?, self.annotations.integer(y)?, self.annotations.integer(z)?])
+    fn size_from(&self, constants: [u32; 3]) -> Option<WorkgroupSize> {
+        let [x, y, z] = constants.map(|id| self.annotations.integer(id));
+        let ids = constants.map(|id| self.annotations.get((id, None), Decoration::SpecId));
+        Some(WorkgroupSize { default: [x?, y?, z?], ids })
     }
 
     fn variable(&self, id: u32, ty: u32) -> Option<Variable> {
@@ -253,11 +286,13 @@ impl<'a> Reader<'a> {
             Some(Varying {
                 variable: global.variable,
                 location,
+                component: self.annotations.get((id, None), Decoration::Component).unwrap_or(0),
+                index: self.annotations.get((id, None), Decoration::Index).unwrap_or(0),
                 is_flat: self.annotations.has((id, None), Decoration::Flat),
             })
         };
         let mut varyings: Vec<Varying> = interface.iter().filter_map(varying).collect();
-        varyings.sort_by_key(|varying| varying.location);
+        varyings.sort_by_key(|varying| (varying.location, varying.index, varying.component));
         varyings
     }
 

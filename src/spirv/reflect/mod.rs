@@ -1,8 +1,9 @@
 //! What a host must know to use a module: its stages, resources and requirements.
 
 mod annotations;
-mod features;
+mod constants;
 mod interface;
+mod requirements;
 mod types;
 
 pub use interface::{DescriptorType, Parameter, Resource, SpecializationConstant, Stage, Variable, Varying};
@@ -22,7 +23,7 @@ pub struct Reflection {
     pub push_constants: Vec<Variable>,
     /// By id.
     pub specialization_constants: Vec<SpecializationConstant>,
-    /// What a [`TypeIndex`] refers to. A type comes after its parts.
+    /// What a [`TypeIndex`] refers to. A type comes after its parts, though not always after what it points to.
     pub types: Vec<Type>,
     /// The SPIR-V capabilities.
     pub capabilities: Vec<Capability>,
@@ -32,6 +33,8 @@ pub struct Reflection {
     pub device_features: Vec<&'static str>,
     /// The Vulkan device extensions that a Vulkan 1.2 device must have enabled.
     pub device_extensions: Vec<&'static str>,
+    /// The properties that a Vulkan device must report: members that are true, and bits of its subgroup operations.
+    pub device_properties: Vec<&'static str>,
 }
 
 impl std::ops::Index<TypeIndex> for Reflection {
@@ -49,13 +52,15 @@ impl Module {
         let types = types::Types::new(self, &annotations);
         let reader = interface::Reader::new(self, &annotations, &types);
         let (capabilities, extensions): (Vec<_>, Vec<_>) = (self.capabilities().collect(), self.extensions().collect());
+        let needs = requirements::find(self, &annotations, &types, &reader);
         Reflection {
             entry_points: reader.stages(),
             resources: reader.resources(),
             push_constants: reader.push_constants(),
             specialization_constants: reader.specialization_constants(),
-            device_features: features::device_features(&capabilities),
-            device_extensions: features::device_extensions(&extensions),
+            device_features: needs.features.into_iter().collect(),
+            device_extensions: needs.extensions.into_iter().collect(),
+            device_properties: needs.properties.into_iter().collect(),
             capabilities,
             extensions,
             types: types.list,

@@ -69,7 +69,7 @@ pub enum TypeKind {
     Pointer {
         /// Where it points, if that is a known class.
         class: Option<StorageClass>,
-        /// `None` where a type refers to itself.
+        /// It may come later among the types, and may hold this pointer. `None` if the module does not say.
         pointee: Option<TypeIndex>,
     },
     /// Texels, without a sampler.
@@ -125,6 +125,8 @@ pub struct Member {
     pub matrix_stride: Option<u32>,
     /// Whether a matrix is stored row by row.
     pub is_row_major: bool,
+    /// Whether it is not interpolated, in a block of inputs or outputs.
+    pub is_flat: bool,
 }
 
 pub(super) struct Types {
@@ -140,15 +142,36 @@ impl Types {
             .any(|model| model.operands()[0] == rspirv::spirv::AddressingModel::Physical32 as u32);
         let mut types =
             Self { list: Vec::new(), indices: FxHashMap::default(), pointer_size: if is_narrow { 4 } else { 8 } };
+        let mut has_forward_pointers = false;
         for global in module.section(Section::Globals) {
             let Some(op) = global.op().filter(|&op| op.is_type() || op == Op::TypeForwardPointer) else { continue };
             let Some(&id) = global.operands().first() else { continue };
             let kind = types.kind(op, global, annotations).unwrap_or(TypeKind::Other);
             let name = types.name(&kind, op, annotations.name((id, None))).chars().take(NAME_LIMIT).collect();
+            let ty = Type { name, size: types.size(&kind), kind };
+            if let (Op::TypePointer, Some(forward)) = (op, types.index(id))
+                && matches!(types.get(forward).kind, TypeKind::Pointer { pointee: None, .. })
+            {
+                types.list[forward.0] = ty.clone();
+                has_forward_pointers = true;
+            }
             types.indices.insert(id, TypeIndex(types.list.len()));
-            types.list.push(Type { name, size: types.size(&kind), kind });
+            types.list.push(ty);
+        }
+        if has_forward_pointers {
+            types.rename_arrays();
         }
         types
+    }
+
+    /// An array of forward pointers was named before anyone knew what they point to.
+    fn rename_arrays(&mut self) {
+        for index in 0..self.list.len() {
+            if let kind @ TypeKind::Array { .. } = &self.list[index].kind {
+                self.list[index].name =
+                    self.name(kind, Op::TypeArray, String::new()).chars().take(NAME_LIMIT).collect();
+            }
+        }
     }
 
     pub fn index(&self, id: u32) -> Option<TypeIndex> {
@@ -157,6 +180,14 @@ impl Types {
 
     pub fn get(&self, index: TypeIndex) -> &Type {
         &self.list[index.0]
+    }
+
+    /// The type itself, unless it is an array.
+    pub fn innermost_element(&self, mut index: TypeIndex) -> TypeIndex {
+        while let TypeKind::Array { element, .. } = self.get(index).kind {
+            index = element;
+        }
+        index
     }
 
     fn kind(&self, op: Op, global: Instruction<'_>, annotations: &Annotations<'_>) -> Option<TypeKind> {
@@ -186,6 +217,7 @@ impl Types {
                         offset: annotations.get(subject, Decoration::Offset),
                         matrix_stride: annotations.get(subject, Decoration::MatrixStride),
                         is_row_major: annotations.has(subject, Decoration::RowMajor),
+                        is_flat: annotations.has(subject, Decoration::Flat),
                     })
                 };
                 TypeKind::Struct { members: (0..).zip(members).map(member).collect::<Option<_>>()? }
