@@ -4,7 +4,9 @@ use rspirv::spirv::{Capability, ExecutionMode, Op as Opcode};
 use rustc_hash::FxHashMap;
 
 use super::fragment::Fragment;
-use crate::ir::{BinaryOperator, EntryPoint, FloatMode, Function, FunctionId, Op, UnaryOperator, ValueId};
+use crate::ir::{
+    BinaryOperator, EntryPoint, FloatMode, Function, FunctionId, Op, Scalar, Type, UnaryOperator, ValueId,
+};
 use crate::source::Span;
 use crate::spirv::Section;
 use crate::target::Os;
@@ -23,12 +25,20 @@ pub fn forbids_contraction(function: &Function, value: ValueId) -> bool {
         Op::Binary(Add | Subtract, left, right) if instruction.float_mode == FloatMode::Fused => {
             !may_fuse(function, left) && !may_fuse(function, right)
         }
+        // Mesa otherwise drops a narrowing that is widened again, and its rounding with it.
+        Op::Convert(source) if is_narrowing(function.type_of(source), instruction.ty) => {
+            instruction.float_mode >= FloatMode::Fused
+        }
         Op::Binary(Add | Subtract | Multiply | Divide, ..)
         | Op::Unary(UnaryOperator::Negate, _)
         | Op::MultiplyAdd(..)
         | Op::Scale(..) => instruction.float_mode >= FloatMode::Unfused,
         _ => false,
     }
+}
+
+fn is_narrowing(from: Type, to: Type) -> bool {
+    from.is_float() && from.lane().map(Scalar::bits) > to.lane().map(Scalar::bits)
 }
 
 /// Whether an operand is a product that may fuse into a sum.

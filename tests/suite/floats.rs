@@ -34,7 +34,7 @@ fn each_mode_marks_what_it_forbids() {
     assert_marks(FloatMode::Fused, body, 1, 0);
     assert_marks(FloatMode::Strict, body, 3, 1);
     assert_marks(FloatMode::Fast, body, 0, 0);
-    assert_marks(FloatMode::Strict, "data[3] = @floatCast(@as(f64, a) / b);", 1, 2);
+    assert_marks(FloatMode::Strict, "data[3] = @floatCast(@as(f64, a) / b);", 2, 2);
     assert_marks(FloatMode::Strict, "data[3] = if (a != a) 1 else 2;", 0, 1);
     assert_marks(FloatMode::Strict, "data[3] = @reduce(.Add, gpu.vec2(a, b) * gpu.vec2(b, c));", 2, 1);
 }
@@ -89,6 +89,14 @@ fn a_device_keeps_the_order_of_sums_and_the_special_values_of_strict_code() {
     scratch.write("main.zig", shader(body));
     let Some(printed) = run(&scratch, "main.zig --set data=2.25,0,1") else { return };
     assert_eq!(printed.to_lowercase(), "data = [2.0,\"nan\",\"-inf\"]\n");
+}
+
+#[test]
+fn a_device_rounds_a_float_that_is_narrowed_and_widened_again() {
+    let scratch = Scratch::new();
+    scratch.write("main.zig", shader("data[0] = @as(f16, @floatCast(a));"));
+    let Some(printed) = run(&scratch, "main.zig --set data=2048.25,0,0") else { return };
+    assert_eq!(printed, "data = [2048.0,0.0,0.0]\n");
 }
 
 /// Each row of `data` has two operands, and takes four results: by the second operand, and by a constant.
