@@ -22,6 +22,8 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
     /// The optimised intermediate form, if [`Options::keep_ir`] asks for it. Its format may change.
     pub ir: Option<String>,
+    /// The bindings of the buffers that are read-only only because the program never writes them.
+    pub(crate) unwritten: Vec<(u32, u32)>,
 }
 
 impl Compilation {
@@ -107,6 +109,9 @@ pub(crate) fn back_end(
     let templates = module.templates.clone();
     let program = passes::run(&mut module, &templates, &settings)?;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
+    let read_only = program.sharing.variables.iter().filter(|(_, traits)| traits.is_read_only);
+    let unwritten = read_only.map(|(&id, _)| &module.globals[id]).filter(|global| !global.is_constant);
+    compilation.unwritten = unwritten.filter_map(ir::Global::binding).collect();
     compilation.module = Some(codegen::generate(module, &program, sources, &settings)?);
     if options.explain {
         compilation.diagnostics.extend(

@@ -2,6 +2,7 @@
 //!
 //! Every program that imports the library parses this file, so it holds only names.
 
+const barriers = @import("shader/barriers.zig");
 const builtins = @import("shader/builtins.zig");
 const geometry = @import("shader/geometry.zig");
 const interface = @import("shader/interface.zig");
@@ -152,5 +153,10 @@ pub const interpolateAtOffset = stages.interpolateAtOffset;
 pub const discard = stages.discard;
 pub const demote = stages.demote;
 pub const barrier = spirv.workgroupBarrier;
+pub const memoryBarrier = barriers.memoryBarrier;
+pub const groupMemoryBarrier = barriers.groupMemoryBarrier;
+pub const memoryBarrierBuffer = barriers.memoryBarrierBuffer;
+pub const memoryBarrierShared = barriers.memoryBarrierShared;
+pub const memoryBarrierImage = barriers.memoryBarrierImage;
 pub const subgroup = @import("shader/subgroup.zig");
 pub const printf = @import("shader/printf.zig").printf;

@@ -99,7 +99,7 @@ impl Fragment<'_> {
         flags.into_iter().filter(|&(_, applies)| applies).for_each(|(flag, _)| self.decorate(target, flag, &[]));
         self.decorate_memory(id, target);
         for qualifier in global.qualifiers.iter().map(Qualifier::row) {
-            self.decorate(target, qualifier.decoration, &[]);
+            qualifier.decoration.into_iter().for_each(|decoration| self.decorate(target, decoration, &[]));
             qualifier.capability.into_iter().for_each(|capability| self.require(capability));
         }
         if self.context.options.is_physical(global.space) {

@@ -197,7 +197,7 @@ impl Fragment<'_> {
                 continue;
             }
             for qualifier in block.qualifiers.iter().map(Qualifier::row) {
-                annotations.push(member_annotation(index, qualifier.decoration, &[]));
+                annotations.extend(qualifier.decoration.map(|decoration| member_annotation(index, decoration, &[])));
                 qualifier.capability.into_iter().for_each(|capability| self.require(capability));
             }
         }

@@ -5,16 +5,18 @@ use rspirv::spirv::{Capability, Decoration};
 use crate::named::{Named, named_enum};
 
 pub struct QualifierRow {
-    pub decoration: Decoration,
+    /// `None` if the memory model decides how it is written.
+    pub decoration: Option<Decoration>,
     pub capability: Option<Capability>,
 }
 
 named_enum! {
     pub enum Qualifier: QualifierRow {
-        NoPerspective "no_perspective" => QualifierRow { decoration: Decoration::NoPerspective, capability: None },
-        Centroid "centroid" => QualifierRow { decoration: Decoration::Centroid, capability: None },
+        NoPerspective "no_perspective" => QualifierRow { decoration: Some(Decoration::NoPerspective), capability: None },
+        Centroid "centroid" => QualifierRow { decoration: Some(Decoration::Centroid), capability: None },
+        Coherent "coherent" => QualifierRow { decoration: None, capability: None },
         Sample "sample" => {
-            QualifierRow { decoration: Decoration::Sample, capability: Some(Capability::SampleRateShading) }
+            QualifierRow { decoration: Some(Decoration::Sample), capability: Some(Capability::SampleRateShading) }
         },
     }
 }
@@ -33,7 +35,11 @@ impl Qualifiers {
         Self(self.0 | other.0)
     }
 
+    pub fn contains(self, qualifier: Qualifier) -> bool {
+        self.0 & Self::only(qualifier).0 != 0
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Qualifier> {
-        Qualifier::ALL.iter().copied().filter(move |&qualifier| self.0 & Self::only(qualifier).0 != 0)
+        Qualifier::ALL.iter().copied().filter(move |&qualifier| self.contains(qualifier))
     }
 }

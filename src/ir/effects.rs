@@ -2,14 +2,24 @@
 
 use smallvec::SmallVec;
 
-use super::{AssemblyInput, BinaryOperator, Function, Op, Type, UnaryOperator, ValueId};
+use super::{AssemblyInput, BinaryOperator, Function, Op, Space, Type, UnaryOperator, ValueId};
 use crate::gpu::intrinsics::{Convergence, Effect};
 
 impl Op {
+    pub fn is_volatile(&self) -> bool {
+        match *self {
+            Self::Load { is_volatile, .. } | Self::Store { is_volatile, .. } | Self::Atomic { is_volatile, .. } => {
+                is_volatile
+            }
+            _ => false,
+        }
+    }
+
     /// Whether this matters even if its result is unused.
     pub fn has_effect(&self) -> bool {
         match self {
             Self::Store { .. } | Self::Atomic { .. } | Self::Call(..) => true,
+            Self::Load { is_volatile, .. } => *is_volatile,
             Self::Intrinsic(intrinsic, _) => !matches!(intrinsic.row().effect, Effect::None | Effect::Reads),
             Self::Assembly(assembly) => assembly.is_volatile || assembly.output.is_none(),
             _ => false,
@@ -20,6 +30,8 @@ impl Op {
     pub fn may_write(&self) -> bool {
         match self {
             Self::Store { .. } | Self::Atomic { .. } | Self::Call(..) | Self::Assembly(_) => true,
+            // It may be how the program waits for another invocation's writes.
+            Self::Load { is_volatile, .. } => *is_volatile,
             Self::Intrinsic(intrinsic, _) => intrinsic.row().effect == Effect::Writes,
             _ => false,
         }
@@ -33,22 +45,41 @@ impl Op {
             _ => !self.has_effect() && !self.is_terminator(),
         }
     }
-
-    /// Whether this is quick, and safe to run where the program would not have.
-    pub fn is_speculatable(&self) -> bool {
-        use BinaryOperator::{Divide, DivideFloor, Modulo, Remainder};
-        match self {
-            Self::Binary(operator, ..) => !matches!(operator, Divide | DivideFloor | Remainder | Modulo),
-            Self::Unary(operator, _) => matches!(operator, UnaryOperator::Not | UnaryOperator::Negate),
-            Self::Compare(..) | Self::Convert(_) | Self::Bitcast(_) | Self::Select { .. } | Self::Extract(..) => true,
-            Self::Offset(..) | Self::Index { .. } => true,
-            Self::Intrinsic(intrinsic, _) => intrinsic.row().is_speculatable,
-            _ => false,
-        }
-    }
 }
 
 impl Function {
+    /// Whether an instruction is quick, and has a defined result for any operands, so that it may run where the
+    /// program would not have. Leaving its result unselected is not enough: drivers built on LLVM make an undefined
+    /// result *poison*, which spreads through `and` and `or`.
+    pub fn is_speculatable(&self, value: ValueId) -> bool {
+        use BinaryOperator::{Divide, DivideFloor, Modulo, Remainder, ShiftLeft, ShiftRight};
+        match *self.op(value) {
+            Op::Binary(Divide | DivideFloor | Remainder | Modulo, ..) => false,
+            // Only its guard may keep the amount below the width.
+            Op::Binary(ShiftLeft | ShiftRight, _, amount) => self.is_constant(amount),
+            Op::Unary(operator, _) => matches!(operator, UnaryOperator::Not | UnaryOperator::Negate),
+            Op::Convert(operand) => self.type_of(value).is_float() || !self.type_of(operand).is_float(),
+            // An integer sum or product that overflows wraps, since the module promises nothing of it.
+            Op::Binary(..) | Op::Compare(..) | Op::Bitcast(_) | Op::Select { .. } | Op::Extract(..) => true,
+            Op::Offset(..) | Op::Index { .. } => true,
+            Op::Intrinsic(intrinsic, _) => intrinsic.row().is_speculatable,
+            _ => false,
+        }
+    }
+
+    /// Whether the same instruction could give another result later.
+    pub fn reads_changing_memory(&self, value: ValueId) -> bool {
+        match *self.op(value) {
+            Op::Load { pointer, is_volatile, .. } => match self.type_of(pointer).space() {
+                // Only built-ins are bools, and `helper_invocation` changes when a fragment is demoted.
+                Some(Space::Input) if self.type_of(value) == Type::BOOL => true,
+                space => is_volatile || !space.is_some_and(|space| space.row().is_read_only),
+            },
+            Op::Intrinsic(intrinsic, _) => intrinsic.row().effect == Effect::Reads,
+            _ => false,
+        }
+    }
+
     /// The pointers through which an instruction reaches memory, each with the type that it expects there.
     /// `ArrayLength` expects `Void`.
     pub fn accesses(&self, value: ValueId) -> SmallVec<[(ValueId, Type); 1]> {

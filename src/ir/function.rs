@@ -186,14 +186,18 @@ pub enum Op {
     /// The bytes from the second pointer up to the first, which are in one variable, as a `usize`.
     Distance(ValueId, ValueId),
     /// Reads the instruction's type. `alignment` is what the source promises of the address.
+    ///
+    /// A volatile access is neither removed nor shared. One that the target lacks may still be divided.
     Load {
         pointer: ValueId,
         alignment: u32,
+        is_volatile: bool,
     },
     Store {
         pointer: ValueId,
         value: ValueId,
         alignment: u32,
+        is_volatile: bool,
     },
     /// The `u32` length of the runtime array that starts at this pointer.
     ArrayLength(ValueId),
@@ -201,6 +205,7 @@ pub enum Op {
     Atomic {
         operator: AtomicOperator,
         order: AtomicOrder,
+        is_volatile: bool,
         pointer: ValueId,
         operands: Values,
     },
@@ -267,6 +272,18 @@ pub enum Op {
         lane: u32,
         value: ValueId,
     },
+}
+
+impl Op {
+    /// A load that promises no alignment, as from a variable of its own type.
+    pub fn load(pointer: ValueId) -> Self {
+        Self::Load { pointer, alignment: 1, is_volatile: false }
+    }
+
+    /// A store like that.
+    pub fn store(pointer: ValueId, value: ValueId) -> Self {
+        Self::Store { pointer, value, alignment: 1, is_volatile: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -71,13 +71,31 @@ impl Module {
         }
     }
 
-    /// Adds an array type with no padding between its elements.
+    /// Adds an array type with no padding between its elements. The length `u32::MAX` makes it a runtime array.
     pub fn define_array(&mut self, element: Type, length: u32) -> Type {
         let stride = self.size_of(element);
-        let ty = Type::Defined(self.definitions.push(Definition::Array { element, length, stride }));
+        let ty = Type::Defined(self.definitions.push(match length {
+            u32::MAX => Definition::RuntimeArray { element, stride },
+            _ => Definition::Array { element, length, stride },
+        }));
         self.layouts.definitions.push(None);
         self.measure_type(ty);
         ty
+    }
+
+    /// Whether a type, or a part of it at any depth, passes a test.
+    pub fn has_part(&self, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
+        test(ty)
+            || match self.shape(ty) {
+                Shape::Atom => false,
+                Shape::Sequence { element, .. } => self.has_part(element, test),
+                Shape::Record(members) => members.iter().any(|member| self.has_part(member.ty, test)),
+            }
+    }
+
+    /// Whether this is an atom of more than `size` bytes.
+    pub fn is_atom_beyond(&self, ty: Type, size: u64) -> bool {
+        matches!(self.shape(ty), Shape::Atom) && self.size_of(ty) > size
     }
 
     /// The unsigned integer that is as wide as a pointer.

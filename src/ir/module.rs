@@ -105,8 +105,20 @@ pub struct Global {
     pub initializer: Option<ConstantId>,
     pub decoration: Option<Decoration>,
     pub qualifiers: Qualifiers,
+    /// For a buffer that the passes add: the one whose memory it shows as an array of integers.
+    pub viewed: Option<GlobalId>,
     pub alignment: u64,
     pub span: Span,
+}
+
+impl Global {
+    /// The set and the binding of its descriptor.
+    pub fn binding(&self) -> Option<(u32, u32)> {
+        match self.decoration? {
+            Decoration::Descriptor { set, binding } => Some((set, binding)),
+            Decoration::Location(_) | Decoration::Flat(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

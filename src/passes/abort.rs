@@ -46,13 +46,13 @@ fn set_flag(function: &mut Function, flag: GlobalId, at: ValueId) -> ValueId {
     let span = function.instructions[at].span;
     let pointer = function.create(Op::Global(flag), Type::Pointer(Space::Private, None), span);
     let value = function.create(Op::Bits(1), Type::BOOL, span);
-    function.create(Op::Store { pointer, value, alignment: 1 }, Type::Void, span)
+    function.create(Op::store(pointer, value), Type::Void, span)
 }
 
 fn leave_if_set(function: &mut Function, flag: GlobalId, at: ValueId) -> [ValueId; 2] {
     let span = function.instructions[at].span;
     let pointer = function.create(Op::Global(flag), Type::Pointer(Space::Private, None), span);
-    let condition = function.create(Op::Load { pointer, alignment: 1 }, Type::BOOL, span);
+    let condition = function.create(Op::load(pointer), Type::BOOL, span);
     let [then, otherwise] = [vec![leave(function, at)], Vec::new()].map(|arm| function.regions.push(arm));
     [condition, function.create(Op::If { condition, then, otherwise }, Type::Void, span)]
 }

@@ -23,6 +23,7 @@ pub fn define_global(module: &mut Module, name: &str, ty: Type, initial: Option<
         initializer,
         decoration: None,
         qualifiers: Qualifiers::default(),
+        viewed: None,
         alignment: 4,
         span,
     })
@@ -92,7 +93,7 @@ fn replace_by_local(function: &mut Function, pointer: ValueId, global: &Global, 
     prologue.push(pointer);
     if let Some(initializer) = initializer {
         let value = function.create(Op::Constant(initializer), ty, span);
-        prologue.push(function.create(Op::Store { pointer: variable, value, alignment: 1 }, Type::Void, span));
+        prologue.push(function.create(Op::store(variable, value), Type::Void, span));
     }
 }
 

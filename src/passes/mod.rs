@@ -16,18 +16,22 @@ mod pipeline;
 mod pointers;
 mod prepare;
 mod schedule;
+mod sharing;
 mod summary;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod uniformity;
 mod verification;
 
 pub use self::call_graph::CallGraph;
 pub use self::interface::{BuiltInVariable, Interface, SpecializedSize, VaryingBlock, mode_family};
 pub use self::pointers::Fallback;
 use self::schedule::jobs_for;
+pub use self::sharing::{Sharing, Traits, memory_semantics};
 use self::summary::{Summaries, Summary};
 pub use self::templates::{ParsedTemplate, Templates};
+use self::uniformity::NonUniform;
 use self::verification::verify_functions;
 use crate::diagnostic::Error;
 use crate::index::Table;
@@ -67,6 +71,8 @@ pub struct Program<'t> {
     /// The functions to emit, and the calls that remain.
     pub calls: CallGraph,
     pub interface: Interface,
+    pub sharing: Sharing,
+    pub non_uniform: NonUniform,
     pub templates: Templates<'t>,
     /// The variables that had to move to private memory.
     pub fallbacks: Vec<Fallback>,
@@ -91,10 +97,15 @@ pub fn run<'t>(
     interface::separate_entry_points(module, &source_calls);
     summarise_new_functions(module, &mut summaries, options);
     let interface = interface::adapt_built_ins(module, interface, options);
-    match pipeline::rewrite_program(module, &mut summaries, options) {
-        Ok((calls, fallbacks)) => Ok(Program { source_calls, calls, interface, templates, fallbacks }),
-        Err(errors) => Err(errors.into_iter().map(|error| source_calls.trace(module, error)).collect()),
-    }
+    let (calls, fallbacks) = match pipeline::rewrite_program(module, &mut summaries, options) {
+        Ok(rewritten) => rewritten,
+        Err(errors) => return Err(errors.into_iter().map(|error| source_calls.trace(module, error)).collect()),
+    };
+    let is_concerned = |&id: &FunctionId| summaries[id].has_pointers || summaries[id].touches_interface;
+    let concerned: Vec<_> = calls.order.iter().copied().filter(is_concerned).collect();
+    let sharing = Sharing::find(module, &concerned, &interface, options);
+    let non_uniform = uniformity::non_uniform_handles(module, &calls.order, &interface, options);
+    Ok(Program { source_calls, calls, interface, sharing, non_uniform, templates, fallbacks })
 }
 
 /// The functions that are needed whether or not anything calls them.

@@ -20,3 +20,7 @@ pub use link::{LinkError, LinkOptions, link};
 pub use module::{Module, Section, Version};
 pub use rspirv::spirv::{Capability, ExecutionModel, Op, StorageClass};
 pub use structure::{Block, EntryPoint, Function};
+
+/// The name of a variable that zspv adds to reach a buffer as integers. It is no resource of its own, so reflection
+/// leaves it out, and even a stripped module keeps this name.
+pub(crate) const VIEW_NAME: &str = "zspv.view";

@@ -75,6 +75,11 @@ impl Target {
         self.enabled.contains(&name)
     }
 
+    /// Whether shaders use Vulkan's own memory model, and not GLSL's.
+    pub(crate) fn has_vulkan_memory_model(&self) -> bool {
+        self.os == Os::Vulkan && self.has_feature("vulkan_memory_model")
+    }
+
     /// The API that consumes the module.
     pub fn os(&self) -> Os {
         self.os

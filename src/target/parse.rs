@@ -55,6 +55,10 @@ impl Target {
             (name, changes) = split_name(rest);
             target.change(name, sign == "+")?;
         }
+        if target.has_vulkan_memory_model() {
+            // Its extension is written against SPIR-V 1.3.
+            target.set_version(target.minor_version.max(3));
+        }
         Ok(target)
     }
 

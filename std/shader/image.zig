@@ -1,6 +1,7 @@
 //! Storage images, whose texels a shader reads and writes one at a time.
 
 const emit = @import("../intrinsic.zig").emit;
+const interface = @import("interface.zig");
 const shape = @import("shape.zig");
 
 pub const Options = struct {
@@ -10,10 +11,12 @@ pub const Options = struct {
     dim: shape.Options.Dimensionality = .@"2d",
     arrayed: bool = false,
     access: shape.Options.Access = .unknown,
+    coherent: bool = false,
 };
 
 pub inline fn image(comptime name: []const u8, comptime options: Options) Image(options) {
-    return .{ .handle = @import("interface.zig").descriptor(@FieldType(Image(options), "handle"), name, options) };
+    const handle = interface.descriptor(@FieldType(Image(options), "handle"), name, options);
+    return .{ .handle = interface.coherentIf(options.coherent, handle) };
 }
 
 fn Image(comptime options: Options) type {

@@ -9,7 +9,13 @@ pub const Varying = struct {
 };
 
 pub const Binding = struct { set: u32 = 0, binding: u32 };
-pub const StorageBinding = struct { set: u32 = 0, binding: u32, read_only: bool = false };
+pub const StorageBinding = struct {
+    set: u32 = 0,
+    binding: u32,
+    read_only: bool = false,
+    /// Each access goes to the memory that all invocations see. A program's orderings imply this where they need it.
+    coherent: bool = false,
+};
 
 /// The calling convention of a compute shader or a kernel with workgroups of this size.
 pub fn compute(x: u32, y: u32, z: u32) @import("std").lang.CallingConvention {
@@ -30,7 +36,7 @@ pub inline fn uniform(comptime T: type, comptime name: []const u8, comptime at: 
 
 /// A storage buffer that holds the struct `T`.
 pub inline fn storage(comptime T: type, comptime name: []const u8, comptime at: StorageBinding) Stored(T, at.read_only) {
-    return descriptor(Stored(T, at.read_only), name, at);
+    return coherentIf(at.coherent, descriptor(Stored(T, at.read_only), name, at));
 }
 
 /// A storage buffer of as many `Item`s as the host binds. Index it, slice it, or read its `.len`.
@@ -44,6 +50,10 @@ pub inline fn pushConstants(comptime T: type, comptime name: []const u8) *addrsp
 
 pub inline fn descriptor(comptime Pointer: type, comptime name: []const u8, comptime at: anytype) Pointer {
     return @extern(Pointer, .{ .name = name, .decoration = .{ .descriptor = .{ .set = at.set, .binding = at.binding } } });
+}
+
+pub inline fn coherentIf(comptime is_coherent: bool, comptime variable: anytype) @TypeOf(variable) {
+    return if (is_coherent) intrinsic.qualified(variable, .coherent) else variable;
 }
 
 fn Stored(comptime T: type, comptime read_only: bool) type {

@@ -1,6 +1,6 @@
 //! Checks of what a module says, for rules that a software driver forgives.
 
-use zspv::Options;
+use zspv::{Options, Target};
 
 use crate::support::{InMemory, build};
 
@@ -23,4 +23,11 @@ impl Listing {
         let found: Vec<_> = expected.iter().map(|&(phrase, _)| (phrase, count(phrase))).collect();
         assert_eq!(found, expected, "{}", self.0);
     }
+}
+
+/// Options for the file in memory, with a triple and a `-mcpu` value.
+pub fn for_target(triple: &str, cpu: &str) -> Options {
+    let mut options = Options::new("main.zig");
+    options.target = Target::parse(triple, Some(cpu)).unwrap();
+    options
 }

@@ -1,6 +1,6 @@
 //! Intrinsics: the row gives the instruction, and its signature how each operand is written.
 
-use rspirv::spirv::{self as spec, Capability, Decoration, GroupOperation, Scope};
+use rspirv::spirv::{self as spec, Capability, Decoration, GroupOperation, ImageOperands, Scope};
 
 use super::Emitter;
 use crate::codegen::fragment::Words;
@@ -8,7 +8,7 @@ use crate::codegen::scopes::ScopeChecker;
 use crate::diagnostic::Error;
 use crate::gpu::intrinsics::{Effect, Opcode, Rule};
 use crate::gpu::{ImageFormat, Intrinsic};
-use crate::ir::{Definition, Op, Type, ValueId};
+use crate::ir::{Definition, Op, Space, Type, ValueId};
 use crate::passes::SpecializedSize;
 
 /// The number of `DebugPrintf` in its set.
@@ -39,6 +39,9 @@ impl Emitter<'_, '_> {
         for (&operand, rule) in operands.iter().zip(row.signature.rules(options)) {
             words.push(self.operand_word(operand, rule));
         }
+        if matches!(intrinsic, Intrinsic::ImageRead | Intrinsic::ImageWrite) {
+            self.add_texel_coherence(intrinsic, &mut words);
+        }
         match row.signature.result {
             Rule::Void if row.effect == Effect::Ends => {
                 self.leave_header();
@@ -51,6 +54,21 @@ impl Emitter<'_, '_> {
             _ => return Some(self.compute(op, ty, &words)),
         }
         None
+    }
+
+    /// In Vulkan's memory model, an access to a coherent image says so in its last options.
+    fn add_texel_coherence(&mut self, intrinsic: Intrinsic, words: &mut Words) {
+        if !self.fragment.has_vulkan_model() || !self.fragment.context.program.sharing.has_coherent_image {
+            return;
+        }
+        let mask = intrinsic.row().signature.operands.len();
+        words.resize(words.len().max(mask + 1), 0);
+        let flag = match intrinsic {
+            Intrinsic::ImageRead => ImageOperands::MAKE_TEXEL_VISIBLE,
+            _ => ImageOperands::MAKE_TEXEL_AVAILABLE,
+        };
+        words[mask] |= (flag | ImageOperands::NON_PRIVATE_TEXEL).bits();
+        words.push(self.fragment.word(self.fragment.widest_scope(Space::Constant) as u32));
     }
 
     fn extended_instruction(&mut self, set: &str, number: u32) -> (spec::Op, Words) {
@@ -72,6 +90,10 @@ impl Emitter<'_, '_> {
             (Rule::Text, _) => {
                 let text = &self.module.texts[self.literal(operand) as usize];
                 self.fragment.intern_string(spec::Op::String, text)
+            }
+            // A barrier that orders nothing stays so.
+            (Rule::Semantics, &Op::Bits(bits @ 1..)) => {
+                self.fragment.word(bits as u32 | self.fragment.context.program.sharing.ordered.bits())
             }
             (Rule::Matrix(..), _) => self.matrix_operand(operand),
             (Rule::Input, _) => self.place(operand).id,
@@ -186,16 +208,22 @@ impl Emitter<'_, '_> {
         id
     }
 
-    /// An image or a sampled image that is made from the first operand, and is as uniform as that.
+    /// An image or a sampled image that is made from the operands, and is as uniform as they are.
     fn derived_handle(&mut self, op: spec::Op, ty: Type, operands: &[u32]) -> u32 {
         let id = self.compute(op, ty, operands);
-        if self.non_uniform.contains(&operands[0]) {
+        if operands.iter().any(|operand| self.non_uniform.contains(operand)) {
             self.mark_non_uniform(id);
         }
         id
     }
 
-    fn mark_non_uniform(&mut self, id: u32) {
+    /// Whether the passes have found that a handle, or its place, may differ between invocations.
+    pub(super) fn is_non_uniform(&self, value: ValueId) -> bool {
+        let found = &self.fragment.context.program.non_uniform;
+        !found.is_empty() && found.contains(&(self.function_id, value))
+    }
+
+    pub(super) fn mark_non_uniform(&mut self, id: u32) {
         if self.non_uniform.insert(id) {
             self.fragment.require(Capability::ShaderNonUniform);
             self.fragment.decorate(id, Decoration::NonUniform, &[]);

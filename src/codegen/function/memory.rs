@@ -1,23 +1,25 @@
-//! Places, and the loads, stores and atomic operations on them.
+//! Places, and the loads and stores of them.
 
-use rspirv::spirv::{self as spec, Capability, MemoryAccess, MemorySemantics, Scope, StorageClass};
+use rspirv::spirv::{self as spec, Capability, MemoryAccess, StorageClass};
 
 use super::Emitter;
-use super::arithmetic::by_kind;
 use crate::codegen::fragment::Words;
 use crate::codegen::types::Form;
 use crate::diagnostic::Error;
-use crate::ir::{AtomicOperator, AtomicOrder, Definition, Op, Scalar, Space, Type, ValueId};
+use crate::ir::{Definition, GlobalId, Op, Space, Type, ValueId};
 
 /// A real SPIR-V pointer, and what it points to.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub id: u32,
+    pub space: Space,
     pub class: StorageClass,
     pub ty: Type,
     pub form: Form,
     /// Whether accesses must state their alignment.
     is_physical: bool,
+    /// Whether accesses must state that other invocations see them.
+    is_coherent: bool,
 }
 
 impl Emitter<'_, '_> {
@@ -37,16 +39,31 @@ impl Emitter<'_, '_> {
         let (global, class) = (&self.module.globals[id], self.fragment.context.class_of(id));
         let mut place = Place {
             id: self.id(value),
+            space: global.space,
             class,
             ty: global.ty,
             form: self.fragment.form_in(global.space),
             is_physical: false,
+            is_coherent: self.fragment.has_coherent_accesses(id),
         };
+        if let Some(buffer) = global.viewed {
+            self.mention(buffer);
+        }
         if self.fragment.is_wrapped(id) {
             let (ty, first) = (self.type_of_place(place), self.fragment.word(0));
             place.id = self.compute_as(spec::Op::AccessChain, ty, &[place.id, first]);
         }
         place
+    }
+
+    /// Keeps a buffer in the module and in its entry point's interface, though only its views are accessed.
+    fn mention(&mut self, buffer: GlobalId) {
+        if !self.mentioned.contains(&buffer) {
+            self.mentioned.push(buffer);
+            let variable = self.fragment.global(buffer);
+            let Some((_, &[pointer, ..])) = self.fragment.definition(variable) else { return };
+            self.compute_as(spec::Op::AccessChain, pointer, &[variable]);
+        }
     }
 
     fn type_of_place(&mut self, place: Place) -> u32 {
@@ -55,7 +72,8 @@ impl Emitter<'_, '_> {
     }
 
     /// Emits a `Local`, an `Access` or an `Element`.
-    pub(super) fn new_place(&mut self, op: &Op, space: Space) -> Place {
+    pub(super) fn new_place(&mut self, value: ValueId) -> Place {
+        let (op, space) = (self.function.op(value), self.function.type_of(value).space().unwrap_or(Space::Private));
         match *op {
             Op::Local(ref local) => {
                 if self.module.layout(local.ty).has_handle && !self.fragment.is_opencl() {
@@ -63,15 +81,16 @@ impl Emitter<'_, '_> {
                     self.fragment.fail(error.help("pass the '*addrspace(.constant)' pointer, and not its value"));
                 }
                 let id = self.variable(&local.name, local.ty, None);
-                Place { id, class: StorageClass::Function, ty: local.ty, form: Form::Register, is_physical: false }
+                let (class, form) = (StorageClass::Function, Form::Register);
+                Place { id, space, class, ty: local.ty, form, is_physical: false, is_coherent: false }
             }
-            Op::Access(variable, ref indices) => self.access_chain(variable, indices),
+            Op::Access(variable, ref indices) => self.access_chain(variable, indices, self.is_non_uniform(value)),
             Op::Element { base, index, pointee } => self.element(base, index, pointee, space),
             _ => unreachable!("{op:?} is not a place"),
         }
     }
 
-    fn access_chain(&mut self, variable: ValueId, indices: &[ValueId]) -> Place {
+    fn access_chain(&mut self, variable: ValueId, indices: &[ValueId], is_non_uniform: bool) -> Place {
         let mut place = self.place(variable);
         let mut operands = Words::from_slice(&[place.id]);
         let mut is_dynamic = false;
@@ -82,12 +101,17 @@ impl Emitter<'_, '_> {
             operands.push(self.id(index));
         }
         if is_dynamic && self.module.layout(place.ty).has_handle {
-            self.fragment.require(match self.module.definition(place.ty) {
+            use Capability::*;
+            let (dynamic, non_uniform) = match self.module.definition(place.ty) {
                 Some(Definition::Opaque(opaque)) if opaque.is_storage_image() => {
-                    Capability::StorageImageArrayDynamicIndexing
+                    (StorageImageArrayDynamicIndexing, StorageImageArrayNonUniformIndexing)
                 }
-                _ => Capability::SampledImageArrayDynamicIndexing,
-            });
+                _ => (SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing),
+            };
+            self.fragment.require(dynamic);
+            if is_non_uniform {
+                self.fragment.require(non_uniform);
+            }
         }
         let ty = self.type_of_place(place);
         Place { id: self.compute_as(spec::Op::AccessChain, ty, &operands), ..place }
@@ -96,15 +120,17 @@ impl Emitter<'_, '_> {
     fn element(&mut self, base: ValueId, index: ValueId, pointee: Type, space: Space) -> Place {
         self.fragment.require_storage(space, pointee);
         let ty = if pointee.space().is_some() { self.module.usize() } else { pointee };
-        let mut place =
-            Place { id: self.id(base), class: space.row().class, ty, form: Form::Memory, is_physical: true };
+        let is_coherent =
+            self.fragment.has_vulkan_model() && self.fragment.context.program.sharing.physical.is_coherent;
+        let (class, form) = (space.row().class, Form::Memory);
+        let mut place = Place { id: self.id(base), space, class, ty, form, is_physical: true, is_coherent };
         let pointer = self.type_of_place(place);
         let declared = match (self.function.op(base), self.function.type_of(base)) {
             (&Op::Parameter(index), Type::Pointer(..)) => Some(self.function.parameters[index as usize].ty),
             _ => None,
         };
         if self.function.type_of(base).space().is_none() {
-            place.id = self.compute_as(spec::Op::ConvertUToPtr, pointer, &[place.id]);
+            place.id = self.pointer_from_address(place, pointer);
         } else if declared.is_none_or(|declared| self.fragment.type_id(declared, Form::Memory) != pointer) {
             place.id = self.compute_as(spec::Op::Bitcast, pointer, &[place.id]);
         }
@@ -115,29 +141,54 @@ impl Emitter<'_, '_> {
         place
     }
 
+    /// Converts the address that a place has for its id to the type `pointer`.
+    fn pointer_from_address(&mut self, place: Place, pointer: u32) -> u32 {
+        let member = self.fragment.type_id(place.ty, place.form);
+        let Some(block) = self.fragment.coherent_block(member) else {
+            return self.compute_as(spec::Op::ConvertUToPtr, pointer, &[place.id]);
+        };
+        let block = self.fragment.pointer_type(place.class, block);
+        let operands = [self.compute_as(spec::Op::ConvertUToPtr, block, &[place.id]), self.fragment.word(0)];
+        self.compute_as(spec::Op::AccessChain, pointer, &operands)
+    }
+
     pub(super) fn address_of(&mut self, place: ValueId) -> u32 {
         self.compute_from_values(spec::Op::ConvertPtrToU, self.module.usize(), &[place], &[])
     }
 
-    fn memory_operands(&self, place: Place, alignment: u32) -> Words {
-        // Vulkan takes no address that is less aligned than the scalars at it.
-        let least = if self.fragment.is_opencl() { 1 } else { self.module.layout(place.ty).grain as u32 };
-        place
-            .is_physical
-            .then_some([MemoryAccess::ALIGNED.bits(), alignment.max(least)])
-            .into_iter()
-            .flatten()
-            .collect()
+    /// `coherence` is the flag that a coherent access of this kind needs.
+    fn memory_operands(&mut self, place: Place, alignment: u32, is_volatile: bool, coherence: MemoryAccess) -> Words {
+        let (mut flags, mut operands) = (MemoryAccess::empty(), Words::new());
+        flags.set(MemoryAccess::VOLATILE, is_volatile);
+        if place.is_physical {
+            flags |= MemoryAccess::ALIGNED;
+            operands.push(alignment);
+        }
+        if place.is_coherent {
+            flags |= coherence | MemoryAccess::NON_PRIVATE_POINTER;
+            operands.push(self.fragment.word(self.fragment.widest_scope(place.space) as u32));
+        }
+        if !flags.is_empty() {
+            operands.insert(0, flags.bits());
+        }
+        operands
     }
 
     /// Returns the contents of a place, in the form that registers have.
-    pub(super) fn load(&mut self, pointer: ValueId, alignment: u32) -> u32 {
+    pub(super) fn load(&mut self, pointer: ValueId, alignment: u32, mut is_volatile: bool) -> u32 {
+        if matches!(*self.function.op(pointer), Op::Global(id) if self.fragment.is_helper_flag(id)) {
+            // Before SPIR-V 1.6 the variable keeps its first value, and demotion has an instruction of its own.
+            if self.fragment.version() < 6 && self.fragment.context.program.sharing.demotes {
+                return self.compute(spec::Op::IsHelperInvocationEXT, Type::BOOL, &[]);
+            }
+            is_volatile |= self.fragment.version() >= 6;
+        }
         let place = self.place(pointer);
         if place.class == StorageClass::Output && self.mesh_limits.is_some() {
             let error = Error::new(self.fragment.span, "a mesh shader cannot read its outputs");
             self.fragment.fail(error.help("compute the value in a variable, and then store all of it"));
         }
-        let mut operands = self.memory_operands(place, alignment);
+        let mut operands = self.memory_operands(place, alignment, is_volatile, MemoryAccess::MAKE_POINTER_VISIBLE);
         operands.insert(0, place.id);
         let ty = self.fragment.type_id(place.ty, place.form);
         let id = self.compute_as(spec::Op::Load, ty, &operands);
@@ -145,13 +196,12 @@ impl Emitter<'_, '_> {
     }
 
     /// Converts the value to the form that the place has.
-    pub(super) fn store(&mut self, pointer: ValueId, value: ValueId, alignment: u32) {
-        use StorageClass::{Input, PushConstant, Uniform, UniformConstant};
+    pub(super) fn store(&mut self, pointer: ValueId, value: ValueId, alignment: u32, is_volatile: bool) {
         let (place, id) = (self.place(pointer), self.id(value));
-        if matches!(place.class, Input | PushConstant | Uniform | UniformConstant) {
+        if place.space.row().is_read_only || place.class == StorageClass::UniformConstant {
             self.fragment.fail(Error::new(self.fragment.span, "this writes to memory that is read-only"));
         }
-        let mut operands = self.memory_operands(place, alignment);
+        let mut operands = self.memory_operands(place, alignment, is_volatile, MemoryAccess::MAKE_POINTER_AVAILABLE);
         operands
             .insert_from_slice(0, &[place.id, if place.form == Form::Register { id } else { self.pack(id, place.ty) }]);
         self.perform(spec::Op::Store, &operands);
@@ -161,95 +211,5 @@ impl Emitter<'_, '_> {
     pub(super) fn array_length(&mut self, buffer: ValueId) -> u32 {
         let place = self.place(buffer);
         self.compute(spec::Op::ArrayLength, Type::U32, &[place.id, self.module.shape(place.ty).count() - 1])
-    }
-
-    /// Returns the previous contents, unless it is a plain store.
-    pub(super) fn atomic(
-        &mut self,
-        operator: AtomicOperator,
-        order: AtomicOrder,
-        pointer: ValueId,
-        values: &[ValueId],
-    ) -> Option<u32> {
-        let place = self.place(pointer);
-        if matches!(
-            place.class,
-            StorageClass::Input | StorageClass::Output | StorageClass::PushConstant | StorageClass::Uniform
-        ) {
-            let error =
-                Error::new(self.fragment.span, "an atomic operation needs a storage buffer or workgroup memory");
-            self.fragment.fail(error.help("no other invocation writes this variable, so access it directly"));
-        }
-        let scope = if place.class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
-        let (reads, writes) = (operator != AtomicOperator::Store, operator != AtomicOperator::Load);
-        let mut operands = Words::from_slice(&[
-            place.id,
-            self.fragment.word(scope as u32),
-            self.semantics(place, order, reads, writes),
-        ]);
-        if operator == AtomicOperator::CompareExchange {
-            operands.push(self.semantics(place, order, true, false));
-        }
-        operands.extend(values.iter().rev().map(|&value| self.id(value)));
-        if operator == AtomicOperator::Subtract && place.ty.is_float() {
-            operands[3] = self.compute(spec::Op::FNegate, place.ty, &operands[3..]);
-        }
-        let op = self.atomic_opcode(operator, place.ty);
-        if !reads {
-            self.perform(op, &operands);
-        }
-        reads.then(|| self.compute(op, place.ty, &operands))
-    }
-
-    fn atomic_opcode(&mut self, operator: AtomicOperator, ty: Type) -> spec::Op {
-        use {spec::Capability::*, spec::Op::*};
-        let is_double = ty.lane().map(Scalar::bits) == Some(64);
-        match operator {
-            _ if !ty.is_float() && is_double => self.fragment.require(Int64Atomics),
-            _ if !ty.is_float() => {}
-            AtomicOperator::Add | AtomicOperator::Subtract => {
-                self.fragment.require(if is_double { AtomicFloat64AddEXT } else { AtomicFloat32AddEXT });
-            }
-            AtomicOperator::Minimum | AtomicOperator::Maximum => {
-                self.fragment.require(if is_double { AtomicFloat64MinMaxEXT } else { AtomicFloat32MinMaxEXT });
-            }
-            _ => {}
-        }
-        match operator {
-            AtomicOperator::Load => AtomicLoad,
-            AtomicOperator::Store => AtomicStore,
-            AtomicOperator::Exchange => AtomicExchange,
-            AtomicOperator::CompareExchange => AtomicCompareExchange,
-            AtomicOperator::Add | AtomicOperator::Subtract if ty.is_float() => AtomicFAddEXT,
-            AtomicOperator::Add => AtomicIAdd,
-            AtomicOperator::Subtract => AtomicISub,
-            AtomicOperator::And => AtomicAnd,
-            AtomicOperator::Or => AtomicOr,
-            AtomicOperator::Xor => AtomicXor,
-            AtomicOperator::Maximum => by_kind(ty, AtomicFMaxEXT, AtomicSMax, AtomicUMax),
-            AtomicOperator::Minimum => by_kind(ty, AtomicFMinEXT, AtomicSMin, AtomicUMin),
-            AtomicOperator::Nand => unreachable!("the passes make a loop of `Nand`"),
-        }
-    }
-
-    /// Vulkan has no order stronger than acquire and release.
-    fn semantics(&mut self, place: Place, order: AtomicOrder, reads: bool, writes: bool) -> u32 {
-        let acquires = reads && !matches!(order, AtomicOrder::Relaxed | AtomicOrder::Release);
-        let releases = writes && !matches!(order, AtomicOrder::Relaxed | AtomicOrder::Acquire);
-        let order = match (acquires, releases) {
-            _ if order == AtomicOrder::SequentiallyConsistent && self.fragment.is_opencl() => {
-                MemorySemantics::SEQUENTIALLY_CONSISTENT
-            }
-            (true, true) => MemorySemantics::ACQUIRE_RELEASE,
-            (true, false) => MemorySemantics::ACQUIRE,
-            (false, true) => MemorySemantics::RELEASE,
-            (false, false) => return self.fragment.word(0),
-        };
-        let memory = match place.class {
-            StorageClass::Workgroup => MemorySemantics::WORKGROUP_MEMORY,
-            StorageClass::CrossWorkgroup => MemorySemantics::CROSS_WORKGROUP_MEMORY,
-            _ => MemorySemantics::UNIFORM_MEMORY,
-        };
-        self.fragment.word((order | memory).bits())
     }
 }

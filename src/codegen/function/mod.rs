@@ -1,6 +1,7 @@
 //! One function: its signature, and the instructions that need no more than a line.
 
 mod arithmetic;
+mod atomics;
 mod control;
 mod conversion;
 mod intrinsics;
@@ -9,6 +10,7 @@ mod memory;
 use rspirv::spirv::{self as spec, Decoration, FunctionControl, FunctionParameterAttribute, LinkageType, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::atomics::Ordering;
 use self::control::Flow;
 use self::memory::Place;
 use super::float_modes;
@@ -16,9 +18,7 @@ use super::fragment::{Fragment, MAX_OPERANDS, Words};
 use super::types::Form;
 use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{
-    BinaryOperator, Function, FunctionId, GlobalId, Module, Op, Parameter, RegionId, Space, Type, ValueId,
-};
+use crate::ir::{BinaryOperator, Function, FunctionId, GlobalId, Module, Op, Parameter, RegionId, Type, ValueId};
 use crate::spirv::{InstructionBuffer, Section};
 
 const MAX_PARAMETERS: usize = 255;
@@ -29,6 +29,7 @@ pub struct Emitter<'f, 'a> {
     pub fragment: &'f mut Fragment<'a>,
     pub module: &'a Module,
     pub function: &'a Function,
+    function_id: FunctionId,
     /// The `OpVariable`s, which must open the first block.
     pub variables: InstructionBuffer,
     pub code: InstructionBuffer,
@@ -41,6 +42,8 @@ pub struct Emitter<'f, 'a> {
     parameters: Words,
     /// The pointers to the globals that a kernel owns.
     borrowed: FxHashMap<GlobalId, u32>,
+    /// The buffers that have been [mentioned](Self::mention).
+    mentioned: Vec<GlobalId>,
     /// The ids that have the decoration `NonUniform`.
     non_uniform: FxHashSet<u32>,
     line: Option<[u32; 3]>,
@@ -58,6 +61,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
         fragment,
         module,
         function,
+        function_id: id,
         variables: InstructionBuffer::default(),
         code: InstructionBuffer::with_capacity(5 * function.instructions.len()),
         flow: Flow::new(entry_block),
@@ -65,6 +69,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
         places: FxHashMap::default(),
         parameters: Words::new(),
         borrowed: FxHashMap::default(),
+        mentioned: Vec::new(),
         non_uniform: FxHashSet::default(),
         line: None,
     };
@@ -180,6 +185,9 @@ impl Emitter<'_, '_> {
             } else {
                 id
             };
+            if self.is_non_uniform(value) {
+                self.mark_non_uniform(id);
+            }
         }
     }
 
@@ -190,6 +198,9 @@ impl Emitter<'_, '_> {
             self.fragment.span = instruction.span;
             if let Some(id) = self.instruction(value, &instruction.op, instruction.ty) {
                 self.ids[value] = id;
+                if self.is_non_uniform(value) {
+                    self.mark_non_uniform(id);
+                }
                 if float_modes::forbids_contraction(self.function, value) && !self.fragment.is_opencl() {
                     self.fragment.decorate(id, Decoration::NoContraction, &[]);
                 }
@@ -231,19 +242,19 @@ impl Emitter<'_, '_> {
             Op::Intrinsic(intrinsic, ref operands) => return self.intrinsic(intrinsic, operands, ty),
             Op::Assembly(ref assembly) => return super::assembly::emit(self, assembly, ty),
             Op::Local(_) | Op::Access(..) | Op::Element { .. } => {
-                let place = self.new_place(op, ty.space().unwrap_or(Space::Private));
+                let place = self.new_place(value);
                 self.places.insert(value, place);
                 place.id
             }
             Op::AddressOf(place) => self.address_of(place),
-            Op::Load { pointer, alignment } => self.load(pointer, alignment),
-            Op::Store { pointer, value, alignment } => {
-                self.store(pointer, value, alignment);
+            Op::Load { pointer, alignment, is_volatile } => self.load(pointer, alignment, is_volatile),
+            Op::Store { pointer, value, alignment, is_volatile } => {
+                self.store(pointer, value, alignment, is_volatile);
                 return None;
             }
             Op::ArrayLength(buffer) => self.array_length(buffer),
-            Op::Atomic { operator, order, pointer, ref operands } => {
-                return self.atomic(operator, order, pointer, operands);
+            Op::Atomic { operator, order, is_volatile, pointer, ref operands } => {
+                return self.atomic(operator, Ordering { order, is_volatile }, pointer, operands);
             }
             Op::Phi => self.phi(value, ty),
             _ => {

@@ -80,6 +80,7 @@ impl Parser<'_> {
             initializer: None,
             decoration: None,
             qualifiers: Qualifiers::default(),
+            viewed: None,
             alignment: 4,
             span: self.tokens.span(),
         };

@@ -73,12 +73,25 @@ impl BodyParser<'_, '_> {
                 Op::Offset(self.operand()?, bytes)
             }
             "index" => Op::Index { stride: self.last_number()?, base: self.operand()?, index: self.operand()? },
-            "load" => Op::Load { alignment: self.last_number()?, pointer: self.operand()? },
-            "store" => Op::Store { alignment: self.last_number()?, pointer: self.operand()?, value: self.operand()? },
+            "load" => {
+                Op::Load { is_volatile: self.volatile(), alignment: self.last_number()?, pointer: self.operand()? }
+            }
+            "store" => Op::Store {
+                is_volatile: self.volatile(),
+                alignment: self.last_number()?,
+                pointer: self.operand()?,
+                value: self.operand()?,
+            },
             "atomic" => {
-                let operator = self.parser.tokens.named()?;
+                let (is_volatile, operator) = (self.volatile(), self.parser.tokens.named()?);
                 self.parser.tokens.expect(",")?;
-                Op::Atomic { operator, order: self.last_name()?, pointer: self.operand()?, operands: self.operands()? }
+                Op::Atomic {
+                    operator,
+                    is_volatile,
+                    order: self.last_name()?,
+                    pointer: self.operand()?,
+                    operands: self.operands()?,
+                }
             }
             "element" => {
                 let pointee = self.last(|this| this.parser.ty())?;
@@ -93,6 +106,10 @@ impl BodyParser<'_, '_> {
             "assign" => Op::Assign { phi: self.last(Self::named_value)?, value: self.operand()? },
             _ => return self.parser.tokens.fail(format!("{mnemonic:?} is no instruction with immediates")),
         })
+    }
+
+    fn volatile(&mut self) -> bool {
+        self.parser.tokens.accept("volatile")
     }
 
     /// Reads the last immediate, and the parenthesis after it.

@@ -111,7 +111,7 @@ impl Printer<'_> {
 
     /// The name of an instruction, with whatever it holds besides operands and regions.
     fn mnemonic(&self, op: &Op) -> String {
-        let spelling = self.spelling;
+        let (spelling, volatile) = (self.spelling, if op.is_volatile() { "volatile " } else { "" });
         match op {
             Op::Unary(operator, _) => operator.name().into(),
             Op::Binary(operator, ..) => operator.name().into(),
@@ -139,10 +139,10 @@ impl Printer<'_> {
             Op::Index { stride, .. } => format!("index({stride})"),
             Op::Cast(_) => "cast".into(),
             Op::Distance(..) => "distance".into(),
-            Op::Load { alignment, .. } => format!("load({alignment})"),
-            Op::Store { alignment, .. } => format!("store({alignment})"),
+            Op::Load { alignment, .. } => format!("load({volatile}{alignment})"),
+            Op::Store { alignment, .. } => format!("store({volatile}{alignment})"),
             Op::ArrayLength(_) => "array_length".into(),
-            Op::Atomic { operator, order, .. } => format!("atomic({}, {})", operator.name(), order.name()),
+            Op::Atomic { operator, order, .. } => format!("atomic({volatile}{}, {})", operator.name(), order.name()),
             Op::Access(..) => "access".into(),
             Op::Element { pointee, .. } => format!("element({})", spelling.ty(*pointee)),
             Op::AddressOf(_) => "address_of".into(),

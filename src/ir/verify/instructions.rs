@@ -59,8 +59,8 @@ impl Verifier<'_> {
             Op::Offset(base, _) | Op::Cast(base) => self.check_displacement(base, None, ty),
             Op::Index { base, index, .. } => self.check_displacement(base, Some(index), ty),
             Op::Distance(end, start) => self.check_distance([end, start], ty),
-            Op::Load { pointer, alignment } => self.check_transfer(pointer, ty, alignment),
-            Op::Store { pointer, value, alignment } => {
+            Op::Load { pointer, alignment, .. } => self.check_transfer(pointer, ty, alignment),
+            Op::Store { pointer, value, alignment, .. } => {
                 self.check_transfer(pointer, type_of(value), alignment)?;
                 require_result(ty, Type::Void)
             }

@@ -32,8 +32,8 @@ impl Builder<'_> {
                 (end == start).then(|| self.bits(ty, high.wrapping_sub(low) as u64))
             }
             Op::Intrinsic(intrinsic, ref operands) => self.fold_intrinsic(intrinsic, operands, ty),
-            Op::Load { pointer, .. } => self.fold_load(pointer, ty),
-            Op::Store { value, .. } => (*self.op(value) == Op::Undefined).then_some(value),
+            Op::Load { pointer, is_volatile: false, .. } => self.fold_load(pointer, ty),
+            Op::Store { value, is_volatile: false, .. } => (*self.op(value) == Op::Undefined).then_some(value),
             Op::MultiplyHigh(left, right) => match (self.as_bits(left), self.as_bits(right)) {
                 (Some(left), Some(right)) => Some(self.bits(ty, (left * right) >> 32)),
                 (Some(0 | 1), _) | (_, Some(0 | 1)) => Some(self.bits(ty, 0)),

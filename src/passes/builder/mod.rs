@@ -18,7 +18,6 @@ pub use self::evaluate::mask;
 pub use self::rewrite::{Rewrite, Rewriter};
 use crate::budget::Limit;
 use crate::diagnostic::Error;
-use crate::gpu::intrinsics::Effect;
 use crate::index::{Id, Table};
 use crate::ir::{self, FloatMode, Function, Instruction, Module, Op, RegionId, Type, ValueId};
 use crate::source::Span;
@@ -102,12 +101,7 @@ impl<'m> Builder<'m> {
     }
 
     fn is_reusable(&self, value: ValueId) -> bool {
-        let reads_writable_memory = match *self.op(value) {
-            Op::Load { pointer, .. } => !self.type_of(pointer).space().is_some_and(|space| space.row().is_read_only),
-            Op::Intrinsic(intrinsic, _) => intrinsic.row().effect == Effect::Reads,
-            _ => false,
-        };
-        let is_fresh = !reads_writable_memory || value >= self.last_effect;
+        let is_fresh = value >= self.last_effect || !self.function.reads_changing_memory(value);
         let Instruction { ref op, ty, float_mode, .. } = self.function.instructions[value];
         let is_strict_enough = float_mode >= self.float_mode || !self.function.has_float_mode(op, ty);
         is_fresh && is_strict_enough && self.homes[value].is_none_or(|home| self.is_open[home])

@@ -110,12 +110,11 @@ impl Builder<'_> {
         variable
     }
 
-    /// Promises no alignment, and nor does [`Self::store`].
     pub fn load(&mut self, pointer: ValueId, ty: Type) -> ValueId {
-        self.add(Op::Load { pointer, alignment: 1 }, ty)
+        self.add(Op::load(pointer), ty)
     }
 
     pub fn store(&mut self, pointer: ValueId, value: ValueId) {
-        self.add(Op::Store { pointer, value, alignment: 1 }, Type::Void);
+        self.add(Op::store(pointer, value), Type::Void);
     }
 }

@@ -129,7 +129,7 @@ impl Prologue {
 
     fn load(&mut self, function: &mut Function, input: GlobalId, ty: Type) -> ValueId {
         let pointer = self.add(function, Op::Global(input), Type::Pointer(Space::Input, None));
-        self.add(function, Op::Load { pointer, alignment: 1 }, ty)
+        self.add(function, Op::load(pointer), ty)
     }
 
     fn specialized_size(&mut self, function: &mut Function, size: SpecializedSize, ty: Type) -> ValueId {
@@ -143,7 +143,7 @@ impl Prologue {
     /// Stores `value` in a private global, and puts all of this at the start of the function.
     fn store_on_entry(mut self, function: &mut Function, global: GlobalId, value: ValueId) {
         let pointer = self.add(function, Op::Global(global), Type::Pointer(Space::Private, None));
-        self.add(function, Op::Store { pointer, value, alignment: 1 }, Type::Void);
+        self.add(function, Op::store(pointer, value), Type::Void);
         prepend(function, self.values);
     }
 }

@@ -238,8 +238,7 @@ impl Promoter<'_> {
         let function = &self.rewriter.builder.function;
         let is_cheap = |arm: RegionId| {
             let values = &function.regions[arm];
-            let is_harmless =
-                |&value: &ValueId| function.type_of(value).is_native() && function.op(value).is_speculatable();
+            let is_harmless = |&value: &ValueId| function.type_of(value).is_native() && function.is_speculatable(value);
             values.len() <= MAX_SPECULATED && values.iter().all(is_harmless)
         };
         let pairs = || frame.exits[0].values.iter().copied().zip(frame.exits[1].values.iter().copied());

@@ -131,9 +131,9 @@ impl<'m> Variables<'m> {
                     let moved = |place: Place| Place { offset: place.offset.wrapping_add(bytes), ..place };
                     self.places[value] = self.pointee(base).map(moved);
                 }
-                Op::Load { pointer, .. } => self.access(pointer, function.type_of(value)),
-                Op::Store { pointer, value, .. } => {
-                    self.access(pointer, function.type_of(value));
+                Op::Load { pointer, is_volatile, .. } => self.access(pointer, function.type_of(value), is_volatile),
+                Op::Store { pointer, value, is_volatile, .. } => {
+                    self.access(pointer, function.type_of(value), is_volatile);
                     self.escape(value);
                 }
                 ref op => {
@@ -150,9 +150,14 @@ impl<'m> Variables<'m> {
         }
     }
 
-    fn access(&mut self, pointer: ValueId, ty: Type) {
+    fn access(&mut self, pointer: ValueId, ty: Type, is_volatile: bool) {
         let Some(place) = self.pointee(pointer) else { return };
         let variable = &mut self.variables[place.variable];
+        if is_volatile {
+            // Nothing can watch an invocation's own memory, and some pointers and handles exist only in registers.
+            let layout = self.module.layout(variable.ty);
+            variable.escapes |= !layout.has_pointer && !layout.has_handle;
+        }
         if place.offset != 0 || ty != variable.ty {
             variable.has_partial_access = true;
             variable.escapes |=

@@ -115,6 +115,21 @@ impl Cursor {
         sum(builder, Type::U32, self.offset, &self.terms, 1)
     }
 
+    /// The same address, from the start of the variable, which has the type `whole`.
+    pub fn rewound(&self, builder: &Builder, whole: Type) -> Self {
+        let mut cursor = Self { path: Values::new(), ty: whole, mode: Mode::Raw, ..self.clone() };
+        let mut ty = whole;
+        for &index in &self.path {
+            let (shape, constant) = (builder.module.shape(ty), builder.as_bits(index));
+            let (part, offset) = shape.part(constant.unwrap_or(0) as u32);
+            if let (Shape::Sequence { stride, .. }, None) = (shape, constant) {
+                cursor.terms.push(Term { index, stride });
+            }
+            (ty, cursor.offset) = (part, cursor.offset + offset as i64);
+        }
+        cursor
+    }
+
     /// Moves to the smallest part that is known, without a branch, to hold the `ty` at this offset.
     ///
     /// A `Typed` cursor that stops short of a `ty` becomes `Raw`, since the access is then a pun.

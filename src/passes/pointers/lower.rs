@@ -45,8 +45,8 @@ pub fn lower(
 pub struct Lowerer<'m> {
     pub rewriter: Rewriter<'m>,
     pub module: &'m Module,
-    memory: &'m Memory,
-    options: &'m Options<'m>,
+    pub memory: &'m Memory,
+    pub options: &'m Options<'m>,
     id: FunctionId,
     /// The new place for each old local, physical global and pointer that a kernel is given.
     bases: FxHashMap<ValueId, ValueId>,
@@ -78,19 +78,19 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
                 let [end, start] = [end, start].map(|pointer| self.address(pointer, usize));
                 Some(self.builder().binary(BinaryOperator::SubtractWrap, end, start))
             }
-            Op::Load { pointer, alignment } => {
-                let transfer = Transfer { ty, alignment: alignment.max(1).into(), stored: None };
+            Op::Load { pointer, alignment, is_volatile } => {
+                let transfer = Transfer { ty, alignment: alignment.into(), is_volatile, stored: None };
                 self.for_each_location(pointer, ty, |this, location| this.transfer(location, transfer))
             }
-            Op::Store { pointer, value, alignment } => {
-                let stored = Some(self.value(value));
-                let transfer = Transfer { ty: function.type_of(value), alignment: alignment.max(1).into(), stored };
+            Op::Store { pointer, value, alignment, is_volatile } => {
+                let (ty, stored) = (function.type_of(value), Some(self.value(value)));
+                let transfer = Transfer { ty, alignment: alignment.into(), is_volatile, stored };
                 self.for_each_location(pointer, Type::Void, |this, location| this.transfer(location, transfer))
             }
-            Op::Atomic { operator, order, pointer, ref operands } => {
+            Op::Atomic { operator, order, is_volatile, pointer, ref operands } => {
                 let stored = operands.first().map_or(ty, |&operand| function.type_of(operand));
                 let operands = operands.iter().map(|&operand| self.value(operand)).collect();
-                let atomic = Atomic { operator, order, operands, ty: stored };
+                let atomic = Atomic { operator, order, is_volatile, operands, ty: stored };
                 self.for_each_location(pointer, ty, |this, location| this.atomic(location, &atomic))
             }
             Op::ArrayLength(pointer) => self.for_each_location(pointer, ty, Self::array_length),
@@ -135,7 +135,7 @@ impl Lowerer<'_> {
         let instruction = &self.rewriter.old.instructions[old];
         let base = self.builder().add(instruction.op.clone(), Type::Pointer(Space::Private, None));
         let location = Location::Physical { base, space: Space::Private, offset: 0, terms: Terms::new() };
-        if let Some(value) = self.transfer(&location, Transfer { ty: instruction.ty, alignment: 1, stored: None }) {
+        if let Some(value) = self.transfer(&location, Transfer::plain(instruction.ty, None)) {
             self.rewriter.define(old, value);
         }
     }
@@ -227,7 +227,7 @@ impl Lowerer<'_> {
         locations.collect()
     }
 
-    fn global(&mut self, id: GlobalId) -> ValueId {
+    pub fn global(&mut self, id: GlobalId) -> ValueId {
         self.rewriter.builder.add(Op::Global(id), Type::Pointer(self.module.globals[id].space, None))
     }
 
@@ -298,7 +298,7 @@ impl Lowerer<'_> {
         let result = self.builder().append(Op::Assembly(assembly), ty);
         for (location, copy, ty) in copies {
             let stored = Some(self.builder().load(copy, ty));
-            self.transfer(&location, Transfer { ty, alignment: 1, stored });
+            self.transfer(&location, Transfer::plain(ty, stored));
         }
         result
     }
@@ -317,7 +317,7 @@ impl Lowerer<'_> {
         if !matches!(&location, Location::Logical(cursor) if cursor.space == Space::Private) {
             return None;
         }
-        let contents = self.transfer(&location, Transfer { ty, alignment: 1, stored: None })?;
+        let contents = self.transfer(&location, Transfer::plain(ty, None))?;
         let copy = self.builder().variable(contents);
         copies.push((location, copy, ty));
         Some(copy)

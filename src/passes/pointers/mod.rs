@@ -6,10 +6,12 @@
 //! array of words.
 
 mod atomics;
+mod atoms;
 mod classes;
 mod cursor;
 mod lower;
 mod placement;
+mod puns;
 mod spills;
 mod trace;
 mod transfer;

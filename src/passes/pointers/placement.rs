@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::classes::{ClassId, Classes, Node, Root};
 use super::cursor::{Mode, is_unambiguous};
+use super::puns::Puns;
 use super::trace::{Trace, trace};
 use crate::diagnostic::Error;
 use crate::ir::{
@@ -37,6 +38,8 @@ pub struct Variable {
     pub address: u64,
     /// The global that holds it and the offset there. `None` for a local that stays one.
     pub home: Option<(GlobalId, u64)>,
+    /// Only for a buffer or a workgroup variable.
+    pub puns: Puns,
     /// Whether it is private, and the only target of some access.
     is_accessed: bool,
     /// Whether a function other than its own reaches it.
@@ -73,6 +76,9 @@ pub fn place(module: &mut Module, order: &[FunctionId], options: &Options) -> Re
                 memory
                     .note_access(module, (id, function), pointer, ty, instruction.span, options)
                     .map_err(|error| vec![error])?;
+                if matches!(instruction.op, Op::Store { .. } | Op::Atomic { .. }) {
+                    memory.note_write(module, (id, function), &instruction.op, pointer, ty);
+                }
             }
         }
     }
@@ -133,6 +139,7 @@ impl Memory {
                     space,
                     address: 0,
                     home,
+                    puns: Puns::default(),
                     is_accessed: false,
                     is_shared: false,
                     fallback: None,
@@ -192,6 +199,32 @@ impl Memory {
         Ok(())
     }
 
+    /// `op` is a store or an atomic operation on a `ty`.
+    fn note_write(
+        &mut self,
+        module: &Module,
+        (id, function): (FunctionId, &Function),
+        op: &Op,
+        pointer: ValueId,
+        ty: Type,
+    ) {
+        let trace = trace(module, function, pointer);
+        if !matches!(trace.space, Space::StorageBuffer | Space::Workgroup) {
+            return;
+        }
+        let node = Node::of(id, function, trace.origin);
+        for root in self.targets(&node, trace.space).to_vec() {
+            // Workgroup memory is physical on OpenCL, and has no entry.
+            let Some(variable_type) = self.variables.get(&root).map(|variable| variable.ty) else { continue };
+            let mode = self.mode(module, node, &trace, variable_type);
+            let puns = &mut self.variables[&root].puns;
+            match *op {
+                Op::Store { alignment, .. } => puns.note_store(module, variable_type, mode, ty, alignment.into()),
+                _ => puns.note_atomic(module, variable_type, mode, ty),
+            }
+        }
+    }
+
     fn ambiguous_pointer_error(&self, span: Span, space: Space, roots: &[Root], choice: Option<Span>) -> Error {
         let message = format!(
             "this '{}' pointer may point into {} variables, and which is known only at run time",
@@ -246,7 +279,10 @@ impl Memory {
         self.define_words(module)?;
         for variable in self.variables.values_mut().filter(|variable| variable.fallback.is_none()) {
             match variable.home {
-                Some((global, _)) => divide_into_rows(module, global),
+                Some((global, _)) => {
+                    divide_into_rows(module, global);
+                    variable.puns.provide_integers(module, global);
+                }
                 None if variable.is_shared => {
                     variable.home = Some((define_global(module, &variable.name, variable.ty, None, variable.span), 0));
                 }

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::trace;
-use crate::ir::{Function, FunctionId, Local, Module, Op, Space, Type, ValueId};
+use crate::gpu::Qualifier;
+use crate::ir::{Function, FunctionId, Global, Local, Module, Op, Space, Type, ValueId};
 use crate::passes::globals::{PRIVATE, define_global, prepend};
 use crate::passes::optimise::sweep;
 
@@ -63,14 +64,30 @@ fn read_only_source(module: &Module, function: &Function, value: ValueId) -> Opt
             let (pointer, offset) = read_only_source(module, function, whole)?;
             Some((pointer, offset + module.shape(function.type_of(whole)).part(index).1 as i64))
         }
-        Op::Load { pointer, .. } => {
+        Op::Load { pointer, alignment, is_volatile: false } => {
             let trace = trace(module, function, pointer);
-            let is_constant = matches!(*function.op(trace.origin), Op::Global(id) if module.globals[id].is_constant);
-            (is_constant || matches!(trace.space, Space::Input | Space::Uniform | Space::PushConstant))
-                .then_some((pointer, 0))
+            let is_fixed = match *function.op(trace.origin) {
+                _ if trace.space != Space::Constant && !function.reads_changing_memory(value) => true,
+                Op::Global(id) => never_changes(module, &module.globals[id]),
+                _ => false,
+            };
+            // The loads from a spill promise the alignment of their own types.
+            let is_misaligned = |part| module.is_atom_beyond(part, alignment.into());
+            let is_aligned = !module.has_part(function.type_of(value), &is_misaligned);
+            (is_fixed && is_aligned).then_some((pointer, 0))
         }
         _ => None,
     }
+}
+
+/// A buffer that is `const` still changes if another variable writes its binding, or if it is coherent.
+fn never_changes(module: &Module, global: &Global) -> bool {
+    if global.space != Space::StorageBuffer {
+        return global.is_constant;
+    }
+    let is_alias = |other: &&Global| other.space == global.space && other.binding() == global.binding();
+    let mut aliases = module.globals.as_slice().iter().filter(is_alias);
+    aliases.all(|alias| alias.is_constant && !alias.qualifiers.contains(Qualifier::Coherent))
 }
 
 fn copy_to_locals(function: &mut Function, spills: &[(ValueId, ValueId)]) {
@@ -80,7 +97,7 @@ fn copy_to_locals(function: &mut Function, spills: &[(ValueId, ValueId)]) {
         let [local, _] = *copies.entry(value).or_insert_with(|| {
             let pointer =
                 function.create(Op::Local(Box::new(Local { name: String::new(), ty, alignment: 16 })), PRIVATE, span);
-            [pointer, function.create(Op::Store { pointer, value, alignment: 1 }, Type::Void, span)]
+            [pointer, function.create(Op::store(pointer, value), Type::Void, span)]
         });
         function.instructions[spill].op = Op::Offset(local, 0);
     }

@@ -3,8 +3,8 @@
 use super::cursor::{Cursor, Mode, sum};
 use super::lower::Lowerer;
 use super::trace::{Term, Terms};
-use crate::ir::{AtomicOperator, AtomicOrder, BinaryOperator, Comparison, Op, Shape, Space, Type, ValueId, Values};
-use crate::passes::builder::{Piece, Rewrite, mask};
+use crate::ir::{BinaryOperator, Comparison, Op, Shape, Space, Type, ValueId, Values};
+use crate::passes::builder::{Piece, Rewrite};
 
 /// An array with more leaves than this is copied by a loop.
 const MAX_UNROLLED: u64 = 64;
@@ -37,12 +37,18 @@ impl Location {
 pub struct Transfer {
     pub ty: Type,
     pub alignment: u64,
+    pub is_volatile: bool,
     pub stored: Option<ValueId>,
 }
 
 impl Transfer {
+    /// One that promises and asks nothing.
+    pub fn plain(ty: Type, stored: Option<ValueId>) -> Self {
+        Self { ty, alignment: 1, is_volatile: false, stored }
+    }
+
     fn part(self, ty: Type, offset: u64, stored: Option<ValueId>) -> Self {
-        Self { ty, alignment: 1 << (self.alignment | offset).trailing_zeros(), stored }
+        Self { ty, alignment: 1 << (self.alignment | offset).trailing_zeros(), stored, ..self }
     }
 }
 
@@ -51,13 +57,7 @@ impl Lowerer<'_> {
     pub fn transfer(&mut self, location: &Location, transfer: Transfer) -> Option<ValueId> {
         let Transfer { ty, stored, .. } = transfer;
         let is_atom = matches!(self.module.shape(ty), Shape::Atom);
-        let Location::Logical(cursor) = location else {
-            if !ty.is_native() && !is_atom {
-                return self.transfer_parts(location, transfer);
-            }
-            let place = self.place(location, ty)?;
-            return self.access(place, transfer);
-        };
+        let Location::Logical(cursor) = location else { return self.transfer_physical(location, transfer) };
         let cursor = cursor.descend(self.builder(), ty);
         let is_indivisible = is_atom || ty.is_native();
         if cursor.is_at(ty) && (is_indivisible || !(cursor.space.is_buffer() || self.is_long_fill(stored))) {
@@ -67,6 +67,23 @@ impl Lowerer<'_> {
             self.transfer_units(Cursor { mode: Mode::Raw, ..cursor }, transfer)
         } else {
             self.transfer_parts(&Location::Logical(cursor), transfer)
+        }
+    }
+
+    /// Vulkan takes no address that is less aligned than the scalars at it, so those move in smaller pieces.
+    fn transfer_physical(&mut self, location: &Location, transfer: Transfer) -> Option<ValueId> {
+        let Transfer { ty, alignment, .. } = transfer;
+        let is_aligned = self.options.is_opencl() || alignment >= self.module.layout(ty).grain;
+        let is_atom = matches!(self.module.shape(ty), Shape::Atom);
+        if is_aligned && (is_atom || ty.is_native()) {
+            let place = self.place(location, ty)?;
+            self.access(place, transfer)
+        } else if is_atom {
+            self.split_atom(transfer, alignment, |this, offset, unit| {
+                this.transfer(&location.moved(offset, None), unit)
+            })
+        } else {
+            self.transfer_parts(location, transfer)
         }
     }
 
@@ -97,12 +114,13 @@ impl Lowerer<'_> {
         Some(builder.add(Op::Element { base, index, pointee: ty }, Type::Pointer(space, None)))
     }
 
-    fn access(&mut self, pointer: ValueId, transfer: Transfer) -> Option<ValueId> {
-        let alignment = transfer.alignment.min(16) as u32;
+    /// Loads or stores a place of the transfer's own type.
+    pub fn access(&mut self, pointer: ValueId, transfer: Transfer) -> Option<ValueId> {
+        let (alignment, is_volatile) = (transfer.alignment.min(16) as u32, transfer.is_volatile);
         let Some(value) = transfer.stored else {
-            return Some(self.builder().add(Op::Load { pointer, alignment }, transfer.ty));
+            return Some(self.builder().add(Op::Load { pointer, alignment, is_volatile }, transfer.ty));
         };
-        self.builder().add(Op::Store { pointer, value, alignment }, Type::Void);
+        self.builder().add(Op::Store { pointer, value, alignment, is_volatile }, Type::Void);
         None
     }
 
@@ -173,26 +191,39 @@ impl Lowerer<'_> {
         let steps = cursor.terms.iter().fold(cursor.offset as u64 | 8, |steps, term| steps | term.stride);
         let alignment = if cursor.terms.is_empty() { 1 } else { transfer.alignment }.max(1 << steps.trailing_zeros());
         let unit_size = size.min(alignment).min(self.module.layout(cursor.ty).grain);
-        let unit = Type::unsigned(8 * unit_size as u16);
-        let mut pieces = Vec::new();
-        for offset in (0..size as i64).step_by(unit_size as usize) {
-            let stored = transfer.stored.map(|value| self.builder().read(&[Piece { offset: 0, value }], offset, unit));
-            let loaded = self.transfer_unit(&Cursor { offset: cursor.offset + offset, ..cursor.clone() }, unit, stored);
-            pieces.extend(loaded.map(|value| Piece { offset, value }));
+        self.split_atom(transfer, unit_size, |this, offset, unit| {
+            this.transfer_unit(&Cursor { offset: cursor.offset + offset as i64, ..cursor.clone() }, unit)
+        })
+    }
+
+    /// Has `transfer_unit` move each unsigned integer of `unit_size` bytes that makes up an atom, given its offset.
+    fn split_atom(
+        &mut self,
+        transfer: Transfer,
+        unit_size: u64,
+        mut transfer_unit: impl FnMut(&mut Self, u64, Transfer) -> Option<ValueId>,
+    ) -> Option<ValueId> {
+        let (unit, mut pieces) = (Type::unsigned(8 * unit_size as u16), Vec::new());
+        for offset in (0..self.module.size_of(transfer.ty)).step_by(unit_size as usize) {
+            let stored =
+                transfer.stored.map(|value| self.builder().read(&[Piece { offset: 0, value }], offset as i64, unit));
+            let loaded = transfer_unit(self, offset, transfer.part(unit, offset, stored));
+            pieces.extend(loaded.map(|value| Piece { offset: offset as i64, value }));
         }
         transfer.stored.is_none().then(|| self.builder().read(&pieces, 0, transfer.ty))
     }
 
-    fn transfer_unit(&mut self, cursor: &Cursor, unit: Type, stored: Option<ValueId>) -> Option<ValueId> {
-        let mut cursor = Cursor { mode: Mode::Raw, ..cursor.descend(self.builder(), unit) };
+    /// Moves an unsigned integer that lies within one atom, or in padding.
+    pub fn transfer_unit(&mut self, cursor: &Cursor, unit: Transfer) -> Option<ValueId> {
+        let mut cursor = Cursor { mode: Mode::Raw, ..cursor.descend(self.builder(), unit.ty) };
         let parts: Vec<Cursor> = match self.module.shape(cursor.ty) {
-            Shape::Atom => return self.transfer_within_atom(&cursor, unit, stored),
+            Shape::Atom => return self.transfer_within_atom(&cursor, unit),
             // A constant offset that leads to no part is in padding.
             _ if cursor.terms.is_empty() => Vec::new(),
             Shape::Sequence { element, stride, .. } => {
                 cursor.enter_element(self.builder(), element, stride);
                 if self.module.size_of(element) == stride {
-                    return self.transfer_unit(&cursor, unit, stored);
+                    return self.transfer_unit(&cursor, unit);
                 }
                 vec![cursor]
             }
@@ -204,14 +235,14 @@ impl Lowerer<'_> {
                 })
                 .collect(),
         };
-        let zero = self.builder().bits(unit, 0);
+        let zero = self.builder().bits(unit.ty, 0);
         let result = self.builder().variable(zero);
         for part in parts {
             let (bytes, size) = (part.bytes(self.builder()), self.module.size_of(part.ty).min(i32::MAX as u64));
             let is_inside = self.builder().compare_with(Comparison::Less, bytes, size);
-            self.store_if(is_inside, result, |this| this.transfer_unit(&part, unit, stored));
+            self.store_if(is_inside, result, |this| this.transfer_unit(&part, unit));
         }
-        stored.is_none().then(|| self.builder().load(result, unit))
+        unit.stored.is_none().then(|| self.builder().load(result, unit.ty))
     }
 
     /// Emits code that runs only if `condition` holds, and stores what it yields in `result`.
@@ -226,43 +257,5 @@ impl Lowerer<'_> {
                 this.builder().store(result, value);
             }
         });
-    }
-
-    fn transfer_within_atom(&mut self, cursor: &Cursor, unit: Type, stored: Option<ValueId>) -> Option<ValueId> {
-        use BinaryOperator::{And, MultiplyWrap, Or, ShiftLeft, ShiftRight};
-        let builder = &mut self.rewriter.builder;
-        let (size, unit_size) = (self.module.size_of(cursor.ty), self.module.size_of(unit));
-        let pointer = cursor.place(builder);
-        if cursor.terms.is_empty() && !(0..size as i64).contains(&cursor.offset) {
-            return stored.is_none().then(|| builder.undefined(unit));
-        }
-        let bytes = if size == unit_size { builder.word(0) } else { cursor.bytes(builder) };
-        let shift = builder.binary_with(MultiplyWrap, bytes, 8);
-        let old = builder.load(pointer, cursor.ty);
-        let old = builder.encode(old);
-        let Some(stored) = stored else {
-            let shifted = builder.binary(ShiftRight, old, shift);
-            return Some(builder.convert(shifted, unit));
-        };
-        let storage = builder.type_of(old);
-        let field = builder.bits(storage, mask(8 * unit_size as u16));
-        let fresh = builder.convert(stored, storage);
-        let fresh = builder.binary(And, fresh, field);
-        let [field, fresh] = [field, fresh].map(|bits| builder.binary(ShiftLeft, bits, shift));
-        let others = builder.not(field);
-        if size > unit_size && cursor.ty == Type::U32 && matches!(cursor.space, Space::StorageBuffer | Space::Workgroup)
-        {
-            // Other invocations may be writing the other bytes of this word.
-            for (operator, operand) in [(AtomicOperator::And, others), (AtomicOperator::Or, fresh)] {
-                let operands = [operand].into_iter().collect();
-                builder.add(Op::Atomic { operator, order: AtomicOrder::Relaxed, pointer, operands }, storage);
-            }
-            return None;
-        }
-        let kept = builder.binary(And, old, others);
-        let bits = builder.binary(Or, kept, fresh);
-        let value = builder.decode(bits, cursor.ty);
-        builder.store(pointer, value);
-        None
     }
 }

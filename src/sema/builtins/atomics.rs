@@ -112,7 +112,8 @@ impl<'a> Body<'_, 'a> {
             );
         }
         let operands = operands.iter().map(|&operand| self.runtime(operand)).collect::<Outcome<Values>>()?;
-        let op = Op::Atomic { operator, order, pointer: self.runtime(pointer)?, operands };
+        let op =
+            Op::Atomic { operator, order, is_volatile: target.is_volatile, pointer: self.runtime(pointer)?, operands };
         self.compute(op, if operator == AtomicOperator::Store { Type::VOID } else { target.child })
     }
 

@@ -19,7 +19,7 @@ impl Body<'_, '_> {
             _ => {
                 let pointer = self.emit(Op::Spill(id), ir::Type::Pointer(ir::Space::Private, None))?;
                 let alignment = self.layout(operand.ty)?.alignment;
-                self.compute(Op::Load { pointer, alignment }, ty)
+                self.compute(Op::Load { pointer, alignment, is_volatile: false }, ty)
             }
         };
         Ok(relabelled?.at(operand.span))

@@ -66,6 +66,7 @@ impl Query<'_, '_> {
             initializer: None,
             decoration: None,
             qualifiers: Qualifiers::default(),
+            viewed: None,
             alignment: self.layout(ty)?.alignment.into(),
             span: self.here,
         })

@@ -147,7 +147,8 @@ impl Body<'_, '_> {
                 self.show(pointer.child)
             ));
         }
-        let op = Op::Load { pointer: self.runtime(operand)?, alignment: self.pointer_alignment(pointer)? };
+        let (alignment, is_volatile) = (self.pointer_alignment(pointer)?, pointer.is_volatile);
+        let op = Op::Load { pointer: self.runtime(operand)?, alignment, is_volatile };
         self.compute(op, pointer.child)
     }
 
@@ -232,8 +233,8 @@ impl Body<'_, '_> {
                 self.show(pointer.child)
             ));
         }
-        let alignment = self.pointer_alignment(pointer)?;
-        let op = Op::Store { pointer: self.runtime(target)?, value: self.runtime(value)?, alignment };
+        let (alignment, is_volatile) = (self.pointer_alignment(pointer)?, pointer.is_volatile);
+        let op = Op::Store { pointer: self.runtime(target)?, value: self.runtime(value)?, alignment, is_volatile };
         self.perform(op)
     }
 

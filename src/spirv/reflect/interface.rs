@@ -298,6 +298,9 @@ impl<'a> Reader<'a> {
 
     fn resource(&self, Global { id, class, mut pointee, mut variable }: Global) -> Option<Resource> {
         let binding = self.annotations.get((id, None), Decoration::Binding)?;
+        if variable.name == crate::spirv::VIEW_NAME {
+            return None;
+        }
         let mut count = Some(1_u32);
         while let TypeKind::Array { element, length, .. } = self.types.get(variable.ty).kind {
             count = count.zip(length).map(|(outer, inner)| outer.saturating_mul(inner));

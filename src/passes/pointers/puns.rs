@@ -1,0 +1,82 @@
+//! Makes room for the writes to shared memory that do not match the type of their variable.
+//!
+//! Other invocations may own the rest of an atom, so a store to part of one must be atomic, and SPIR-V has the atomic
+//! operations for that only on integers. An atomic operation through a cast likewise needs an integer of its size.
+//! So such a buffer gets *views*, which are arrays of integers at the same binding. Workgroup variables cannot alias,
+//! so such a variable becomes an array of words itself.
+
+use super::cursor::{Mode, is_unambiguous};
+use crate::ir::{Definition, Global, GlobalId, Module, Scalar, Space, Type};
+
+/// The sizes of the integers of views.
+const VIEW_SIZES: [u64; 3] = [1, 4, 8];
+
+/// What the writes to one variable may need. It is an upper bound, since lowering has yet to follow them.
+#[derive(Clone, Copy, Default)]
+pub struct Puns {
+    /// Whether a store may cover only part of an atom.
+    pub has_partial_store: bool,
+    /// Whether the variable's own type may not serve.
+    needs_integers: bool,
+    has_wide_atomic: bool,
+    views: [Option<GlobalId>; 3],
+}
+
+/// Whether every device can change part of an atom of this type atomically.
+pub fn is_word(ty: Type) -> bool {
+    matches!(ty, Type::Scalar(Scalar::Int { bits: 32, .. }))
+}
+
+/// Whether a `ty` that a cursor in this mode reaches is sure to be a part of just that type, outside unions.
+fn is_exact(module: &Module, variable: Type, mode: Mode, ty: Type) -> bool {
+    mode == Mode::Typed || (mode == Mode::Searched && is_unambiguous(module, variable, ty))
+}
+
+impl Puns {
+    pub fn note_store(&mut self, module: &Module, variable: Type, mode: Mode, ty: Type, alignment: u64) {
+        let (layout, is_exact) = (module.layout(variable), is_exact(module, variable, mode, ty));
+        if is_exact && !layout.has_union {
+            return;
+        }
+        let unit = module.layout(ty).grain.min(alignment).min(if is_exact { u64::MAX } else { layout.grain });
+        let may_hit = |test: &dyn Fn(Type) -> bool| {
+            let is_open = |part| !is_exact || matches!(module.definition(part), Some(Definition::Union { .. }));
+            let is_hit = |atom| module.is_atom_beyond(atom, unit) && test(atom);
+            module.has_part(variable, &|part| is_open(part) && module.has_part(part, &is_hit))
+        };
+        self.has_partial_store |= may_hit(&|_| true);
+        self.needs_integers |= may_hit(&|atom| !is_word(atom));
+    }
+
+    pub fn note_atomic(&mut self, module: &Module, variable: Type, mode: Mode, ty: Type) {
+        let is_exact = is_exact(module, variable, mode, ty) && !module.layout(variable).has_union;
+        self.needs_integers |= !is_exact || !ty.is_atomic();
+        self.has_wide_atomic |= module.size_of(ty) == 8;
+    }
+
+    /// Gives a variable the integers that it needs, once all its writes are noted.
+    pub fn provide_integers(&mut self, module: &mut Module, id: GlobalId) {
+        let Global { space, ty, .. } = module.globals[id];
+        match space {
+            _ if !self.needs_integers => {}
+            Space::StorageBuffer => self.views = VIEW_SIZES.map(|size| Some(define_view(module, id, size))),
+            _ => {
+                let size = if self.has_wide_atomic { 8 } else { 4 };
+                let length = module.size_of(ty).div_ceil(size) as u32;
+                module.globals[id].ty = module.define_array(Type::unsigned(8 * size as u16), length);
+                module.globals[id].initializer = None;
+                self.has_partial_store |= module.layout(ty).grain < size;
+            }
+        }
+    }
+
+    /// A buffer's view as integers of a size. Only those that the program uses reach the module.
+    pub fn view(&self, size: u64) -> Option<GlobalId> {
+        self.views[VIEW_SIZES.iter().position(|&other| other == size)?]
+    }
+}
+
+fn define_view(module: &mut Module, id: GlobalId, size: u64) -> GlobalId {
+    let ty = module.define_array(Type::unsigned(8 * size as u16), u32::MAX);
+    module.globals.push(Global { name: String::new(), ty, viewed: Some(id), ..module.globals[id].clone() })
+}
