@@ -22,8 +22,15 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
     /// The optimised intermediate form, if [`Options::keep_ir`] asks for it. Its format may change.
     pub ir: Option<String>,
-    /// The bindings of the buffers that are read-only only because the program never writes them.
-    pub(crate) unwritten: Vec<(u32, u32)>,
+    /// The storage buffers as the source declares them. The module says what is done with them.
+    pub(crate) buffers: Vec<DeclaredBuffer>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct DeclaredBuffer {
+    pub name: String,
+    pub binding: Option<(u32, u32)>,
+    pub is_constant: bool,
 }
 
 impl Compilation {
@@ -109,9 +116,7 @@ pub(crate) fn back_end(
     let templates = module.templates.clone();
     let program = passes::run(&mut module, &templates, &settings)?;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
-    let read_only = program.sharing.variables.iter().filter(|(_, traits)| traits.is_read_only);
-    let unwritten = read_only.map(|(&id, _)| &module.globals[id]).filter(|global| !global.is_constant);
-    compilation.unwritten = unwritten.filter_map(ir::Global::binding).collect();
+    compilation.buffers = declared_buffers(&module);
     compilation.module = Some(codegen::generate(module, &program, sources, &settings)?);
     if options.explain {
         compilation.diagnostics.extend(
@@ -119,6 +124,17 @@ pub(crate) fn back_end(
         );
     }
     Ok(())
+}
+
+fn declared_buffers(module: &ir::Module) -> Vec<DeclaredBuffer> {
+    let buffers = module.globals.as_slice().iter().filter(|global| global.space == ir::Space::StorageBuffer);
+    buffers
+        .map(|global| DeclaredBuffer {
+            name: global.name.clone(),
+            binding: global.binding(),
+            is_constant: global.is_constant,
+        })
+        .collect()
 }
 
 fn is_small(module: &ir::Module) -> bool {

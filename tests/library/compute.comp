@@ -17,6 +17,11 @@ void main() {
     uvec4 bits = subgroupBallot(invocation % 3u != 0u);
     words[gl_LocalInvocationIndex] = word;
     subgroupBarrier();
+    memoryBarrier();
+    groupMemoryBarrier();
+    memoryBarrierBuffer();
+    memoryBarrierShared();
+    memoryBarrierImage();
     barrier();
     debugPrintfEXT("%u", invocation);
     CASES

@@ -23,6 +23,11 @@ export fn main() callconv(gpu.compute(1, 1, 1)) void {
     const bits = subgroup.ballot(invocation % 3 != 0);
     shared[gpu.local_invocation_index] = word;
     subgroup.barrier();
+    gpu.memoryBarrier();
+    gpu.groupMemoryBarrier();
+    gpu.memoryBarrierBuffer();
+    gpu.memoryBarrierShared();
+    gpu.memoryBarrierImage();
     gpu.barrier();
     gpu.printf("%u: \"%v2f\" is 100%% \\ $x %d\n", .{ invocation, v, 1 });
     @import("record.zig").record(results, invocation, .{

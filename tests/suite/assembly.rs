@@ -121,13 +121,14 @@ fn what_belongs_to_another_stage_is_an_error() {
 fn scopes_and_semantics_follow_vulkans_rules() {
     for (scope, semantics, message) in [
         (0, 0x48, "on Vulkan, the widest scope is the device"),
-        (5, 0x48, "the target has no such scope"),
+        (5, 0x48, "this scope needs '+vulkan_memory_model'"),
+        (6, 0x48, "the target has no such scope"),
         (4, 0x48, "on Vulkan, an order needs a scope of more than one invocation"),
         (1, 0x46, "memory semantics have at most one order; use 'acquire_release' for both"),
         (1, 0x50, "Vulkan's strongest order is 'acquire_release'"),
         (1, 0x40, "on Vulkan, this needs an order, such as 'acquire_release'"),
         (1, 0x08, "on Vulkan, an order needs 'uniform_memory', 'workgroup_memory' or 'image_memory' to apply to"),
-        (1, 0x2048, "these memory semantics need Vulkan's own memory model"),
+        (1, 0x2048, "these memory semantics need Vulkan's own memory model; add '+vulkan_memory_model' to '-mcpu'"),
     ] {
         let constants = format!("%scope = OpConstant %uint {scope}  %order = OpConstant %uint {semantics}");
         assert_refused(&format!("{constants}  OpMemoryBarrier %scope %order"), message);

@@ -112,7 +112,8 @@ fn assert_close(name: &str, actual: &[f32], expected: &[f32], tolerance: f32) {
 /// The instructions that stand for built-in functions, each with its literal operands.
 fn built_in_instructions(module: &Module) -> BTreeSet<String> {
     const FAMILIES: &str = "OpExtInst OpImage OpSampledImage OpGroup OpDPd OpFwidth OpMatrix OpVectorTimesMatrix \
-        OpTranspose OpOuterProduct OpDot OpFMod OpIsNan OpIsInf OpKill OpDemote OpControlBarrier OpSpecConstant";
+        OpTranspose OpOuterProduct OpDot OpFMod OpIsNan OpIsInf OpKill OpDemote OpControlBarrier \
+        OpMemoryBarrier OpSpecConstant";
     let words =
         |line: &str| line.split_whitespace().filter(|word| !word.starts_with(['%', '='])).collect::<Vec<_>>().join(" ");
     // These only repeat the signedness of an image's type.

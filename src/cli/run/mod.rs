@@ -34,10 +34,7 @@ pub fn run(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
     let module = compilation.module.expect("a module, as there are no errors");
     let module = pipeline::select(module, &entry_points).map_err(Failure::input)?;
     let mut reflection = module.reflect();
-    // What is shown follows the declarations, and not what the optimiser has left of the stores.
-    for resource in &mut reflection.resources {
-        resource.is_read_only &= !compilation.unwritten.contains(&(resource.set, resource.binding));
-    }
+    variables::follow_declarations(&mut reflection, &compilation.buffers);
     let pipeline = Pipeline::new(&module, &reflection).map_err(Failure::input)?;
     let mut variables = variables::collect(&reflection).map_err(Failure::input)?;
     let size = assign(&mut variables, &assignments, size, files).map_err(Failure::input)?;

@@ -8,6 +8,7 @@ use super::data_file::{self, has_extension};
 use super::picture;
 use super::values::{Layout, natural_extent};
 use crate::device::{Filter, Image, Inputs, Resource, TexelFormat};
+use crate::driver::DeclaredBuffer;
 use crate::source::SourceProvider;
 use crate::spirv::reflect::{self, DescriptorType, Reflection, TypeIndex, TypeKind};
 use crate::spirv::{ExecutionModel, StorageClass};
@@ -74,6 +75,20 @@ fn zeroed(reflection: &Reflection, ty: TypeIndex) -> Contents {
     let layout = Layout::of(reflection, ty);
     let bytes = vec![0; layout.size()];
     Contents::Data(layout, bytes)
+}
+
+/// Makes just those buffers read-only that the source declares so. What `run` shows should not depend on which stores
+/// the optimiser has left.
+pub fn follow_declarations(reflection: &mut Reflection, buffers: &[DeclaredBuffer]) {
+    for resource in &mut reflection.resources {
+        // A stripped module has no names.
+        let (name, binding) = (&resource.variable.name, Some((resource.set, resource.binding)));
+        let is_it = |buffer: &&DeclaredBuffer| buffer.binding == binding && (name.is_empty() || buffer.name == *name);
+        let is_constant = buffers.iter().filter(is_it).map(|buffer| buffer.is_constant).min();
+        if resource.descriptor_type == DescriptorType::StorageBuffer {
+            resource.is_read_only = is_constant.unwrap_or(resource.is_read_only);
+        }
+    }
 }
 
 fn descriptor(reflection: &Reflection, resource: &reflect::Resource) -> Result<Variable, String> {

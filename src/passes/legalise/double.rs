@@ -122,8 +122,9 @@ impl Legaliser<'_> {
     fn sine(&mut self, x: ValueId, quarters: u64) -> ValueId {
         let (multiple, rest) = self.reduce_range(x, FRAC_2_PI, &HALF_PI_TERMS);
         // Converting a NaN, or a number out of range, would be undefined.
-        let multiple = self.with(Maximum, multiple, i32::MIN.into());
-        let multiple = self.with(Minimum, multiple, i32::MAX.into());
+        let (size, zero) = (self.unary(UnaryOperator::Abs, multiple), self.float(x, 0.0));
+        let fits = self.compare_with(LessEqual, size, f64::from(i32::MAX).to_bits());
+        let multiple = self.select(fits, multiple, zero);
         let quadrant = self.convert(multiple, I32);
         let quadrant = self.binary_with(AddWrap, quadrant, quarters);
         let square = self.binary(Multiply, rest, rest);
