@@ -82,10 +82,10 @@ impl Fragment<'_> {
     }
 
     /// A device address has no variable to decorate. So if such memory is coherent, each access goes to the only
-    /// member of this block.
+    /// member of this block. A kernel's memory always is, and it has no blocks.
     pub fn coherent_block(&mut self, member: u32) -> Option<u32> {
         let flags = self.coherence_decorations(self.context.program.sharing.physical);
-        if flags.is_empty() {
+        if flags.is_empty() || self.is_opencl() {
             return None;
         }
         let mut annotations = vec![annotation(Decoration::Block, &[]), member_annotation(0, Decoration::Offset, &[0])];

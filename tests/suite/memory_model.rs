@@ -103,6 +103,15 @@ fn a_kernel_orders_global_and_local_memory_together() {
 }
 
 #[test]
+fn a_kernel_needs_no_block_to_publish_through_a_chosen_pointer() {
+    let kernel = "export fn main(one: *addrspace(.global) u32, other: *addrspace(.global) u32) callconv(.kernel) void {
+            const flag = if (one.* == 0) one else other;
+            @atomicStore(u32, flag, 1, .release);
+        }";
+    Listing::of(kernel, &options("main.zig", Api::OpenCl)).assert_counts(&[("Block", 0), ("OpConvertUToPtr", 1)]);
+}
+
+#[test]
 fn a_sequentially_consistent_load_waits_for_earlier_stores() {
     let body = "@atomicStore(u32, &first[0], 1, .seq_cst); first[2] = @atomicLoad(u32, &first[1], .seq_cst);";
     compute("", body).assert_counts(&[("OpMemoryBarrier", 1)]);
