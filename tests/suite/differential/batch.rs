@@ -1,40 +1,48 @@
 //! Several programs in one Zig file, since starting a compiler or a driver costs more than a program does.
 
 use super::draft::Draft;
+use crate::support::{Random, to_words};
 
-/// What each program is evaluated on, an invocation for each.
-pub const INPUTS: [u32; 16] = [
-    0,
-    1,
-    2,
-    7,
-    0x2d,
-    0xff,
-    0x8000,
-    0x7fff_ffff,
-    0x8000_0000,
-    0xffff_ffff,
-    0x1234_5678,
-    0x9e37_79b1,
-    0xdead_beef,
-    0x5bd1_e996,
-    0xc2b2_ae3b,
-    0x27d4_eb2c,
-];
+/// The invocations of a workgroup.
+pub const LANES: usize = 16;
+/// The workgroups that run each program.
+pub const GROUPS: usize = 2;
+pub const INVOCATIONS: usize = LANES * GROUPS;
 
-/// What one program gives for [`INPUTS`].
-pub type Results = [u32; INPUTS.len()];
+/// How many parts of a program may use shared memory, with a barrier after each.
+pub const PHASES: usize = 3;
+/// How many buffers a program may have.
+pub const BUFFERS: usize = 2;
+/// Of workgroup variables and buffers alike, there are this many bytes for each invocation.
+pub const BYTES_PER_INVOCATION: usize = 8;
+pub const BUFFER_WORDS: usize = INVOCATIONS * BYTES_PER_INVOCATION / 4;
 
-/// A file that declares `programs`, a tuple of containers, and `inputs`.
-pub fn source(drafts: &[Draft]) -> String {
-    let programs: String = drafts.iter().map(|draft| format!("struct {{\n{}}},\n", draft.render())).collect();
-    let inputs = INPUTS.map(|input| input.to_string()).join(", ");
-    format!(
-        "pub const programs = .{{\n{programs}}};\n\npub const inputs = [_]u32{{ {inputs} }};\n\n{}",
-        include_str!("prelude.zig")
-    )
+/// All the memory of one program that the host sees: a word for each invocation, and then its buffers.
+pub type Results = [u32; INVOCATIONS + BUFFERS * BUFFER_WORDS];
+
+/// That memory before the program runs. An invocation's word is its input.
+pub fn initial() -> Results {
+    let edges = [0, 1, 2, 7, 0x2d, 0xff, 0x8000, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff];
+    let mut random = Random(0);
+    std::array::from_fn(|index| edges.get(index).copied().unwrap_or_else(|| random.word()))
+}
+
+/// A file that declares `programs`, a tuple of containers. `platform` says where their shared memory is, and runs them.
+pub fn source(drafts: &[Draft], platform: &str) -> String {
+    let program =
+        |(position, draft): (_, &Draft)| format!("struct {{\nconst position = {position};\n{}}},\n", draft.render());
+    let programs: String = drafts.iter().enumerate().map(program).collect();
+    let sizes = [
+        ("lanes", LANES),
+        ("groups", GROUPS),
+        ("phases", PHASES),
+        ("buffers", BUFFERS),
+        ("buffer_words", BUFFER_WORDS),
+    ];
+    let sizes = sizes.map(|(name, size)| format!("const {name} = {size};\n")).concat();
+    format!("const programs = .{{\n{programs}}};\n\n{sizes}\n{}\n{platform}", include_str!("prelude.zig"))
 }
 
 pub fn results(bytes: &[u8]) -> Vec<Results> {
-    crate::support::to_words(bytes).as_chunks().0.to_vec()
+    to_words(bytes).as_chunks().0.to_vec()
 }

@@ -6,6 +6,7 @@ mod generate;
 mod native;
 mod shrink;
 mod subject;
+mod worker;
 
 use std::ops::Range;
 use std::path::Path;
@@ -30,7 +31,7 @@ fn random_programs_agree_with_native_zig() {
     if !cfg!(target_os = "linux") {
         return skip("the native side of the differential tester needs Linux");
     }
-    if subject::serve().is_some() || tool("zig").is_none() || tool("spirv-val").is_none() {
+    if worker::serve().is_some() || tool("zig").is_none() || tool("spirv-val").is_none() {
         return;
     }
     let (seeds, configurations) = (seeds(QUICK_SEEDS).collect::<Vec<_>>(), configurations());

@@ -16,8 +16,9 @@ pub enum Backend {
 /// An error is what Zig said, or how the executable ended.
 pub fn evaluate(drafts: &[Draft], backend: Backend) -> Result<Vec<Results>, String> {
     let scratch = Scratch::new();
-    scratch.write("batch.zig", batch::source(drafts));
-    scratch.write("native.zig", include_str!("native.zig"));
+    let initial = batch::initial().map(|word| word.to_string()).join(", ");
+    let platform = format!("{}\nconst initial = [_]u32{{ {initial} }};\n", include_str!("native.zig"));
+    scratch.write("native.zig", batch::source(drafts, &platform));
     let mut zig = Command::new("zig");
     zig.args(["build-exe", "native.zig", "-ODebug", "-fstrip", "-fsingle-threaded", "-j1", "--cache-dir", "cache"]);
     if matches!(backend, Backend::Llvm) {

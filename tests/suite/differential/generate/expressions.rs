@@ -35,6 +35,7 @@ impl Generator {
         self.place(ty, Access::Read, depth).unwrap_or_else(|| match ty {
             Type::Bool => format!("({} & {} == 0)", self.word(0), 1 << self.random.below(4)),
             Type::Integer(integer) => numbers::spread(&self.word(0), *integer),
+            Type::Float(bits) => format!("({})", self.fraction(*bits, 0)),
             _ => self.operation(ty, 0).map_or_else(|| self.constant(ty, true), |text| format!("@as({ty}, {text})")),
         })
     }
@@ -56,6 +57,12 @@ impl Generator {
         Some(match ty {
             Type::Bool => self.test(depth),
             Type::Integer(integer) => self.integer_operation(*integer, depth),
+            Type::Float(bits) => self.float_operation(*bits, depth),
+            Type::Enum(.., count) => {
+                let fields: Vec<_> = (0..*count).map(|index| format!(".f{index}")).collect();
+                let field = format!("([_]{ty}{{ {} }})[{} % {count}]", fields.join(", "), self.word(depth));
+                if self.one_in(3) { format!("@fromBackingInt(@backingInt({field}))") } else { field }
+            }
             Type::Vector(length, lane) if depth > 0 || self.one_in(2) => self.vector_operation(*length, *lane, depth),
             Type::Container(Container::Packed, ..) if self.one_in(2) => {
                 format!("@bitCast({})", self.integer(Integer { signed: false, bits: ty.packed_bits() }, depth))
@@ -79,10 +86,10 @@ impl Generator {
                 let [left, right] = operands(&ty);
                 format!("@reduce(.{}, {left} {operator} {right})", self.pick(&["And", "Or", "Xor"]))
             }
-            Type::Pointer(_) | Type::Container(Container::Packed, ..) => operands(&ty).join(" == "),
+            Type::Enum(..) | Type::Pointer(_) | Type::Container(Container::Packed, ..) => operands(&ty).join(" == "),
             Type::Optional(_) => format!("{} == null", self.expression(&ty, depth)),
             Type::Container(Container::Union, ..) => format!("{} == .f1", self.expression(&ty, depth)),
-            Type::Integer(_) => operands(&ty).join(&format!(" {operator} ")),
+            Type::Integer(_) | Type::Float(_) => operands(&ty).join(&format!(" {operator} ")),
             _ => {
                 let [left, right] = [(); 2].map(|()| self.any_integer());
                 format!("{} {operator} {}", self.integer(left, depth), self.integer(right, depth))

@@ -4,18 +4,23 @@
 //! - Divisors, shift counts and indices are forced into range.
 //! - Every loop has a small bound, and a function calls only those before it.
 //! - A variable points only into those declared before it, which outlive it.
+//! - No float is subnormal, as [`floats`] explains, and no invocations race, as [`sharing`] does.
 
 mod expressions;
+mod floats;
+mod layouts;
 mod numbers;
 mod places;
+mod sharing;
 mod statements;
 mod types;
 
 use super::draft::{Draft, part};
 use crate::support::Random;
+use sharing::Shared;
 use types::{Integer, Type, WORD};
 
-/// The declarations of a container with `pub fn eval(x: u32) u32`. Its other public declarations are its variables.
+/// The declarations of a container with the functions that the prelude's `step` calls. Its private variables come first.
 pub fn program(seed: u64) -> Draft {
     let mut generator = Generator::new(seed);
     for _ in 0..1 + generator.random.below(3) {
@@ -23,14 +28,24 @@ pub fn program(seed: u64) -> Draft {
         generator.integers.push(integer);
         generator.types.push(Type::Integer(integer));
     }
+    if generator.one_in(3) {
+        let bits = generator.pick(&[32, 32, 64]);
+        generator.types.extend([Type::Float(bits), Type::Float(bits)]);
+    }
     for _ in 0..generator.random.below(6) {
         let ty = generator.invent_type();
         generator.types.push(ty);
     }
-    for _ in 0..generator.random.below(3) {
-        generator.helper();
+    // A program that shares memory has less private code, and so costs no more than the others.
+    if generator.one_in(3) {
+        generator.entry(2);
+        generator.phases();
+    } else {
+        for _ in 0..generator.random.below(3) {
+            generator.helper();
+        }
+        generator.entry(12);
     }
-    generator.entry();
     Draft(generator.declarations)
 }
 
@@ -43,6 +58,8 @@ struct Generator {
     functions: Vec<Function>,
     /// Those in scope, oldest first.
     variables: Vec<Variable>,
+    /// Empty before the phases.
+    shared: Vec<Shared>,
     /// The jumps that are allowed here, such as `continue :l3`.
     exits: Vec<Exit>,
     /// How many more statements the function may have.
@@ -81,13 +98,12 @@ impl Generator {
         Self {
             random: Random(seed.wrapping_mul(0xd134_2543_de82_ef95)),
             names: 0,
-            declarations: "pub var trace: u32 = 0;\n\
-                fn note(value: anytype) void { trace = (trace ^ trace >> 15) *% 0x2c1b3c6d +% digest(value); }\n"
-                .into(),
+            declarations: String::new(),
             integers: vec![WORD],
             types: vec![Type::Bool, Type::Integer(WORD)],
             functions: Vec::new(),
             variables: Vec::new(),
+            shared: Vec::new(),
             exits: Vec::new(),
             budget: 0,
         }
@@ -150,22 +166,27 @@ impl Generator {
             this.exits.push(Exit { jump: "return".into(), operand: Some(result.clone()) });
             this.budget = 4;
             let (body, value) = (this.statements(3), this.expression(&result, 2));
-            format!("fn {name}({}) {result} {{\n{uses}{body}return {value};\n}}\n", list.join(", "))
+            format!("fn {name}({}) {result} {{\n{}{uses}{body}return {value};\n}}\n", list.join(", "), this.opening())
         });
         self.declare(&text);
         self.functions.push(Function { name, parameters, result });
     }
 
-    fn entry(&mut self) {
+    /// What the body of a function starts with.
+    fn opening(&self) -> &'static str {
+        if self.types.iter().any(|ty| matches!(ty, Type::Float(_))) { "@setFloatMode(.strict);\n" } else { "" }
+    }
+
+    fn entry(&mut self, budget: usize) {
         let globals: String =
             self.variables.iter().map(|global| part("", &format!("note({});\n", global.name))).collect();
         self.variables.push(Variable { name: "x".into(), ty: Type::Integer(WORD), kind: Storage::Constant });
         self.exits.push(Exit { jump: "return".into(), operand: None });
-        self.budget = 12;
+        self.budget = budget;
         let locals: String = (0..2).map(|_| part("", &self.declaration())).collect();
         let body = self.statements(6);
-        self.declarations += &format!("fn run(x: u32) void {{\n_ = &x;\n{locals}{body}}}\n");
-        self.declarations += &format!("pub fn eval(x: u32) u32 {{\nrun(x);\n{globals}return trace;\n}}\n");
+        self.declarations += &format!("fn run(x: u32) void {{\n{}_ = &x;\n{locals}{body}}}\n", self.opening());
+        self.declarations += &format!("pub fn eval(x: u32) void {{\nrun(x);\n{globals}}}\n");
     }
 
     /// A type whose values may outlive any variable.

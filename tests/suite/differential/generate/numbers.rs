@@ -139,6 +139,8 @@ impl Generator {
         let (text, from) = match &ty {
             Type::Bool => (format!("@intFromBool({value})"), Integer { signed: false, bits: 1 }),
             Type::Integer(from) => (value, *from),
+            Type::Float(_) => self.guarded_conversion(&value, depth),
+            Type::Enum(_, backing, _) => (format!("@backingInt({value})"), *backing),
             Type::Vector(_, lane) => {
                 (format!("@reduce(.{}, {value})", self.pick(&["Add", "Mul", "Min", "Max", "And", "Or", "Xor"])), *lane)
             }

@@ -18,7 +18,7 @@ fn members(ty: &Type, mutable: bool, access: Access) -> Vec<(Type, bool)> {
         Type::Vector(..) | Type::Container(Container::Packed, ..) if access == Access::Address => Vec::new(),
         Type::Vector(_, lane) => vec![(Type::Integer(*lane), mutable)],
         Type::Array(_, item) => vec![((**item).clone(), mutable)],
-        Type::Container(Container::Struct | Container::Packed, _, fields) => {
+        Type::Container(Container::Struct | Container::Packed | Container::Overlay, _, fields) => {
             fields.iter().map(|field| (field.clone(), mutable)).collect()
         }
         Type::Pointer(target) | Type::Slice(target) => vec![((**target).clone(), true)],

@@ -24,6 +24,9 @@ impl Generator {
     }
 
     fn statement(&mut self) -> Option<String> {
+        if !self.shared.is_empty() && self.budget < 2 {
+            return self.shared_use();
+        }
         Some(match self.random.below(26) {
             0..=2 => self.declaration(),
             3..=7 => self.assignment()?,
@@ -90,11 +93,26 @@ impl Generator {
         }
         let position = self.variables.iter().position(|variable| variable.name == root.name)?;
         let younger = if ty.has_pointers() { self.variables.split_off(position + 1) } else { Vec::new() };
-        let value = self.expression(&ty, DEPTH);
+        let value = self.right_side(&ty);
         self.variables.extend(younger);
-        // An initialiser writes straight to its destination, which it may also read.
-        let copy = self.name("v");
-        Some(format!("{{\nconst {copy} = {value};\n{target} = {copy};\n}}\n"))
+        Some(format!("{target} = {value};\n"))
+    }
+
+    /// A bare literal is stored item by item, and its items may read the target.
+    fn right_side(&mut self, ty: &Type) -> String {
+        let has_items = matches!(
+            ty,
+            Type::Vector(..) | Type::Array(..) | Type::Container(Container::Struct | Container::Packed, ..)
+        );
+        if !has_items || self.one_in(2) {
+            return self.expression(ty, DEPTH);
+        }
+        let literal = self.construct(ty, true, |this, member| this.expression(member, 1));
+        if self.one_in(2) {
+            literal
+        } else {
+            format!("if ({}) {literal} else {}", self.condition(1), self.expression(ty, 1))
+        }
     }
 
     fn indirect_store(&mut self) -> Option<String> {
@@ -202,6 +220,10 @@ impl Generator {
     }
 
     fn switch(&mut self) -> String {
+        if let Some(ty) = self.types.iter().find(|ty| matches!(ty, Type::Enum(..))).cloned() {
+            let (operand, first) = (self.expression(&ty, DEPTH), self.block());
+            return format!("switch ({operand}) {{\n.f1 => {first},\nelse => {},\n}}\n", self.block());
+        }
         let integer = Some(self.any_integer()).filter(|integer| integer.bits > 4).unwrap_or(WORD);
         let operand = self.integer(integer, DEPTH);
         let (mask, items) =

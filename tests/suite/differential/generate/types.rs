@@ -17,6 +17,10 @@ pub const WORD: Integer = Integer { signed: false, bits: 32 };
 pub enum Type {
     Bool,
     Integer(Integer),
+    /// Of 32 or 64 bits.
+    Float(usize),
+    /// With its backing type, and the number of its fields, which are named as a container's.
+    Enum(String, Integer, usize),
     Vector(usize, Integer),
     Array(usize, Box<Type>),
     /// Its fields are named `f0`, `f1` and so on.
@@ -32,6 +36,8 @@ pub enum Container {
     Struct,
     Packed,
     Union,
+    /// An extern union of integers and their arrays. All its fields have one size, so any can be read.
+    Overlay,
 }
 
 impl fmt::Display for Integer {
@@ -45,9 +51,10 @@ impl fmt::Display for Type {
         match self {
             Self::Bool => write!(formatter, "bool"),
             Self::Integer(integer) => write!(formatter, "{integer}"),
+            Self::Float(bits) => write!(formatter, "f{bits}"),
             Self::Vector(length, lane) => write!(formatter, "@Vector({length}, {lane})"),
             Self::Array(length, item) => write!(formatter, "[{length}]{item}"),
-            Self::Container(_, name, _) => write!(formatter, "{name}"),
+            Self::Enum(name, ..) | Self::Container(_, name, _) => write!(formatter, "{name}"),
             Self::Optional(payload) => write!(formatter, "?{payload}"),
             Self::Fallible(payload) => write!(formatter, "Failure!{payload}"),
             Self::Pointer(pointee) => write!(formatter, "*{pointee}"),
@@ -59,7 +66,7 @@ impl fmt::Display for Type {
 impl Type {
     pub fn has_pointers(&self) -> bool {
         match self {
-            Self::Bool | Self::Integer(_) | Self::Vector(..) => false,
+            Self::Bool | Self::Integer(_) | Self::Float(_) | Self::Enum(..) | Self::Vector(..) => false,
             Self::Array(_, inner) | Self::Optional(inner) | Self::Fallible(inner) => inner.has_pointers(),
             Self::Container(_, _, fields) => fields.iter().any(Self::has_pointers),
             Self::Pointer(_) | Self::Slice(_) => true,
@@ -92,7 +99,7 @@ impl Generator {
     pub fn invent_type(&mut self) -> Type {
         let inner = Box::new(self.any_type());
         let is_fallible = matches!(*inner, Type::Fallible(_));
-        match self.random.below(13) {
+        match self.random.below(16) {
             0 | 1 => Type::Vector(self.pick(&[2, 3, 4, 4, 5]), self.any_integer()),
             2 | 3 => self.invent_container(Container::Struct),
             4 => self.invent_container(Container::Packed),
@@ -110,6 +117,8 @@ impl Generator {
                 self.types.push(row);
                 Type::Slice(inner)
             }
+            12 | 13 => self.invent_enum(),
+            14 => self.invent_overlay(),
             _ => Type::Array(1 + self.random.below(4), inner),
         }
     }
@@ -121,10 +130,39 @@ impl Generator {
             ty => ty,
         };
         let fields: Vec<Type> = (0..2 + self.random.below(2)).map(|_| field(self)).collect();
+        self.declare_container(kind, fields)
+    }
+
+    fn invent_overlay(&mut self) -> Type {
+        let size = self.pick(&[4, 8, 8, 16]);
+        let field = |this: &mut Self| {
+            let bytes = this.pick(&[1, 2, 4, 8]).min(size);
+            let item = Type::Integer(Integer { signed: this.one_in(3), bits: 8 * bytes });
+            this.types.push(item.clone());
+            if bytes == size { item } else { Type::Array(size / bytes, Box::new(item)) }
+        };
+        let fields = vec![field(self), field(self)];
+        self.declare_container(Container::Overlay, fields)
+    }
+
+    /// Its values are spread over the backing type, with gaps where there is room.
+    fn invent_enum(&mut self) -> Type {
+        let backing =
+            Some(self.any_integer()).filter(|integer| integer.bits > 3).unwrap_or(Integer { signed: false, bits: 3 });
+        let (name, count, shift) = (self.name("T"), 2 + self.random.below(3), self.pick(&[0, backing.bits - 3]));
+        let first = if backing.signed { -2 } else { self.random.below(4) as isize };
+        let fields: Vec<_> =
+            (0..count).map(|index| format!("f{index} = {} << {shift}", first + index as isize)).collect();
+        self.declare(&format!("const {name} = enum({backing}) {{ {} }};\n", fields.join(", ")));
+        Type::Enum(name, backing, count)
+    }
+
+    fn declare_container(&mut self, kind: Container, fields: Vec<Type>) -> Type {
         let keyword = match kind {
             Container::Struct => "struct",
             Container::Packed => "packed struct",
             Container::Union => "union(enum)",
+            Container::Overlay => "extern union",
         };
         let name = self.name("T");
         let list: Vec<String> = fields.iter().enumerate().map(|(index, ty)| format!("f{index}: {ty}")).collect();
@@ -146,6 +184,9 @@ impl Generator {
             Type::Bool => (varied && self.one_in(2)).to_string(),
             Type::Integer(integer) if varied => return self.number(*integer),
             Type::Integer(_) => "1".into(),
+            Type::Float(bits) if varied => return self.float_constant(*bits),
+            Type::Float(_) => "1".into(),
+            Type::Enum(.., count) => format!(".f{}", if varied { self.random.below(*count) } else { 0 }),
             Type::Pointer(pointee) => format!("&{}", self.global_holding(pointee)),
             Type::Slice(item) => format!("@as(*[1]{item}, &{})", self.global_holding(item)),
             Type::Optional(_) if !varied => "null".into(),
@@ -160,7 +201,7 @@ impl Generator {
         let members: Vec<String> = match ty {
             Type::Vector(length, lane) => (0..*length).map(|_| member(self, &Type::Integer(*lane))).collect(),
             Type::Array(length, item) => (0..*length).map(|_| member(self, item)).collect(),
-            Type::Container(Container::Union, _, fields) => {
+            Type::Container(Container::Union | Container::Overlay, _, fields) => {
                 let index = if varied { self.random.below(fields.len()) } else { 0 };
                 vec![format!(".f{index} = {}", member(self, &fields[index]))]
             }
