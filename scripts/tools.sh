@@ -25,15 +25,23 @@ if command -v micromamba >/dev/null; then
     conda_install vulkan bin/spirv-val spirv-tools glslang mesalib >&2
     conda_install opencl lib/libOpenCL.so 'pocl-cpu>=7' ocl-icd >&2
     conda_install loader lib/libvulkan.so.1 libvulkan-loader >&2
+    conda_install validation lib/libVkLayer_khronos_validation.so vulkan-validation-layers >&2
+    # The package's manifest leaves its library to the system's search path.
+    mkdir -p "$tools/layers"
+    sed "s|\"libVkLayer|\"$tools/validation/lib/libVkLayer|" \
+        "$tools/validation/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json" >"$tools/layers/new.$$"
+    mv "$tools/layers/new.$$" "$tools/layers/validation.json"
     conda_install editor bin/nvim nvim >&2
-    if command -v apt-get >/dev/null; then apt_install spirv-cross make >&2; fi
+    if command -v apt-get >/dev/null; then apt_install spirv-cross make mesa-vulkan-drivers >&2; fi
     printf 'export %s=%q\n' \
         VK_DRIVER_FILES "$tools/vulkan/share/vulkan/icd.d/lvp_icd.$(uname -m).json" \
         ZSPV_VULKAN_LIBRARY "$tools/loader/lib/libvulkan.so.1" \
+        VK_LAYER_PATH "$tools/layers" \
         OCL_ICD_VENDORS "$tools/opencl/etc/OpenCL/vendors" \
         OPENCL_LIBRARY "$tools/opencl/lib/libOpenCL.so"
 else
-    apt_install make spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers python3-pip >&2
+    apt_install make spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers \
+        vulkan-validationlayers python3-pip >&2
 fi
 [[ -x $tools/ziglang/zig ]] || python3 -m pip install -q --target "$tools" ziglang==0.17.1 >&2
 # The tests make do with a naga that is quick to build. A benchmark must race the optimised one.

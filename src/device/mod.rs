@@ -3,6 +3,9 @@
 //! The inputs are checked against the modules and the device's limits, but a driver trusts the code: give it only
 //! modules that are valid for the device, that agree with each other, and that stay within their buffers.
 //!
+//! With `ZSPV_VALIDATE=1`, Vulkan runs under the Khronos validation layer, on a device that enables only what
+//! reflection lists for the modules in hand. An objection is then an error.
+//!
 //! Keep to one API in a process, because two drivers that bring different versions of LLVM, as lavapipe and PoCL may,
 //! crash when both compile.
 
@@ -37,6 +40,8 @@ pub enum DeviceError {
     TimedOut,
     /// The driver reported a failure.
     Driver(String),
+    /// Vulkan's validation layer objected.
+    Invalid(String),
 }
 
 impl fmt::Display for DeviceError {
@@ -46,6 +51,7 @@ impl fmt::Display for DeviceError {
                 formatter.write_str(message)
             }
             Self::TimedOut => formatter.write_str("the device did not finish in time"),
+            Self::Invalid(message) => write!(formatter, "the validation layer objects: {message}"),
             Self::Driver(message) => write!(formatter, "the driver failed: {message}"),
         }
     }
@@ -81,7 +87,7 @@ impl Device {
             Api::Vulkan => {
                 let instance = vulkan::Instance::new()?;
                 let (index, name) = select(instance.names(), selector)?;
-                Ok(Self { name, backend: Backend::Vulkan(Box::new(instance.open(index)?)) })
+                Ok(Self { name, backend: Backend::Vulkan(Box::new(vulkan::Device::open(instance, index)?)) })
             }
             Api::OpenCl => {
                 let platforms = opencl::Platforms::new()?;

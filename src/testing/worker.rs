@@ -4,11 +4,12 @@
 //! report, the device's name or a message.
 
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::REPORT_BYTES;
+use super::channel::Channel;
 use crate::device::{Api, Device, Inputs, Resource, Shader};
 use crate::spirv::Module;
 
@@ -22,6 +23,7 @@ type Reply = Result<Vec<u8>, String>;
 
 pub struct Worker {
     child: Child,
+    requests: Box<dyn Write + Send>,
     replies: Receiver<Reply>,
     pub device_name: String,
 }
@@ -43,20 +45,16 @@ fn read_frame(stream: &mut impl Read) -> Option<Vec<u8>> {
 impl Worker {
     pub fn start(api: Api, selector: Option<&str>) -> Result<Self, String> {
         let spawn = |program| {
-            Command::new(program)
-                .args([ARGUMENT, &format!("{api:?}")])
-                .args(selector)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()
+            let mut command = Command::new(program);
+            let channel = Channel::to_child(command.args([ARGUMENT, &format!("{api:?}")]).args(selector))?;
+            Ok((command.spawn()?, channel))
         };
-        let mut child = std::env::current_exe()
+        let (child, Channel { mut incoming, outgoing }) = std::env::current_exe()
             .and_then(spawn)
             .map_err(|cause| format!("cannot start a process for the device: {cause}"))?;
         let (sender, replies) = mpsc::channel();
-        let mut output = child.stdout.take().expect("a piped output");
         std::thread::spawn(move || {
-            while let Some([status, bytes @ ..]) = read_frame(&mut output).as_deref() {
+            while let Some([status, bytes @ ..]) = read_frame(&mut incoming).as_deref() {
                 let _ = sender.send(if *status == 0 {
                     Ok(bytes.to_vec())
                 } else {
@@ -64,15 +62,14 @@ impl Worker {
                 });
             }
         });
-        let mut worker = Self { child, replies, device_name: String::new() };
+        let mut worker = Self { child, requests: outgoing, replies, device_name: String::new() };
         worker.device_name = String::from_utf8_lossy(&worker.reply(START_TIMEOUT)?).into_owned();
         Ok(worker)
     }
 
     /// The report of a test. After an error, the worker should be replaced.
     pub fn run(&mut self, module: &Module, timeout: Duration) -> Reply {
-        let input = self.child.stdin.as_mut().expect("a piped input");
-        write_frame(input, &module.encode()).map_err(|_| "the driver crashed")?;
+        write_frame(&mut self.requests, &module.encode()).map_err(|_| "the driver crashed")?;
         self.reply(timeout)
     }
 
@@ -93,10 +90,11 @@ impl Drop for Worker {
 
 /// The worker's side. It ends when its input does.
 pub fn serve(api: &str, selector: Option<&str>) -> io::Result<()> {
-    let send = |reply: Reply| {
+    let Channel { mut incoming, mut outgoing } = Channel::to_parent()?;
+    let mut send = |reply: Reply| {
         let frame =
             reply.map_or_else(|message| [&[1], message.as_bytes()].concat(), |bytes| [&[0], &bytes[..]].concat());
-        write_frame(&mut io::stdout().lock(), &frame)
+        write_frame(&mut outgoing, &frame)
     };
     let api = if api == format!("{:?}", Api::OpenCl) { Api::OpenCl } else { Api::Vulkan };
     let mut device = match Device::open(api, selector) {
@@ -104,7 +102,7 @@ pub fn serve(api: &str, selector: Option<&str>) -> io::Result<()> {
         Err(error) => return send(Err(error.to_string())),
     };
     send(Ok(device.name().into()))?;
-    while let Some(request) = read_frame(&mut io::stdin().lock()) {
+    while let Some(request) = read_frame(&mut incoming) {
         send(run_test(&mut device, &request))?;
     }
     Ok(())

@@ -41,3 +41,4 @@ mod support;
 mod targets;
 mod translation;
 mod uniformity;
+mod validation;

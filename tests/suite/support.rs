@@ -1,6 +1,7 @@
 //! Compiles, validates and runs, for the other modules.
 
 use std::ffi::OsStr;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -125,7 +126,7 @@ pub fn zspv() -> Command {
 pub fn run(scratch: &Scratch, arguments: &str) -> Option<String> {
     let output = scratch.zspv(&["run"].into_iter().chain(arguments.split_whitespace()).collect::<Vec<_>>());
     let errors = text(&output.stderr);
-    if errors.contains("install") || errors.contains("the device lacks") {
+    if errors.contains("; install") || errors.contains("the device lacks") {
         skip(&errors);
         return None;
     }
@@ -181,6 +182,17 @@ pub fn validate(bytes: &[u8], environment: Option<&str>) {
                 .arg(scratch.write("module.spv", bytes)),
         );
     }
+    if environment.is_some_and(|name| name.starts_with("vulkan")) {
+        keep(bytes);
+    }
+}
+
+/// Adds a valid module for Vulkan to those that `tests/hardware` compiles. A device adds those that it runs.
+pub fn keep(bytes: &[u8]) {
+    let Some(directory) = env::var_os("ZSPV_KEEP_MODULES") else { return };
+    let mut hasher = DefaultHasher::new();
+    bytes.hash(&mut hasher);
+    fs::write(Path::new(&directory).join(format!("{:016x}.spv", hasher.finish())), bytes).unwrap();
 }
 
 pub fn glslang(source: &Path, flags: &[&str]) -> Option<Vec<u8>> {

@@ -6,11 +6,22 @@ use super::Device;
 use super::bindings::Bindings;
 use super::session::{self, Session};
 use crate::device::{DeviceError, Inputs, Result, Shader};
+use crate::spirv::reflect::Reflection;
 
 impl Device {
     pub fn dispatch(&mut self, shader: Shader<'_>, groups: [u32; 3], inputs: &mut Inputs) -> Result<()> {
+        self.run(&[shader], inputs, |gpu, reflections, inputs| gpu.run_dispatch(shader, reflections, groups, inputs))
+    }
+
+    fn run_dispatch(
+        &mut self,
+        shader: Shader<'_>,
+        reflections: Vec<Reflection>,
+        groups: [u32; 3],
+        inputs: &mut Inputs,
+    ) -> Result<()> {
         let mut session = Session::new(self)?;
-        let stages = [session.stage(shader)?];
+        let stages = session.stages(&[shader], reflections)?;
         if stages[0].flags != vk::ShaderStageFlags::COMPUTE {
             return Err(DeviceError::Mismatch(format!("'{}' is not a compute shader", shader.entry_point)));
         }

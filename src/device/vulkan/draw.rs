@@ -7,6 +7,7 @@ use super::session::{self, Session, Stage};
 use super::shape::Shape;
 use super::{Device, memory};
 use crate::device::{DeviceError, Draw, Geometry, Image, Inputs, Result, VertexAttribute};
+use crate::spirv::reflect::Reflection;
 
 const DEPTH_FORMAT: vk::Format = vk::Format::D16_UNORM;
 const ATTRIBUTE_FORMATS: [vk::Format; 4] =
@@ -14,8 +15,18 @@ const ATTRIBUTE_FORMATS: [vk::Format; 4] =
 
 impl Device {
     pub fn draw(&mut self, draw: &Draw<'_>, inputs: &mut Inputs, target: &mut Image) -> Result<()> {
+        self.run(draw.shaders, inputs, |gpu, reflections, inputs| gpu.run_draw(draw, reflections, inputs, target))
+    }
+
+    fn run_draw(
+        &mut self,
+        draw: &Draw<'_>,
+        reflections: Vec<Reflection>,
+        inputs: &mut Inputs,
+        target: &mut Image,
+    ) -> Result<()> {
         let mut session = Session::new(self)?;
-        let stages: Vec<Stage> = draw.shaders.iter().map(|&shader| session.stage(shader)).collect::<Result<_>>()?;
+        let stages = session.stages(draw.shaders, reflections)?;
         check_stages(draw, &stages)?;
         let has_task_shader = stages.iter().any(|stage| stage.flags == vk::ShaderStageFlags::TASK_EXT);
         session.gpu.check_geometry_limits(draw.geometry, has_task_shader)?;

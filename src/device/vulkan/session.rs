@@ -30,9 +30,6 @@ pub struct Stage {
 impl<'a> Session<'a> {
     /// Starts recording.
     pub fn new(gpu: &'a mut Device) -> Result<Self> {
-        if gpu.owner.is_stuck {
-            return Err(DeviceError::TimedOut);
-        }
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
         let mut session = Self { gpu, commands: vk::CommandBuffer::null(), destructors: Vec::new() };
         // SAFETY: the device was created with a queue of this family.
@@ -72,8 +69,11 @@ impl<'a> Session<'a> {
         self.own(created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error), ash::Device::destroy_pipeline)
     }
 
-    pub fn stage(&mut self, shader: Shader<'_>) -> Result<Stage> {
-        let reflection = shader.module.reflect();
+    pub fn stages(&mut self, shaders: &[Shader<'_>], reflections: Vec<Reflection>) -> Result<Vec<Stage>> {
+        shaders.iter().zip(reflections).map(|(&shader, reflection)| self.stage(shader, reflection)).collect()
+    }
+
+    fn stage(&mut self, shader: Shader<'_>, reflection: Reflection) -> Result<Stage> {
         let flags = match shader.stage(&reflection)?.model {
             Some(ExecutionModel::GLCompute) => vk::ShaderStageFlags::COMPUTE,
             Some(ExecutionModel::Vertex) => vk::ShaderStageFlags::VERTEX,
@@ -87,7 +87,6 @@ impl<'a> Session<'a> {
                 )));
             }
         };
-        self.gpu.check_support(shader.module, &reflection)?;
         let words = shader.module.to_words();
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the caller vouches for the module, and `check_support` has compared it with the device.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::random::Random;
-use crate::support::{files, path, seeds, tool};
+use crate::support::{files, keep, path, seeds, tool};
 use properties::Setting;
 
 const QUICK_SEEDS: Range<u64> = 0..20;
@@ -90,6 +90,9 @@ impl Run {
         if !self.modules.contains(&hash) {
             properties::validate(&module, setting)?;
             self.modules.insert(hash);
+            if setting.options().target.os() == zspv::Os::Vulkan {
+                keep(&module.encode());
+            }
         }
         Ok(true)
     }

@@ -41,7 +41,7 @@ impl Setting {
         format!("-target {triple} -mcpu {cpu} -O {}{}", MODES[mode].0, LAYOUTS[layout].0)
     }
 
-    fn options(self) -> Options {
+    pub fn options(self) -> Options {
         let (target, mode, layout) = self.parts();
         let (triple, cpu) = TARGETS[target];
         let mut options = Options::new("main.zig");

@@ -118,8 +118,10 @@ impl<'a> Finder<'a> {
                 found => extensions.extend(found.map(|(name, _)| name)),
             }
         }
-        if extensions.contains("VK_EXT_shader_atomic_float2") {
-            extensions.insert("VK_EXT_shader_atomic_float");
+        for (extension, dependency) in tables::DEPENDENCIES {
+            if extensions.contains(extension) {
+                extensions.insert(dependency);
+            }
         }
     }
 }

@@ -2,6 +2,12 @@
 
 use rspirv::spirv::{Capability, ExecutionMode};
 
+/// The extensions that a device can enable only together with another.
+pub const DEPENDENCIES: [(&str, &str); 2] = [
+    ("VK_EXT_shader_atomic_float2", "VK_EXT_shader_atomic_float"),
+    ("VK_KHR_shader_quad_control", "VK_KHR_shader_maximal_reconvergence"),
+];
+
 /// The feature that a capability needs, whatever the module does with it.
 pub fn vulkan_feature(capability: Capability) -> Option<&'static str> {
     Some(match capability {
