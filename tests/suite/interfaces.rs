@@ -99,6 +99,24 @@ fn the_host_chooses_the_size_of_one_entry_points_workgroups() {
 }
 
 #[test]
+fn the_host_chooses_the_size_of_a_kernels_workgroups() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "main.zig",
+        r#"const gpu = @import("shader");
+export fn main(sizes: [*]addrspace(.global) u32) callconv(.kernel) void {
+    _ = gpu.specWorkgroupSize(0, .{ 2, 1, 1 });
+    sizes[gpu.local_invocation_id[0]] = @workGroupSize(0);
+}"#,
+    );
+    for (setting, sizes) in [("", [2, 2, 0]), ("--set 0=3", [3; 3])] {
+        let arguments = format!("main.zig -target spirv64-opencl --set sizes=zeros:3 {setting}");
+        let Some(printed) = run(&scratch, &arguments) else { return };
+        assert_eq!(results(&printed), json!({ "sizes": sizes }));
+    }
+}
+
+#[test]
 fn assembly_takes_pointer_types() {
     let source = r#"const gpu = @import("shader");
 const data = gpu.storage(extern struct { items: [2]u32, out: [3]u32 }, "data", .{ .binding = 0 });
@@ -166,7 +184,7 @@ export fn main() callconv(.kernel) void {
     );
     for (arguments, first) in [("--set words=1,0,10", 1), ("--set words=1,0,10 --set header.step=5", 5)] {
         let Some(printed) = run(&scratch, &format!("main.zig {arguments}")) else { return };
-        let expected = json!({ "words": [first, 0x4000_0000, 10 + first], "pair": { "first": first, "second": 2.0 } });
+        let expected = json!({ "header": { "step": first }, "words": [first, 0x4000_0000, 10 + first], "pair": { "first": first, "second": 2.0 } });
         assert_eq!(results(&printed), expected);
     }
 }

@@ -113,9 +113,11 @@ fn destinations(
 ) -> Result<Vec<(usize, Option<PathBuf>)>, String> {
     let saved = saves.iter().map(|&(name, path)| Ok((find(variables, name)?, Some(path.into()))));
     let mut destinations: Vec<(usize, Option<PathBuf>)> = saved.collect::<Result<_, String>>()?;
-    let is_unsaved = |index: &usize| variables[*index].is_result && destinations.iter().all(|saved| saved.0 != *index);
-    let unsaved: Vec<usize> = (0..variables.len()).filter(is_unsaved).collect();
     let output = if draws { None } else { arguments.path(Flag::Output) };
+    let is_shown =
+        |index: usize| if output.is_some() { variables[index].is_result } else { views::may_change(variables, index) };
+    let is_unsaved = |&index: &usize| is_shown(index) && destinations.iter().all(|saved| saved.0 != index);
+    let unsaved: Vec<usize> = (0..variables.len()).filter(is_unsaved).collect();
     match (output, &unsaved[..]) {
         (Some(path), &[only]) => destinations.push((only, Some(path.to_owned()))),
         (Some(_), _) => {

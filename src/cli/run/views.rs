@@ -14,6 +14,11 @@ fn views_of(variables: &[Variable], index: usize) -> Vec<usize> {
     (0..variables.len()).filter(is_view).collect()
 }
 
+/// Whether the shader can write a variable through any of its views.
+pub fn may_change(variables: &[Variable], index: usize) -> bool {
+    views_of(variables, index).into_iter().any(|view| variables[view].is_result)
+}
+
 /// Gives the contents of a variable to its other views. A buffer grows to the size that each of them needs.
 pub fn share(variables: &mut [Variable], source: usize) {
     let views = views_of(variables, source);

@@ -69,6 +69,9 @@ pub fn check_interface(
         errors.extend(check_entry_point(module, entry, (calls, summaries), (&uses, &originals), &mut interface));
     }
     errors.extend(workgroups::check_sizes(module, &interface, options));
+    if options.library {
+        errors.extend(workgroups::check_exports(module, calls, &uses));
+    }
     errors.extend(check_colours(module, &mut interface));
     // In OpenGL each kind of resource has binding numbers of its own.
     if options.target.os == Os::Vulkan {

@@ -3,10 +3,11 @@
 use rspirv::spirv::{BuiltIn, ExecutionMode};
 
 use super::Interface;
+use super::survey::{Use, Uses};
 use crate::diagnostic::Error;
 use crate::gpu::Stage;
-use crate::ir::{EntryPoint, GlobalId, Module};
-use crate::passes::Options;
+use crate::ir::{EntryPoint, Export, GlobalId, Module};
+use crate::passes::{CallGraph, Options};
 use crate::source::Span;
 
 /// A size that the host may replace, through three specialization constants in a row.
@@ -53,6 +54,17 @@ pub fn check_sizes(module: &Module, interface: &Interface, options: &Options) ->
     let own = (0..module.entry_points.len()).filter_map(|index| check_size(module, interface, index).err());
     let shared = if SpecializedSize::is_per_entry_point(options) { None } else { clash(module, interface, options) };
     own.chain(shared).collect()
+}
+
+/// A size belongs to an entry point, and linking cannot carry one from an exported function to its callers.
+pub fn check_exports(module: &Module, calls: &CallGraph, uses: &Uses) -> Vec<Error> {
+    let check = |export: &Export| {
+        let mut reached = calls.reached_from(export.function).into_iter().flat_map(|function| &uses[function]);
+        let &(_, span) = reached.find(|(used, _)| matches!(used, Use::WorkgroupSize(_)))?;
+        let error = Error::new(span, format!("the export '{}' cannot size the workgroups of its callers", export.name));
+        Some(error.note(export.span, "it is exported here").help("make the call in the entry point's own module"))
+    };
+    module.exports.iter().filter_map(check).collect()
 }
 
 fn check_size(module: &Module, interface: &Interface, index: usize) -> Result<(), Error> {
