@@ -25,10 +25,11 @@ pub fn forbids_contraction(function: &Function, value: ValueId) -> bool {
         Op::Binary(Add | Subtract, left, right) if instruction.float_mode == FloatMode::Fused => {
             !may_fuse(function, left) && !may_fuse(function, right)
         }
-        // Mesa otherwise drops a narrowing that is widened again, and its rounding with it.
+        // Mesa otherwise makes one conversion of two, and drops the rounding between them.
         Op::Convert(source) if is_narrowing(function.type_of(source), instruction.ty) => {
             instruction.float_mode >= FloatMode::Fused
         }
+        Op::Convert(source) if !function.type_of(source).is_float() => instruction.float_mode == FloatMode::Strict,
         Op::Binary(Add | Subtract | Multiply | Divide, ..)
         | Op::Unary(UnaryOperator::Negate, _)
         | Op::MultiplyAdd(..)

@@ -97,6 +97,9 @@ fn a_device_rounds_a_float_that_is_narrowed_and_widened_again() {
     scratch.write("main.zig", shader("data[0] = @as(f16, @floatCast(a));"));
     let Some(printed) = run(&scratch, "main.zig --set data=2048.25,0,0") else { return };
     assert_eq!(printed, "data = [2048.0,0.0,0.0]\n");
+    let body = "@setFloatMode(.strict); data[0] = @as(f16, @floatFromInt(@as(i32, @intFromFloat(a))));";
+    scratch.write("main.zig", shader(body));
+    assert_eq!(run(&scratch, "main.zig --set data=2049,0,0").unwrap(), "data = [2048.0,0.0,0.0]\n");
 }
 
 /// Each row of `data` has two operands, and takes four results: by the second operand, and by a constant.
