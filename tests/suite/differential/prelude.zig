@@ -91,6 +91,12 @@ fn modulus(value: anytype) @TypeOf(value) {
     return if (value != 0 and @abs(value) < 0x1p120) @abs(value) else 3;
 }
 
+/// lavapipe leaves the fraction of an `f64` that is beyond 2^24, so such a number loses it here.
+fn truncatable(value: anytype) @TypeOf(value) {
+    @setFloatMode(.strict);
+    return if (@TypeOf(value) == f64 and @abs(value) > 0x1p24) @floor(value) else value;
+}
+
 /// The conversion is illegal out of range, so it must not happen ahead of its test.
 inline fn whole(comptime T: type, value: anytype, otherwise: T) T {
     @setFloatMode(.strict);

@@ -22,7 +22,8 @@ impl Generator {
             3 => format!("tame({} * {} - {})", operand(), operand(), operand()),
             4 => format!("tame({0} + {1} - {0})", operand(), operand()),
             5 => format!("tame({} + {} + {})", operand(), operand(), operand()),
-            6 | 7 => format!("{1}({0})", operand(), self.pick(&["@abs", "@floor", "@ceil", "@trunc", "@round", "-"])),
+            6 => format!("{1}({0})", operand(), self.pick(&["@abs", "@floor", "@ceil", "-"])),
+            7 => format!("@{1}(truncatable({0}))", operand(), self.pick(&["trunc", "round"])),
             // Either of two zeros may be the smaller, and adding zero makes both positive.
             8 => format!("@{2}({0}, {1}) + 0.0", operand(), operand(), self.pick(&["min", "max"])),
             9 => format!("tame(@{2}({0}, modulus({1})))", operand(), operand(), self.pick(&["rem", "mod"])),
