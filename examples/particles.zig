@@ -42,8 +42,6 @@ const step = gpu.uniform(extern struct { seconds: f32, seed: u32 }, "step", .{ .
 export fn main() callconv(gpu.compute(64, 1, 1)) void {
     const index = gpu.global_invocation_id[0];
     if (index >= particles.len) return;
-    var particle = particles[index];
-    if (particle.life <= 0) particle = .launch(step.seed +% index);
-    particle.advance(step.seconds);
-    particles[index] = particle;
+    if (particles[index].life <= 0) particles[index] = .launch(step.seed +% index);
+    particles[index].advance(step.seconds);
 }

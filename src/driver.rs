@@ -111,6 +111,8 @@ pub(crate) fn back_end(
         layout: options.layout,
         strip: options.strip,
         library: options.library,
+        recursion_depth: options.recursion_depth.get(),
+        explain: options.explain,
         jobs: if is_small(&module) { 1 } else { parallel::threads(options.jobs) },
     };
     let templates = module.templates.clone();
@@ -119,9 +121,13 @@ pub(crate) fn back_end(
     compilation.buffers = declared_buffers(&module);
     compilation.module = Some(codegen::generate(module, &program, sources, &settings)?);
     if options.explain {
-        compilation.diagnostics.extend(
-            program.fallbacks.iter().map(|fallback| Diagnostic::new(Severity::Note, explain(fallback), sources)),
-        );
+        let notes = program.explanations.into_iter().map(|note| Diagnostic::new(Severity::Note, note, sources));
+        // The copies of a function would each say the same.
+        for note in notes {
+            if !compilation.diagnostics.contains(&note) {
+                compilation.diagnostics.push(note);
+            }
+        }
     }
     Ok(())
 }
@@ -184,10 +190,4 @@ fn no_entry_point(module: &ir::Module, options: &Options) -> Error {
         Some(export) => error.note(export.span, "this export is an ordinary function; '--lib' keeps it for linking"),
         None => error,
     }
-}
-
-fn explain(fallback: &passes::Fallback) -> Error {
-    let subject = if fallback.name.is_empty() { "this value".into() } else { format!("'{}'", fallback.name) };
-    Error::new(fallback.declaration, format!("{subject} lives in private memory, which is slower than registers"))
-        .note(fallback.escape, "its address cannot be followed past here")
 }

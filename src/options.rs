@@ -1,9 +1,11 @@
 //! What to compile, and how.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 use crate::target::{BlockLayout, FloatMode, Optimize, Target};
+
+pub const DEFAULT_RECURSION_DEPTH: NonZeroU32 = NonZeroU32::new(256).unwrap();
 
 /// The inputs and settings of one compilation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,13 +23,15 @@ pub struct Options {
     pub layout: BlockLayout,
     /// What a driver may do to float arithmetic.
     pub float_mode: FloatMode,
+    /// How many calls of a recursive function, or of several that call one another, may be under way. 256 by default.
+    pub recursion_depth: NonZeroU32,
     /// Leave out names, source lines and error names.
     pub strip: bool,
     /// Keep the exports that are not entry points, and allow `extern fn`, for linking later.
     pub library: bool,
     /// The most threads to use; by default one for each processor. The result does not depend on it.
     pub jobs: Option<NonZeroUsize>,
-    /// Add a note for each variable that moves to private memory because its address escapes.
+    /// Add a note for each variable that moves to private memory, each access that tests its address, and each stack.
     pub explain: bool,
     /// Fill in [`Compilation::ir`](crate::Compilation::ir).
     pub keep_ir: bool,
@@ -54,6 +58,7 @@ impl Options {
             optimize: Optimize::default(),
             layout: BlockLayout::default(),
             float_mode: FloatMode::default(),
+            recursion_depth: DEFAULT_RECURSION_DEPTH,
             strip: false,
             library: false,
             jobs: None,

@@ -1,12 +1,13 @@
 //! `zspv.json`: the settings that the command line and the language server share.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::options::{NamedModule, Options};
+use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options};
 use crate::source;
 use crate::target::{BlockLayout, FloatMode, Target};
 
@@ -19,6 +20,7 @@ pub struct Project {
     pub cpu: Option<String>,
     pub layout: Option<BlockLayout>,
     pub float_mode: Option<FloatMode>,
+    pub recursion_depth: Option<NonZeroU32>,
     /// Each can import the others, and the root can import them all.
     pub modules: Vec<(String, PathBuf)>,
     /// Glob patterns for the root files of shaders.
@@ -32,6 +34,7 @@ struct Settings {
     cpu: Option<String>,
     layout: Option<String>,
     float_mode: Option<String>,
+    recursion_depth: Option<NonZeroU32>,
     modules: Option<IndexMap<String, PathBuf>>,
     shaders: Option<Vec<String>>,
     #[serde(flatten)]
@@ -44,13 +47,14 @@ impl Settings {
             let key = error.path().to_string();
             let expected = match key.as_str() {
                 "modules" => "an object of paths",
+                "recursion_depth" => "a whole number from 1 up",
                 "shaders" => "a list of patterns",
                 _ => "a string",
             };
             format!("\"{key}\" must be {expected}")
         })?;
         if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
-            let known = "target, cpu, layout, float_mode, modules and shaders";
+            let known = "target, cpu, layout, float_mode, recursion_depth, modules and shaders";
             return Err(format!("\"{key}\" is not a setting; there are {known}"));
         }
         Ok(settings)
@@ -93,6 +97,7 @@ impl Project {
         if let Some(name) = settings.float_mode {
             self.float_mode = Some(FloatMode::from_name(&name).ok_or("\"float_mode\" must be fused, strict or fast")?);
         }
+        self.recursion_depth = settings.recursion_depth.or(self.recursion_depth);
         for (name, path) in settings.modules.unwrap_or_default() {
             self.modules.retain(|module| module.0 != name);
             self.modules.push((name, directory.join(path)));
@@ -126,6 +131,7 @@ impl Project {
             target: self.target(None, None)?,
             layout: self.layout.unwrap_or_default(),
             float_mode: self.float_mode.unwrap_or_default(),
+            recursion_depth: self.recursion_depth.unwrap_or(DEFAULT_RECURSION_DEPTH),
             ..Options::new(root)
         };
         self.add_modules(&mut options);

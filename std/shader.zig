@@ -124,6 +124,10 @@ pub const texture = textures.texture;
 pub const textureArray = textures.textureArray;
 pub const sampler = textures.sampler;
 pub const image = @import("shader/image.zig").image;
+pub const Texture = textures.Texture;
+pub const TextureArray = textures.Array;
+pub const Sampler = textures.Sampler;
+pub const Image = @import("shader/image.zig").Image;
 pub const specConstant = specialization.constant;
 pub const specWorkgroupSize = specialization.workgroupSize;
 

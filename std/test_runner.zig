@@ -13,7 +13,7 @@ const Report = extern struct {
     text: [1020]u32,
 };
 
-const Verdict = enum(u32) { unfinished, passed, skipped, failed, panicked };
+const Verdict = enum(u32) { unfinished, passed, skipped, failed, panicked, overflowed };
 
 /// Followed by a width in bits, then the words of the number, least significant first.
 const Marker = enum(u32) { unsigned = 256, signed, float };
@@ -51,6 +51,11 @@ pub fn kernel(comptime run: fn () anyerror!void) if (is_opencl) fn (*addrspace(.
 pub fn recordPanic(site: u32) void {
     report().site = site;
     report().verdict = .panicked;
+}
+
+pub fn recordOverflow() void {
+    report().site = 0;
+    report().verdict = .overflowed;
 }
 
 /// Keeps the first site of the user's that the latest error passed. Site 0 is in std.

@@ -7,7 +7,7 @@ use super::Failure;
 use super::arguments::Arguments;
 use super::commands::Flag;
 use crate::device::Api;
-use crate::options::{NamedModule, Options};
+use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options};
 use crate::project::Project;
 use crate::target::{BlockLayout, FloatMode, Optimize, Os};
 
@@ -17,11 +17,13 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     let (root, modules) = modules(arguments)?;
     let project = Project::find(&root.path).map_err(Failure::input)?;
     let last_strip = arguments.items.iter().rfind(|item| matches!(item.flag, Some(Flag::Strip | Flag::NoStrip)));
+    let depth = arguments.choice(Flag::RecursionDepth, |count| count.parse().ok())?;
     let mut options = Options {
         target: project.target(arguments.text(Flag::Target)?, arguments.text(Flag::Cpu)?).map_err(Failure::Usage)?,
         optimize: arguments.choice(Flag::Optimize, optimize)?.unwrap_or_default(),
         layout: arguments.choice(Flag::Layout, BlockLayout::from_name)?.or(project.layout).unwrap_or_default(),
         float_mode: arguments.choice(Flag::FloatMode, FloatMode::from_name)?.or(project.float_mode).unwrap_or_default(),
+        recursion_depth: depth.or(project.recursion_depth).unwrap_or(DEFAULT_RECURSION_DEPTH),
         strip: last_strip.is_some_and(|item| item.flag == Some(Flag::Strip)),
         library: arguments.has(Flag::Library),
         jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,

@@ -18,7 +18,7 @@ impl Op {
     /// Whether this matters even if its result is unused.
     pub fn has_effect(&self) -> bool {
         match self {
-            Self::Store { .. } | Self::Atomic { .. } | Self::Call(..) => true,
+            Self::Store { .. } | Self::Atomic { .. } | Self::Call(..) | Self::CallIndirect(..) => true,
             Self::Load { is_volatile, .. } => *is_volatile,
             Self::Intrinsic(intrinsic, _) => !matches!(intrinsic.row().effect, Effect::None | Effect::Reads),
             Self::Assembly(assembly) => assembly.is_volatile || assembly.output.is_none(),
@@ -29,7 +29,9 @@ impl Op {
     /// Whether memory may hold something else after this than before it.
     pub fn may_write(&self) -> bool {
         match self {
-            Self::Store { .. } | Self::Atomic { .. } | Self::Call(..) | Self::Assembly(_) => true,
+            Self::Store { .. } | Self::Atomic { .. } | Self::Call(..) | Self::CallIndirect(..) | Self::Assembly(_) => {
+                true
+            }
             // It may be how the program waits for another invocation's writes.
             Self::Load { is_volatile, .. } => *is_volatile,
             Self::Intrinsic(intrinsic, _) => intrinsic.row().effect == Effect::Writes,

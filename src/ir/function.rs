@@ -104,6 +104,14 @@ impl Function {
         }
     }
 
+    /// Whether a call with these arguments and this result may go to this function. One that never returns has no result.
+    pub fn accepts(&self, caller: &Self, arguments: &[ValueId], result: Type) -> bool {
+        let mut pairs = self.parameters.iter().zip(arguments);
+        self.parameters.len() == arguments.len()
+            && pairs.all(|(parameter, &argument)| parameter.ty.is_like(caller.type_of(argument)))
+            && (self.result.is_like(result) || self.result == Type::Void)
+    }
+
     /// Whether a region ends in a jump, so that control cannot fall out of it.
     pub fn is_terminated(&self, region: RegionId) -> bool {
         self.regions[region].last().is_some_and(|&last| self.op(last).is_terminator())
@@ -172,7 +180,8 @@ pub enum Op {
     Local(Box<Local>),
     /// The address of a read-only copy of the operand, valid until the operand is computed again.
     Spill(ValueId),
-    /// A pointer plus a number of bytes. The result's type may have another pointee or another space.
+    /// A pointer plus a number of bytes. The result's type may have another pointee, and one of the two may be in the
+    /// generic space while the other is not.
     Offset(ValueId, i64),
     /// A pointer plus `index * stride` bytes, modulo the address size. `index` is a `usize`.
     Index {
@@ -211,6 +220,8 @@ pub enum Op {
     },
 
     Call(FunctionId, Values),
+    /// Calls the function that a pointer points to, which is the [address of one](super::Global::function).
+    CallIndirect(ValueId, Values),
     /// An operation of the GPU. Its row gives the operands and the result, and says what may be done to it.
     Intrinsic(Intrinsic, Values),
     Assembly(Box<Assembly>),

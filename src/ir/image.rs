@@ -1,6 +1,8 @@
-//! The bytes of constants, as they would lie in memory.
+//! The bytes of constants as they would lie in memory, and the addresses among them.
 
-use super::{ConstantId, ConstantKind, GlobalId, Module};
+use rustc_hash::FxHashSet;
+
+use super::{ConstantId, ConstantKind, Function, FunctionId, GlobalId, Module, Op};
 use crate::budget::Limit;
 use crate::diagnostic::Error;
 use crate::source::Span;
@@ -41,6 +43,33 @@ impl Module {
         let Some(global) = self.first_address(constant) else { return Ok(()) };
         let what = format!("a constant that holds the address of '{}'", self.globals[global].name);
         Err(Error::unsupported(span, what).help("store the address at run time"))
+    }
+
+    /// The functions whose addresses a function mentions, or that its globals hold, each with a place of mention.
+    /// The program has no use for them unless it has indirect calls, and then there are none.
+    pub fn mentioned_functions(&self, function: &Function) -> Vec<(FunctionId, Span)> {
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        if !self.has_indirect_calls {
+            return found;
+        }
+        for (_, instruction) in function.instructions.iter() {
+            let mut pending = Vec::new();
+            match instruction.op {
+                Op::Global(global) => pending.push(global),
+                Op::Constant(constant) => self.for_each_address(constant, &mut |global| pending.push(global)),
+                _ => {}
+            }
+            while let Some(id) = pending.pop() {
+                if !seen.insert(id) {
+                    continue;
+                }
+                found.extend(self.globals[id].function.map(|function| (function, instruction.span)));
+                if let Some(initializer) = self.globals[id].initializer {
+                    self.for_each_address(initializer, &mut |global| pending.push(global));
+                }
+            }
+        }
+        found
     }
 
     /// Visits each global whose address is part of a constant.

@@ -73,7 +73,10 @@ impl Module {
 
     /// Adds an array type with no padding between its elements. The length `u32::MAX` makes it a runtime array.
     pub fn define_array(&mut self, element: Type, length: u32) -> Type {
-        let stride = self.size_of(element);
+        self.define_strided_array(element, length, self.size_of(element))
+    }
+
+    pub fn define_strided_array(&mut self, element: Type, length: u32, stride: u64) -> Type {
         let ty = Type::Defined(self.definitions.push(match length {
             u32::MAX => Definition::RuntimeArray { element, stride },
             _ => Definition::Array { element, length, stride },

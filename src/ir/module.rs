@@ -38,6 +38,10 @@ pub struct Module {
     /// Functions that hold the assembly of container-level `comptime` blocks. They are never called or
     /// emitted: only the declarations in their assembly count.
     pub module_assembly: Vec<FunctionId>,
+    /// Whether any function has a `CallIndirect`. If not, taking a function's address does not need the function.
+    pub has_indirect_calls: bool,
+    /// What to call before an invocation ends because its recursion is too deep.
+    pub overflow_handler: Option<FunctionId>,
     pub templates: Table<TemplateId, Template>,
     /// The formats and names that intrinsics take, by their position.
     pub texts: Vec<String>,
@@ -107,6 +111,8 @@ pub struct Global {
     pub qualifiers: Qualifiers,
     /// For a buffer that the passes add: the one whose memory it shows as an array of integers.
     pub viewed: Option<GlobalId>,
+    /// The function whose address this is, in which case nothing accesses it.
+    pub function: Option<FunctionId>,
     pub alignment: u64,
     pub span: Span,
 }

@@ -44,7 +44,7 @@ macro_rules! visit_operands {
                 $visit(c);
             }
             Op::Construct(values) | Op::Call(_, values) | Op::Intrinsic(_, values) => values.$iter().for_each($visit),
-            Op::Atomic { pointer: a, operands: values, .. } | Op::Access(a, values) => {
+            Op::Atomic { pointer: a, operands: values, .. } | Op::Access(a, values) | Op::CallIndirect(a, values) => {
                 $visit(a);
                 values.$iter().for_each($visit);
             }

@@ -17,7 +17,7 @@ named_enum! {
         Prepared "prepared",
         /// Exact. Each `Reinterpret` has become operations on bits.
         Optimised "optimised",
-        /// Exact. Each `Abort` has become a return.
+        /// Exact. Every call is direct, no function can call itself, and each `Abort` has become a return.
         Returning "returning",
         /// There is no `Spill`, so every pointer that is not physical leads into a `Local` or a `Global`.
         Placed "placed",
@@ -51,7 +51,7 @@ impl Phase {
         match op {
             Op::Wrap { .. } => self == Self::Analysed,
             Op::Reinterpret(_) => self == Self::Prepared,
-            Op::Abort => self < Self::Returning,
+            Op::Abort | Op::CallIndirect(..) => self < Self::Returning,
             Op::Spill(_) => self < Self::Placed,
             Op::Offset(..) | Op::Index { .. } | Op::Cast(_) | Op::Distance(..) => self < Self::Lowered,
             Op::Atomic { operator: AtomicOperator::Nand, .. } => self < Self::Lowered,

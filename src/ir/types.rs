@@ -25,13 +25,16 @@ pub enum Type {
     /// An address, as wide in memory as `usize`. It may be null.
     ///
     /// A load or a store may access any type through any pointer. The pointee is only what the source
-    /// declared, for interfaces that the host sees; private pointers have none.
+    /// declared, for interfaces that the host sees; logical pointers have none.
+    ///
+    /// A pointer in [`Space::Private`] is *generic*: it may point into any memory.
     Pointer(Space, Option<PointeeId>),
     Defined(DefinitionId),
 }
 
 impl Type {
     pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub const GENERIC: Self = Self::Pointer(Space::Private, None);
     pub const U32: Self = Self::unsigned(32);
 
     pub const fn unsigned(bits: u16) -> Self {

@@ -12,9 +12,10 @@ const MAX_CHAIN_NOTES: usize = 32;
 
 /// The functions that some roots reach.
 pub struct CallGraph {
-    /// Callees before their callers.
+    /// Callees before their callers, except within a cycle.
     pub order: Vec<FunctionId>,
     pub calls: Table<FunctionId, Vec<Call>>,
+    has_cycle: bool,
     visits: Table<FunctionId, Visit>,
     /// The call through which each function was first reached.
     reached_by: Table<FunctionId, Option<Call>>,
@@ -30,16 +31,11 @@ enum Visit {
 }
 
 impl CallGraph {
-    /// Fails if a function can call itself.
-    pub fn new(
-        module: &Module,
-        roots: impl IntoIterator<Item = FunctionId>,
-        summaries: &Summaries,
-    ) -> Result<Self, Error> {
+    pub fn new(module: &Module, roots: impl IntoIterator<Item = FunctionId>, summaries: &Summaries) -> Self {
         let count = module.functions.len();
         let (calls, reached_by) = (vec![Vec::new(); count].into(), vec![None; count].into());
         let visits = vec![Visit::Pending; count].into();
-        let mut graph = Self { order: Vec::new(), calls, visits, reached_by, extents: Vec::new() };
+        let mut graph = Self { order: Vec::new(), calls, has_cycle: false, visits, reached_by, extents: Vec::new() };
         let mut stack: Vec<_> = roots.into_iter().map(|root| (root, 0)).collect();
         stack.reverse();
         while let Some((function, next)) = stack.pop() {
@@ -59,7 +55,7 @@ impl CallGraph {
             graph.visits[function] = Visit::Active;
             stack.push((function, next + 1));
             match graph.visits[call.callee] {
-                Visit::Active => return Err(graph.recursion_error(module, call)),
+                Visit::Active => graph.has_cycle = true,
                 Visit::Pending => {
                     graph.reached_by[call.callee] = Some(call);
                     stack.push((call.callee, 0));
@@ -67,7 +63,7 @@ impl CallGraph {
                 Visit::Done => {}
             }
         }
-        Ok(graph)
+        graph
     }
 
     /// Whether a function is a root, or a root calls it however indirectly.
@@ -78,6 +74,7 @@ impl CallGraph {
     /// A function, then all that it calls however indirectly.
     pub fn reached_from(&self, root: FunctionId) -> Vec<FunctionId> {
         let mut is_seen: Table<FunctionId, bool> = vec![false; self.calls.len()].into();
+        is_seen[root] = true;
         let (mut reached, mut next) = (vec![root], 0);
         while let Some(&function) = reached.get(next) {
             let callees = self.calls[function].iter().map(|call| call.callee);
@@ -87,12 +84,32 @@ impl CallGraph {
         reached
     }
 
-    fn recursion_error(&self, module: &Module, call: Call) -> Error {
-        let name = &module.functions[call.callee].name;
-        let error =
-            Error::new(call.span, format!("'{name}' is called recursively at run time, and a GPU has no call stack"));
-        self.with_chain(module, call.caller, error)
-            .help("use a loop with an array as its stack, or make the depth comptime")
+    /// The largest groups of functions in which each can call all, itself included. Callees' groups come first.
+    ///
+    /// This is Kosaraju's method: the last function to be finished that has no group yet starts one, with all that
+    /// can call it.
+    pub fn cycles(&self) -> Vec<Vec<FunctionId>> {
+        if !self.has_cycle {
+            return Vec::new();
+        }
+        let mut callers: Table<FunctionId, Vec<FunctionId>> = vec![Vec::new(); self.calls.len()].into();
+        self.order.iter().flat_map(|&id| &self.calls[id]).for_each(|call| callers[call.callee].push(call.caller));
+        let mut is_grouped: Table<FunctionId, bool> = vec![false; self.calls.len()].into();
+        let mut cycles = Vec::new();
+        for &first in self.order.iter().rev() {
+            let (mut group, mut pending) = (Vec::new(), vec![first]);
+            while let Some(function) = pending.pop() {
+                if !std::mem::replace(&mut is_grouped[function], true) {
+                    group.push(function);
+                    pending.extend(&callers[function]);
+                }
+            }
+            if group.len() > 1 || (group.len() == 1 && callers[first].contains(&first)) {
+                cycles.push(group);
+            }
+        }
+        cycles.reverse();
+        cycles
     }
 
     /// Adds a note for each call on the way to `function`, innermost first.
@@ -113,7 +130,7 @@ impl CallGraph {
         }
     }
 
-    /// The functions in groups, such that each calls only into earlier groups.
+    /// The functions in groups, such that each calls only into earlier groups, unless the call closes a cycle.
     pub fn levels(&self) -> Vec<Vec<FunctionId>> {
         let mut heights: Table<FunctionId, usize> = vec![0; self.calls.len()].into();
         let mut levels: Vec<Vec<FunctionId>> = Vec::new();

@@ -8,8 +8,6 @@ use crate::ir::{
 };
 use crate::source::Span;
 
-pub const PRIVATE: Type = Type::Pointer(Space::Private, None);
-
 /// Adds a variable that each invocation has its own copy of.
 pub fn define_global(module: &mut Module, name: &str, ty: Type, initial: Option<ConstantKind>, span: Span) -> GlobalId {
     let initializer = initial.map(|kind| module.constants.push(Constant { ty, kind }));
@@ -24,6 +22,7 @@ pub fn define_global(module: &mut Module, name: &str, ty: Type, initial: Option<
         decoration: None,
         qualifiers: Qualifiers::default(),
         viewed: None,
+        function: None,
         alignment: 4,
         span,
     })
@@ -82,7 +81,7 @@ fn replace_by_local(function: &mut Function, pointer: ValueId, global: &Global, 
     function.instructions[pointer].span = span;
     let variable = if is_cast {
         // A local has no mark for a cast at compile time, so its users get a `Cast` of it.
-        let variable = function.create(local, PRIVATE, span);
+        let variable = function.create(local, Type::GENERIC, span);
         function.instructions[pointer].op = Op::Cast(variable);
         prologue.push(variable);
         variable

@@ -37,8 +37,10 @@ pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate
     candidate.size <= limit
 }
 
-/// Inlines each call for which `callee` gives a function. Phis are no longer exact afterwards.
-pub fn inline_calls<'m>(function: &mut Function, callee: impl Fn(FunctionId) -> Option<&'m Function>) {
+/// Inlines each call for which `callee` gives a function. Returns whether there was one, in which case phis are no
+/// longer exact.
+pub fn inline_calls<'m>(function: &mut Function, callee: impl Fn(FunctionId) -> Option<&'m Function>) -> bool {
+    let count = function.instructions.len();
     for region in function.regions.ids() {
         let is_inlined = |&value: &ValueId| matches!(*function.op(value), Op::Call(id, _) if callee(id).is_some());
         if !function.regions[region].iter().any(is_inlined) {
@@ -60,6 +62,7 @@ pub fn inline_calls<'m>(function: &mut Function, callee: impl Fn(FunctionId) -> 
         }
         function.regions[region] = values;
     }
+    function.instructions.len() > count
 }
 
 /// Returns a `Block` that does what `callee` does, and assigns its result to `result`.

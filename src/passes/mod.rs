@@ -8,6 +8,7 @@ mod call_graph;
 mod exits;
 mod globals;
 mod idioms;
+mod indirect;
 mod inline;
 mod interface;
 mod legalise;
@@ -15,6 +16,7 @@ mod optimise;
 mod pipeline;
 mod pointers;
 mod prepare;
+mod recursion;
 mod schedule;
 mod sharing;
 mod summary;
@@ -26,7 +28,6 @@ mod verification;
 
 pub use self::call_graph::CallGraph;
 pub use self::interface::{BuiltInVariable, Interface, SpecializedSize, VaryingBlock, mode_family};
-pub use self::pointers::Fallback;
 use self::schedule::jobs_for;
 pub use self::sharing::{Sharing, Traits, memory_semantics};
 use self::summary::{Summaries, Summary};
@@ -37,6 +38,7 @@ use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{FunctionId, Module, Phase, Space, Template, TemplateId};
 use crate::parallel;
+use crate::source::Span;
 use crate::target::{BlockLayout, Optimize, Os, Target};
 
 /// What the passes and code generation need to know of a compilation.
@@ -49,6 +51,10 @@ pub struct Options<'a> {
     pub strip: bool,
     /// Keep the exports that are not entry points, and allow imports.
     pub library: bool,
+    /// How many calls of one cycle may be under way.
+    pub recursion_depth: u32,
+    /// Say what the general ways of doing things cost.
+    pub explain: bool,
     /// The most threads to use.
     pub jobs: usize,
 }
@@ -62,6 +68,15 @@ impl Options<'_> {
     pub fn is_physical(&self, space: Space) -> bool {
         space.is_physical(self.target.os)
     }
+
+    /// The space of the addresses that a host can give the device, if the target has any.
+    pub fn device_memory(&self) -> Option<Space> {
+        match self.target.os {
+            Os::OpenCl => Some(Space::CrossWorkgroup),
+            Os::Vulkan if self.target.pointer_bits == 64 => Some(Space::PhysicalStorageBuffer),
+            Os::Vulkan | Os::OpenGl => None,
+        }
+    }
 }
 
 /// What the passes have found out about a module.
@@ -74,8 +89,8 @@ pub struct Program<'t> {
     pub sharing: Sharing,
     pub non_uniform: NonUniform,
     pub templates: Templates<'t>,
-    /// The variables that had to move to private memory.
-    pub fallbacks: Vec<Fallback>,
+    /// Notes on what is slower than it may look.
+    pub explanations: Vec<Error>,
 }
 
 /// Checks a module, and brings the functions that it needs to [`Phase::Final`]. Those that were inlined everywhere
@@ -90,22 +105,24 @@ pub fn run<'t>(
     module.measure(options.target.pointer_bits);
     let mut summaries = Summaries::default();
     summarise_new_functions(module, &mut summaries, options);
-    let source_calls = CallGraph::new(module, roots(module, true), &summaries).map_err(|error| vec![error])?;
+    let source_calls = CallGraph::new(module, roots(module, true), &summaries);
     verify_functions(module, &source_calls.order, options, Phase::Analysed, "analysis");
     let mut templates = Templates::new(texts);
     let interface = interface::check_interface(module, &source_calls, &summaries, &mut templates, options)?;
     interface::separate_entry_points(module, &source_calls);
     summarise_new_functions(module, &mut summaries, options);
     let interface = interface::adapt_built_ins(module, interface, options);
-    let (calls, fallbacks) = match pipeline::rewrite_program(module, &mut summaries, options) {
-        Ok(rewritten) => rewritten,
-        Err(errors) => return Err(errors.into_iter().map(|error| source_calls.trace(module, error)).collect()),
-    };
+    let (calls, explanations) = pipeline::rewrite_program(module, &mut summaries, options).map_err(|errors| {
+        // One that points elsewhere too may be about another call of its function than a trace would show.
+        let has_one_place = |error: &Error| error.notes.iter().all(|note| note.span == Span::default());
+        let trace = |error| if has_one_place(&error) { source_calls.trace(module, error) } else { error };
+        errors.into_iter().map(trace).collect::<Vec<_>>()
+    })?;
     let is_concerned = |&id: &FunctionId| summaries[id].has_pointers || summaries[id].touches_interface;
     let concerned: Vec<_> = calls.order.iter().copied().filter(is_concerned).collect();
     let sharing = Sharing::find(module, &concerned, &interface, options);
     let non_uniform = uniformity::non_uniform_handles(module, &calls.order, &interface, options);
-    Ok(Program { source_calls, calls, interface, sharing, non_uniform, templates, fallbacks })
+    Ok(Program { source_calls, calls, interface, sharing, non_uniform, templates, explanations })
 }
 
 /// The functions that are needed whether or not anything calls them.
@@ -114,7 +131,7 @@ fn roots(module: &Module, with_exports: bool) -> Vec<FunctionId> {
     if with_exports {
         roots.extend(module.exports.iter().map(|export| export.function));
     }
-    roots.extend(&module.module_assembly);
+    roots.extend(module.module_assembly.iter().chain(&module.overflow_handler));
     roots
 }
 

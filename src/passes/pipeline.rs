@@ -1,11 +1,11 @@
 //! The order of the passes that rewrite functions, and the phase that each promises.
 
 use super::optimise::{optimise, sweep};
-use super::pointers::{self, Fallback, Memory};
+use super::pointers::{self, Memory};
 use super::schedule::{instruction_count, transform};
 use super::summary::{Summaries, Summary};
 use super::verification::{verify_function, verify_functions};
-use super::{CallGraph, Options, abort, exits, globals, idioms, inline, legalise, prepare, roots};
+use super::{CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, prepare, recursion, roots};
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{Function, FunctionId, Module, Phase};
@@ -15,34 +15,89 @@ use crate::target::Optimize;
 const SMALL_PROGRAM: usize = 8000;
 /// How many instructions inlining may copy in a whole program.
 const INLINING_ALLOWANCE: usize = 2_000_000;
+/// How many levels of calls through pointers one function may see through.
+const MAX_INLINING_ROUNDS: usize = 4;
 
 /// Takes the functions that the program reaches from [`Phase::Analysed`] to [`Phase::Final`]. Returns the calls that
-/// remain, and the variables that had to move to private memory.
+/// remain, and what `--explain` says.
 pub fn rewrite_program(
     module: &mut Module,
     summaries: &mut Summaries,
     options: &Options,
-) -> Result<(CallGraph, Vec<Fallback>), Vec<Error>> {
-    let reachable = |module: &Module, summaries: &Summaries| {
-        CallGraph::new(module, roots(module, options.library), summaries).map_err(|error| vec![error])
-    };
-    let before = reachable(module, summaries)?;
+) -> Result<(CallGraph, Vec<Error>), Vec<Error>> {
+    let before = reachable(module, summaries, options);
     verify_functions(module, &before.order, options, Phase::Analysed, "adapting the interface");
     inline_and_optimise(module, &before, summaries, options)?;
-    let calls = reachable(module, summaries)?;
+    let mut explanations = Vec::new();
+    let mut calls = make_calls_direct(module, summaries, &mut explanations, options)?;
     discard_inlined(module, &before, &calls);
     abort::lower_aborts(module, &calls.order, summaries);
     verify_functions(module, &calls.order, options, Phase::Returning, "lowering aborts");
-    let with_pointers: Vec<_> = calls.order.iter().copied().filter(|&id| summaries[id].has_pointers).collect();
-    let memory = place_variables(module, &with_pointers, options)?;
+    let mut memory = place_variables(module, &mut calls, summaries, options)?;
+    explanations.append(&mut memory.explanations);
     transform(module, &calls.order, options, |module, id, function| {
         lower_function(module, &memory, id, function, options)
     })?;
     // A branch that has just been folded away may have held a call.
-    for &id in calls.order.iter().filter(|&&id| !calls.calls[id].is_empty()) {
+    let callers: Vec<_> = calls.order.iter().copied().filter(|&id| !calls.calls[id].is_empty()).collect();
+    summarise(module, &callers, summaries);
+    Ok((reachable(module, summaries, options), explanations))
+}
+
+fn reachable(module: &Module, summaries: &Summaries, options: &Options) -> CallGraph {
+    CallGraph::new(module, roots(module, options.library), summaries)
+}
+
+fn with_pointers(calls: &CallGraph, summaries: &Summaries) -> Vec<FunctionId> {
+    calls.order.iter().copied().filter(|&id| summaries[id].has_pointers).collect()
+}
+
+/// Brings the summaries of some functions up to date. They may be new.
+fn summarise(module: &Module, functions: &[FunctionId], summaries: &mut Summaries) {
+    while summaries.len() < module.functions.len() {
+        summaries.push(Summary::default());
+    }
+    for &id in functions {
         summaries[id] = Summary::of(module, id, &module.functions[id]);
     }
-    Ok((reachable(module, summaries)?, memory.fallbacks))
+}
+
+/// Removes the calls through pointers that inlining has left, and then recursion. Returns the calls that remain.
+fn make_calls_direct(
+    module: &mut Module,
+    summaries: &mut Summaries,
+    explanations: &mut Vec<Error>,
+    options: &Options,
+) -> Result<CallGraph, Vec<Error>> {
+    let mut calls = reachable(module, summaries, options);
+    if module.has_indirect_calls {
+        let functions = with_pointers(&calls, summaries);
+        let changed = indirect::resolve_calls(module, &functions, options);
+        restore_exact_form(module, &changed, options, "resolving indirect calls")?;
+        summarise(module, &functions, summaries);
+        calls = reachable(module, summaries, options);
+    }
+    let machines = recursion::lower_recursion(module, &calls, &roots(module, options.library), explanations, options);
+    let machines = machines.map_err(|error| vec![error])?;
+    restore_exact_form(module, &machines, options, "lowering recursion")?;
+    summarise(module, &machines, summaries);
+    if module.overflow_handler.take().is_some() || !machines.is_empty() {
+        calls = reachable(module, summaries, options);
+    }
+    Ok(calls)
+}
+
+/// `pass` has left the functions [`Phase::Prepared`].
+fn restore_exact_form(
+    module: &mut Module,
+    functions: &[FunctionId],
+    options: &Options,
+    pass: &str,
+) -> Result<(), Vec<Error>> {
+    verify_functions(module, functions, options, Phase::Prepared, pass);
+    transform(module, functions, options, |module, _, function| optimise(module, function))?;
+    verify_functions(module, functions, options, Phase::Optimised, "optimising");
+    Ok(())
 }
 
 /// Works on callees first, so that the size of each is known before its callers choose whether to copy it.
@@ -67,7 +122,10 @@ fn inline_and_optimise(
         for (id, (size, summary)) in level.into_iter().zip(results) {
             let candidate = inline::Candidate { size, is_called_once: call_counts[id] == 1, is_eager, is_debug };
             let copies = size * call_counts[id] as usize;
-            is_inlined[id] = copies <= allowance && inline::is_worthwhile(module, &module.functions[id], &candidate);
+            let is_recursive = summary.calls.iter().any(|call| call.callee == id);
+            is_inlined[id] = copies <= allowance
+                && !is_recursive
+                && inline::is_worthwhile(module, &module.functions[id], &candidate);
             allowance -= if is_inlined[id] { copies } else { 0 };
             summaries[id] = summary;
         }
@@ -86,15 +144,24 @@ fn optimise_function(
 ) -> Result<usize, Error> {
     prepare::prepare(module, function);
     verify_function(module, function, options, Phase::Prepared, "preparing");
-    if let Some(is_inlined) = is_inlined {
-        inline::inline_calls(function, |callee| is_inlined[callee].then(|| &module.functions[callee]));
+    let inline = |function: &mut Function| {
+        let callee = |id| is_inlined.is_some_and(|is_inlined| is_inlined[id]).then(|| &module.functions[id]);
+        is_inlined.is_some() && inline::inline_calls(function, callee)
+    };
+    inline(function);
+    let mut rounds = if module.has_indirect_calls { MAX_INLINING_ROUNDS } else { 1 };
+    loop {
         verify_function(module, function, options, Phase::Prepared, "inlining");
+        exits::shorten(function);
+        verify_function(module, function, options, Phase::Prepared, "shortening exits");
+        let size = optimise(module, function)?;
+        verify_function(module, function, options, Phase::Optimised, "optimising");
+        rounds -= 1;
+        // Optimising may have found what a pointer calls.
+        if rounds == 0 || !inline(function) {
+            return Ok(size);
+        }
     }
-    exits::shorten(function);
-    verify_function(module, function, options, Phase::Prepared, "shortening exits");
-    let size = optimise(module, function)?;
-    verify_function(module, function, options, Phase::Optimised, "optimising");
-    Ok(size)
 }
 
 fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {
@@ -103,16 +170,27 @@ fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {
     }
 }
 
-/// From [`Phase::Returning`] to [`Phase::Placed`], for all the functions that have pointers.
-fn place_variables(module: &mut Module, functions: &[FunctionId], options: &Options) -> Result<Memory, Vec<Error>> {
-    let localised = globals::localise(module, functions);
+/// From [`Phase::Returning`] to [`Phase::Placed`], for all the functions that have pointers. It may add some.
+fn place_variables(
+    module: &mut Module,
+    calls: &mut CallGraph,
+    summaries: &mut Summaries,
+    options: &Options,
+) -> Result<Memory, Vec<Error>> {
+    let mut functions = with_pointers(calls, summaries);
+    let localised = globals::localise(module, &functions);
     verify_functions(module, &localised, options, Phase::Returning, "localising globals");
     transform(module, &localised, options, |module, _, function| optimise(module, function))?;
     verify_functions(module, &localised, options, Phase::Returning, "optimising localised globals");
-    pointers::place_spills(module, functions);
-    verify_functions(module, functions, options, Phase::Placed, "placing spills");
-    let memory = pointers::place(module, functions, options)?;
-    verify_functions(module, functions, options, Phase::Placed, "placing variables");
+    pointers::place_spills(module, &functions);
+    verify_functions(module, &functions, options, Phase::Placed, "placing spills");
+    let (flows, changed) = pointers::specialise(module, &mut functions, options).map_err(|error| vec![error])?;
+    if !changed.is_empty() {
+        summarise(module, &changed, summaries);
+        *calls = reachable(module, summaries, options);
+    }
+    let memory = pointers::place(module, &functions, flows, options).map_err(|error| vec![error])?;
+    verify_functions(module, &functions, options, Phase::Placed, "placing variables");
     Ok(memory)
 }
 

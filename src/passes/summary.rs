@@ -21,7 +21,7 @@ pub struct Call {
 /// All but `calls` may also count instructions that no region lists.
 #[derive(Clone, Default)]
 pub struct Summary {
-    /// In program order.
+    /// In program order. Then come the functions whose addresses it takes, while those may still be called.
     pub calls: Vec<Call>,
     pub has_abort: bool,
     /// Whether it has assembly, an intrinsic, or a constant that may hold the address of a global.
@@ -57,6 +57,10 @@ impl Summary {
                     summary.calls.push(Call { caller, callee, span: instruction.span });
                 }
             });
+        }
+        if summary.has_pointers {
+            let mentioned = module.mentioned_functions(function).into_iter();
+            summary.calls.extend(mentioned.map(|(callee, span)| Call { caller, callee, span }));
         }
         summary
     }

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::summary::{Summaries, Summary};
 use super::verification::verify_functions;
-use super::{Options, abort, exits, globals, idioms, inline, legalise, optimise, pointers, prepare};
+use super::{
+    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, optimise, pointers, prepare,
+    recursion,
+};
 use crate::diagnostic::Error;
 use crate::ir::{self, Function, FunctionId, Module, Phase};
 use crate::named::Named;
@@ -107,7 +110,16 @@ fn read(text: &str) -> Result<(Module, Phase, Target), String> {
 fn run_passes(input: &str) -> Result<String, String> {
     let (mut module, mut phase, target) = read(input)?;
     let (optimize, layout) = (Optimize::Fast, BlockLayout::default());
-    let options = Options { target: &target, optimize, layout, strip: false, library: false, jobs: 1 };
+    let options = Options {
+        target: &target,
+        optimize,
+        layout,
+        strip: false,
+        library: false,
+        recursion_depth: 8,
+        explain: false,
+        jobs: 1,
+    };
     let (before, ids) = (ir::print(&module), module.functions.ids().collect::<Vec<_>>());
     reprint(&before, target.pointer_bits)?;
     verify_functions(&module, &ids, &options, phase, "reading");
@@ -137,9 +149,17 @@ fn run_pass(
             abort::lower_aborts(module, ids, &mut Summaries::from(summaries));
         }
         "localise" => _ = globals::localise(module, ids),
+        "indirect" => _ = indirect::resolve_calls(module, ids, options),
+        "recursion" => {
+            let summaries: Vec<_> = ids.iter().map(|&id| Summary::of(module, id, &module.functions[id])).collect();
+            let roots = &ids[ids.len() - 1..];
+            let graph = CallGraph::new(module, roots.iter().copied(), &summaries.into());
+            recursion::lower_recursion(module, &graph, roots, &mut Vec::new(), options)?;
+        }
+        "specialise" => _ = pointers::specialise(module, &mut ids.to_vec(), options)?,
         "spills" => pointers::place_spills(module, ids),
         "pointers" => {
-            let memory = pointers::place(module, ids, options).map_err(|mut errors| errors.remove(0))?;
+            let memory = pointers::place(module, ids, pointers::Flows::find(module, ids, options), options)?;
             change_each(module, |module, id, function| {
                 pointers::lower(module, &memory, id, function, options).map(drop)
             })?;
@@ -147,7 +167,7 @@ fn run_pass(
         _ => change_each(module, |module, _, function| run_function_pass(pass, module, function, options))?,
     }
     Ok(match (pass, phase) {
-        ("prepare" | "inline" | "shorten", _) => Phase::Prepared,
+        ("prepare" | "inline" | "shorten" | "indirect" | "recursion", _) => Phase::Prepared,
         ("optimise", Phase::Prepared) => Phase::Optimised,
         ("abort", _) => Phase::Returning,
         ("spills", _) => Phase::Placed,
@@ -162,7 +182,7 @@ fn run_pass(
 fn run_function_pass(pass: &str, module: &Module, function: &mut Function, options: &Options) -> Result<(), Error> {
     match pass {
         "prepare" => prepare::prepare(module, function),
-        "inline" => inline::inline_calls(function, |callee| worth_inlining(module, callee)),
+        "inline" => _ = inline::inline_calls(function, |callee| worth_inlining(module, callee)),
         "shorten" => exits::shorten(function),
         "optimise" => _ = optimise::optimise(module, function)?,
         "legalise" => _ = legalise::legalise(module, function, options)?,

@@ -16,6 +16,8 @@ pub enum Verdict {
     Skipped,
     Failed,
     Panicked,
+    /// Its recursion was too deep.
+    Overflowed,
 }
 
 pub struct Report {
@@ -28,7 +30,14 @@ pub struct Report {
 pub fn read(bytes: &[u8]) -> Report {
     let words: Vec<u32> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (&[verdict, site, error_code, length], text) = words.split_first_chunk().unwrap_or((&[0; 4], &[]));
-    let verdicts = [Verdict::Unfinished, Verdict::Passed, Verdict::Skipped, Verdict::Failed, Verdict::Panicked];
+    let verdicts = [
+        Verdict::Unfinished,
+        Verdict::Passed,
+        Verdict::Skipped,
+        Verdict::Failed,
+        Verdict::Panicked,
+        Verdict::Overflowed,
+    ];
     Report {
         verdict: verdicts.get(verdict as usize).copied().unwrap_or(Verdict::Unfinished),
         site: site as usize,

@@ -31,6 +31,7 @@ impl Suite<'_> {
         let mut sources = SourceMap::default();
         let analysis = driver::guarded(|| sema::analyze(&mut sources, &request));
         let mut analysis = analysis.map_err(|bug| vec![Diagnostic::new(Severity::Bug, bug, &sources)])?;
+        analysis.module.measure(options.target.pointer_bits);
         analysis.tests.sort_by_key(|test| test.span.start);
         Ok(run(&Suite { options, sources, analysis }))
     }
@@ -60,8 +61,10 @@ impl Suite<'_> {
     fn isolate(&self, entry: usize) -> Option<ir::Module> {
         let whole = &self.analysis.module;
         let entry = whole.entry_points[entry].clone();
-        let reached =
-            reached_functions(whole, std::iter::once(entry.function).chain(whole.module_assembly.iter().copied()));
+        let reached = reached_functions(
+            whole,
+            whole.module_assembly.iter().copied().chain([entry.function]).chain(whole.overflow_handler),
+        );
         if !self.analysis.errors.is_empty() && reached.iter().any(|&function| whole.functions[function].body.is_none())
         {
             return None;
@@ -78,6 +81,10 @@ impl Suite<'_> {
             functions: functions.collect::<Vec<_>>().into(),
             entry_points: vec![entry],
             module_assembly: whole.module_assembly.clone(),
+            has_indirect_calls: whole.has_indirect_calls,
+            overflow_handler: whole.overflow_handler,
+            templates: whole.templates.clone(),
+            texts: whole.texts.clone(),
             ..ir::Module::default()
         })
     }
@@ -89,6 +96,12 @@ impl Suite<'_> {
         let message = match report.verdict {
             Verdict::Passed | Verdict::Skipped => return (report.verdict, None),
             Verdict::Unfinished => "the test ended early, with '@trap' or a limit of the device".into(),
+            Verdict::Overflowed => {
+                format!(
+                    "a recursion is more than {} calls deep; '--recursion-depth' allows more",
+                    self.options.recursion_depth
+                )
+            }
             Verdict::Panicked => site.map_or("panic".into(), |site| site.message.clone()),
             Verdict::Failed => {
                 let name =
@@ -118,6 +131,7 @@ fn reached_functions(module: &ir::Module, roots: impl Iterator<Item = FunctionId
     let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
     while let Some(function) = pending.pop() {
         if reached.insert(function) {
+            pending.extend(module.mentioned_functions(&module.functions[function]).into_iter().map(|(id, _)| id));
             let instructions = module.functions[function].instructions.iter();
             pending.extend(instructions.filter_map(|(_, instruction)| {
                 if let Op::Call(callee, _) = instruction.op { Some(callee) } else { None }

@@ -46,6 +46,9 @@ impl Worker {
     pub fn start(api: Api, selector: Option<&str>) -> Result<Self, String> {
         let spawn = |program| {
             let mut command = Command::new(program);
+            // PoCL puts barriers in loops to run invocations side by side, and may then run some code twice. A test
+            // has one invocation, and loses nothing by this.
+            command.env("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
             let channel = Channel::to_child(command.args([ARGUMENT, &format!("{api:?}")]).args(selector))?;
             Ok((command.spawn()?, channel))
         };

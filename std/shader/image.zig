@@ -4,6 +4,15 @@ const emit = @import("../intrinsic.zig").emit;
 const interface = @import("interface.zig");
 const shape = @import("shape.zig");
 
+/// All that an image's type depends on.
+pub const Kind = struct {
+    format: shape.Options.Format,
+    dim: shape.Options.Dimensionality = .@"2d",
+    arrayed: bool = false,
+    access: shape.Options.Access = .unknown,
+};
+
+/// A `Kind`, and how the image is bound.
 pub const Options = struct {
     set: u32 = 0,
     binding: u32,
@@ -12,15 +21,20 @@ pub const Options = struct {
     arrayed: bool = false,
     access: shape.Options.Access = .unknown,
     coherent: bool = false,
+
+    fn kind(comptime options: Options) Kind {
+        return .{ .format = options.format, .dim = options.dim, .arrayed = options.arrayed, .access = options.access };
+    }
 };
 
-pub inline fn image(comptime name: []const u8, comptime options: Options) Image(options) {
-    const handle = interface.descriptor(@FieldType(Image(options), "handle"), name, options);
+pub inline fn image(comptime name: []const u8, comptime options: Options) Image(options.kind()) {
+    const handle = interface.descriptor(@FieldType(Image(options.kind()), "handle"), name, options);
     return .{ .handle = interface.coherentIf(options.coherent, handle) };
 }
 
-fn Image(comptime options: Options) type {
-    const format = @tagName(options.format);
+/// The type of every storage image of a kind, wherever it is bound.
+pub fn Image(comptime kind: Kind) type {
+    const format = @tagName(kind.format);
     const Channel = switch (format[format.len - 1]) {
         'i' => i32,
         'u' => u32,
@@ -29,26 +43,26 @@ fn Image(comptime options: Options) type {
     return struct {
         handle: *addrspace(.constant) const @SpirvType(.{ .image = .{
             .usage = .{ .storage = Channel },
-            .format = options.format,
-            .dim = options.dim,
+            .format = kind.format,
+            .dim = kind.dim,
             .depth = .not_depth,
-            .access = options.access,
-            .arrayed = options.arrayed,
+            .access = kind.access,
+            .arrayed = kind.arrayed,
             .multisampled = false,
         } }),
 
         pub const Texel = @Vector(4, Channel);
         /// The third lane of a cube's coordinate is 6 times the layer, plus the face.
-        pub const Coordinate = shape.Coordinate(i32, options.dim, options.arrayed and options.dim != .cube);
-        pub const Size = shape.Size(options.dim, options.arrayed);
+        pub const Coordinate = shape.Coordinate(i32, kind.dim, kind.arrayed and kind.dim != .cube);
+        pub const Size = shape.Size(kind.dim, kind.arrayed);
 
         pub inline fn load(self: @This(), at: Coordinate) Texel {
-            if (options.access == .write_only) @compileError("this image is write-only");
+            if (kind.access == .write_only) @compileError("this image is write-only");
             return emit(.image_read, Texel, .{ self.handle.*, at });
         }
 
         pub inline fn store(self: @This(), at: Coordinate, texel: Texel) void {
-            if (options.access == .read_only) @compileError("this image is read-only");
+            if (kind.access == .read_only) @compileError("this image is read-only");
             emit(.image_write, void, .{ self.handle.*, at, texel });
         }
 

@@ -1,8 +1,8 @@
 //! Checks the options of `sampleWith` and `gather`, and chooses their intrinsics.
 
-const Options = @import("texture.zig").Options;
+const Kind = @import("texture.zig").Kind;
 
-pub fn sample(comptime How: type, comptime texture: Options) @EnumLiteral() {
+pub fn sample(comptime How: type, comptime texture: Kind) @EnumLiteral() {
     check(How, texture, enum { bias, lod, dx, dy, offset, compare }, "'bias', 'lod', 'dx', 'dy', 'offset' and 'compare'");
     const has_bias, const has_lod, const has_gradient = .{ @hasField(How, "bias"), @hasField(How, "lod"), @hasField(How, "dx") };
     if (has_gradient != @hasField(How, "dy")) @compileError("a gradient needs both `.dx` and `.dy`");
@@ -12,7 +12,7 @@ pub fn sample(comptime How: type, comptime texture: Options) @EnumLiteral() {
     return if (has_level) .sample_level else .sample;
 }
 
-pub fn gather(comptime How: type, comptime texture: Options) @EnumLiteral() {
+pub fn gather(comptime How: type, comptime texture: Kind) @EnumLiteral() {
     check(How, texture, enum { channel, offset, compare }, "'channel', 'offset' and 'compare'");
     if (texture.dim != .@"2d" and texture.dim != .cube) @compileError("only a 2D texture or a cube can be gathered from");
     if (!@hasField(How, "compare")) return .gather;
@@ -20,7 +20,7 @@ pub fn gather(comptime How: type, comptime texture: Options) @EnumLiteral() {
     return .gather_compare;
 }
 
-fn check(comptime How: type, comptime texture: Options, comptime Known: type, comptime listed: []const u8) void {
+fn check(comptime How: type, comptime texture: Kind, comptime Known: type, comptime listed: []const u8) void {
     const info = @typeInfo(How).@"struct";
     for (info.field_names, info.field_attrs) |name, attributes| {
         if (!@hasField(Known, name)) @compileError("there is no option '" ++ name ++ "'; the options are " ++ listed);

@@ -5,9 +5,8 @@ const emit = @import("../intrinsic.zig").emit;
 const sampling = @import("sampling.zig");
 const shape = @import("shape.zig");
 
-pub const Options = struct {
-    set: u32 = 0,
-    binding: u32,
+/// All that a texture's type depends on.
+pub const Kind = struct {
     /// `f32`, `i32` or `u32`.
     channel: type = f32,
     dim: shape.Options.Dimensionality = .@"2d",
@@ -18,6 +17,29 @@ pub const Options = struct {
     separate: bool = false,
 };
 
+/// A `Kind`, and where the texture is bound.
+pub const Options = struct {
+    set: u32 = 0,
+    binding: u32,
+    channel: type = f32,
+    dim: shape.Options.Dimensionality = .@"2d",
+    arrayed: bool = false,
+    multisampled: bool = false,
+    depth: bool = false,
+    separate: bool = false,
+
+    fn kind(comptime options: Options) Kind {
+        return .{
+            .channel = options.channel,
+            .dim = options.dim,
+            .arrayed = options.arrayed,
+            .multisampled = options.multisampled,
+            .depth = options.depth,
+            .separate = options.separate,
+        };
+    }
+};
+
 const SamplerHandle = @SpirvType(.sampler);
 pub const Sampler = *addrspace(.constant) const SamplerHandle;
 
@@ -25,65 +47,72 @@ pub inline fn sampler(comptime name: []const u8, comptime at: @import("interface
     return descriptor(Sampler, name, at);
 }
 
-pub inline fn texture(comptime name: []const u8, comptime options: Options) Texture(options, void, false) {
-    return .{ .handle = descriptor(*addrspace(.constant) const Handle(options), name, options), .paired = {} };
+pub inline fn texture(comptime name: []const u8, comptime options: Options) Texture(options.kind()) {
+    return .{ .handle = descriptor(*addrspace(.constant) const Handle(options.kind()), name, options), .paired = {} };
 }
 
 /// Several textures at one binding. Without a `count`, the host decides how many.
-pub inline fn textureArray(comptime name: []const u8, comptime count: ?u32, comptime options: Options) Array(count, options) {
-    return .{ .handles = descriptor(@FieldType(Array(count, options), "handles"), name, options) };
+pub inline fn textureArray(comptime name: []const u8, comptime count: ?u32, comptime options: Options) Array(count, options.kind()) {
+    return .{ .handles = descriptor(@FieldType(Array(count, options.kind()), "handles"), name, options) };
 }
 
-fn Array(comptime count: ?u32, comptime options: Options) type {
-    return struct {
-        handles: *addrspace(.constant) const if (count) |known| [known]Handle(options) else @SpirvType(.{ .runtime_array = Handle(options) }),
+/// The type of every texture of a kind, wherever it is bound.
+pub fn Texture(comptime kind: Kind) type {
+    return View(kind, void, false);
+}
 
-        /// `index` must be the same throughout the draw or the workgroup.
-        pub inline fn at(self: @This(), index: u32) Texture(options, void, false) {
+pub fn Array(comptime count: ?u32, comptime kind: Kind) type {
+    return struct {
+        handles: *addrspace(.constant) const if (count) |known| [known]Handle(kind) else @SpirvType(.{ .runtime_array = Handle(kind) }),
+
+        /// The access is marked as non-uniform if `index` may differ between invocations.
+        pub inline fn at(self: @This(), index: u32) Texture(kind) {
             return .{ .handle = &self.handles[index], .paired = {} };
         }
 
-        pub inline fn atNonUniform(self: @This(), index: u32) Texture(options, void, true) {
+        /// The access is always marked.
+        pub inline fn atNonUniform(self: @This(), index: u32) View(kind, void, true) {
             return .{ .handle = &self.handles[index], .paired = {} };
         }
     };
 }
 
-fn Image(comptime options: Options) type {
+fn Image(comptime kind: Kind) type {
     return @SpirvType(.{ .image = .{
-        .usage = .{ .sampled = options.channel },
+        .usage = .{ .sampled = kind.channel },
         .format = .unknown,
-        .dim = options.dim,
-        .depth = if (options.depth) .depth else .not_depth,
+        .dim = kind.dim,
+        .depth = if (kind.depth) .depth else .not_depth,
         .access = .unknown,
-        .arrayed = options.arrayed,
-        .multisampled = options.multisampled,
+        .arrayed = kind.arrayed,
+        .multisampled = kind.multisampled,
     } });
 }
 
-fn SampledImage(comptime options: Options) type {
-    return @SpirvType(.{ .sampled_image = Image(options) });
+fn SampledImage(comptime kind: Kind) type {
+    return @SpirvType(.{ .sampled_image = Image(kind) });
 }
 
-fn Handle(comptime options: Options) type {
-    return if (options.separate) Image(options) else SampledImage(options);
+fn Handle(comptime kind: Kind) type {
+    return if (kind.separate) Image(kind) else SampledImage(kind);
 }
 
-fn Texture(comptime options: Options, comptime Paired: type, comptime is_divergent: bool) type {
+/// `Paired` is the sampler that `with` has added, or `void`.
+fn View(comptime kind: Kind, comptime Paired: type, comptime is_divergent: bool) type {
     return struct {
-        handle: *addrspace(.constant) const Handle(options),
+        handle: *addrspace(.constant) const Handle(kind),
         paired: Paired,
 
         const Self = @This();
-        pub const Texel = @Vector(4, options.channel);
-        pub const Coordinate = shape.Coordinate(f32, options.dim, options.arrayed);
-        pub const Position = shape.Coordinate(i32, options.dim, options.arrayed);
-        pub const Size = shape.Size(options.dim, options.arrayed);
-        const Gradient = shape.Coordinate(f32, options.dim, false);
-        const Offset = shape.Coordinate(i32, options.dim, false);
+        pub const Texel = @Vector(4, kind.channel);
+        pub const Coordinate = shape.Coordinate(f32, kind.dim, kind.arrayed);
+        pub const Position = shape.Coordinate(i32, kind.dim, kind.arrayed);
+        pub const Size = shape.Size(kind.dim, kind.arrayed);
+        const Gradient = shape.Coordinate(f32, kind.dim, false);
+        const Offset = shape.Coordinate(i32, kind.dim, false);
 
-        pub inline fn with(self: Self, filter: Sampler) Texture(options, Sampler, is_divergent) {
-            if (!options.separate) @compileError("this texture has a sampler of its own; declare it with `.separate = true`");
+        pub inline fn with(self: Self, filter: Sampler) View(kind, Sampler, is_divergent) {
+            if (!kind.separate) @compileError("this texture has a sampler of its own; declare it with `.separate = true`");
             return .{ .handle = self.handle, .paired = filter };
         }
 
@@ -95,7 +124,7 @@ fn Texture(comptime options: Options, comptime Paired: type, comptime is_diverge
         /// `how` may have `.bias`, `.lod`, or `.dx` and `.dy`; a comptime `.offset`; and `.compare`, a depth.
         pub inline fn sampleWith(self: Self, at: Coordinate, how: anytype) Sampled(@TypeOf(how)) {
             const How = @TypeOf(how);
-            return emit(sampling.sample(How, options), Sampled(How), .{
+            return emit(sampling.sample(How, kind), Sampled(How), .{
                 self.withSampler(),
                 at,
                 if (@hasField(How, "compare")) @as(f32, how.compare),
@@ -112,7 +141,7 @@ fn Texture(comptime options: Options, comptime Paired: type, comptime is_diverge
         /// One channel of the four nearest texels. `how` may have a comptime `.channel` or `.compare`, and `.offset`.
         pub inline fn gather(self: Self, at: Coordinate, how: anytype) Texel {
             const How = @TypeOf(how);
-            const name = sampling.gather(How, options);
+            const name = sampling.gather(How, kind);
             const channel: u2 = if (@hasField(How, "channel")) how.channel else 0;
             return emit(name, Texel, .{
                 self.withSampler(),
@@ -124,22 +153,22 @@ fn Texture(comptime options: Options, comptime Paired: type, comptime is_diverge
 
         /// One texel, unfiltered. `index` is the level, or in a multisampled texture the sample.
         pub inline fn fetch(self: Self, at: Position, index: i32) Texel {
-            if (options.dim == .cube) @compileError("a cube can only be sampled");
-            return emit(.fetch, Texel, .{ self.withoutSampler(), at, if (options.multisampled) .{ .sample = index } else .{ .lod = index } });
+            if (kind.dim == .cube) @compileError("a cube can only be sampled");
+            return emit(.fetch, Texel, .{ self.withoutSampler(), at, if (kind.multisampled) .{ .sample = index } else .{ .lod = index } });
         }
 
         /// A multisampled texture has only level 0.
         pub inline fn size(self: Self, level: i32) Size {
-            if (options.multisampled) return emit(.image_size, Size, .{self.withoutSampler()});
+            if (kind.multisampled) return emit(.image_size, Size, .{self.withoutSampler()});
             return emit(.level_size, Size, .{ self.withoutSampler(), level });
         }
 
         pub inline fn levels(self: Self) i32 {
-            return if (options.multisampled) 1 else emit(.levels, i32, .{self.withoutSampler()});
+            return if (kind.multisampled) 1 else emit(.levels, i32, .{self.withoutSampler()});
         }
 
         pub inline fn samples(self: Self) i32 {
-            return if (options.multisampled) emit(.samples, i32, .{self.withoutSampler()}) else 1;
+            return if (kind.multisampled) emit(.samples, i32, .{self.withoutSampler()}) else 1;
         }
 
         /// The level that `sample` would read, and the level of detail before clamping.
@@ -151,19 +180,19 @@ fn Texture(comptime options: Options, comptime Paired: type, comptime is_diverge
             return if (@hasField(How, "compare")) f32 else Texel;
         }
 
-        inline fn load(self: Self) Handle(options) {
-            return if (is_divergent) emit(.non_uniform, Handle(options), .{self.handle.*}) else self.handle.*;
+        inline fn load(self: Self) Handle(kind) {
+            return if (is_divergent) emit(.non_uniform, Handle(kind), .{self.handle.*}) else self.handle.*;
         }
 
-        inline fn withSampler(self: Self) SampledImage(options) {
-            if (options.multisampled) @compileError("a multisampled texture cannot be sampled; fetch from it");
-            if (!options.separate) return self.load();
+        inline fn withSampler(self: Self) SampledImage(kind) {
+            if (kind.multisampled) @compileError("a multisampled texture cannot be sampled; fetch from it");
+            if (!kind.separate) return self.load();
             if (Paired == void) @compileError("a separate texture needs a sampler; call `.with(sampler)` first");
-            return emit(.combine, SampledImage(options), .{ self.load(), self.paired.* });
+            return emit(.combine, SampledImage(kind), .{ self.load(), self.paired.* });
         }
 
-        inline fn withoutSampler(self: Self) Image(options) {
-            return if (options.separate) self.load() else emit(.image_of, Image(options), .{self.load()});
+        inline fn withoutSampler(self: Self) Image(kind) {
+            return if (kind.separate) self.load() else emit(.image_of, Image(kind), .{self.load()});
         }
     };
 }

@@ -1,7 +1,9 @@
 //! Every behaviour test. They pass under `zig test` too, which is what makes them right.
 
 test {
+    _ = @import("addresses.zig");
     _ = @import("aggregates.zig");
+    _ = @import("calls.zig");
     _ = @import("control.zig");
     _ = @import("errors.zig");
     _ = @import("floats.zig");
@@ -10,4 +12,5 @@ test {
     _ = @import("locations.zig");
     _ = @import("order.zig");
     _ = @import("pointers.zig");
+    _ = @import("recursion.zig");
 }

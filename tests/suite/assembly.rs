@@ -3,7 +3,7 @@
 use zspv::Options;
 
 use crate::fuzzing::properties::with_assembly;
-use crate::support::{InMemory, build};
+use crate::support::{InMemory, Scratch, build, skip, text};
 
 #[test]
 fn well_typed_instructions_are_valid() {
@@ -171,4 +171,20 @@ fn assert_refused(template: &str, message: &str) {
     let error = compilation.diagnostics.first().unwrap_or_else(|| panic!("'{template}' is accepted"));
     assert_eq!(error.message, message);
     assert!(error.render(false).contains("main.zig:7:"), "{}", error.render(false));
+}
+
+#[test]
+fn a_test_may_hold_assembly() {
+    let source = r#"test {
+        var x: u32 = 20;
+        const sum = asm ("%sum = OpIAdd %Word %x %x" : [sum] "" (-> u32) : [Word] "t" (u32), [x] "" ((&x).*));
+        if (sum != 40) return error.Wrong;
+    }"#;
+    let scratch = Scratch::new();
+    scratch.write("t.zig", source);
+    let printed = text(&scratch.zspv(&["test", "t.zig"]).stderr);
+    if printed.contains("; install") {
+        return skip(&printed);
+    }
+    assert!(printed.starts_with("All 1 test"), "{printed}");
 }

@@ -9,10 +9,11 @@ use zspv::FileSystem;
 use zspv::device::Api;
 use zspv::spirv::Module;
 
-use crate::support::{Random, Scratch, build, files, for_each, options, path, results, run};
+use crate::support::{Random, Scratch, build, files, for_each, options, path, results, run, succeed, text, tool};
 
 /// The examples with results, which have a test each. Every other one must have a picture.
-const KERNELS: [&str; 4] = ["matrix_multiply", "opencl_kernel", "particles", "prefix_sum"];
+const KERNELS: [&str; 5] = ["matrix_multiply", "medians", "opencl_kernel", "particles", "prefix_sum"];
+const LIBRARY: &str = "examples/library/statistics.zig";
 
 fn name(source: &Path) -> &str {
     source.file_stem().unwrap().to_str().unwrap()
@@ -30,7 +31,7 @@ fn compile(source: &Path) -> Module {
 /// A copy of what an example's command reads, and that command's arguments.
 fn prepare(name: &str) -> (Scratch, String) {
     let (scratch, file) = (Scratch::new(), format!("examples/{name}.zig"));
-    for file in [&*file, "docs/images/sunset.png"] {
+    for file in [&*file, "docs/images/sunset.png", LIBRARY] {
         scratch.write(file, fs::read(path(file)).unwrap());
     }
     let source = fs::read_to_string(path(&file)).unwrap();
@@ -138,4 +139,29 @@ fn particles_launch_fall_and_bounce() {
 fn the_opencl_kernel_measures_distances() {
     let Some(results) = run_example("opencl_kernel", "") else { return };
     assert_eq!(results["distances"], json!([5.0, 13.0]));
+}
+
+#[test]
+fn a_library_gives_the_same_medians_on_the_cpu_and_on_a_buffer() {
+    let samples: Vec<i32> = random_numbers(7 * 15, 200).into_iter().map(|number| number as i32 - 100).collect();
+    let list = samples.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
+    let Some(results) = run_example("medians", &format!("--set samples={list} --set summaries=zeros:7")) else {
+        return;
+    };
+    let Some(mut zig) = tool("zig") else { return };
+    let (scratch, _) = prepare("medians");
+    let host = format!(
+        r#"const std = @import("std");
+        const statistics = @import("{LIBRARY}");
+        pub fn main() void {{
+            var samples = [_]i32{{ {list} }};
+            var summaries: [7]statistics.Summary = undefined;
+            for (&summaries, 0..) |*summary, row| summary.measure(samples[15 * row ..][0..15], statistics.byMagnitude);
+            std.debug.print("{{f}}", .{{std.json.fmt(.{{ .samples = samples, .summaries = summaries }}, .{{}})}});
+        }}"#
+    );
+    let cache = ["--cache-dir".into(), scratch.path("cache")];
+    let output = zig.arg("run").arg(scratch.write("host.zig", host)).args(&cache).output().unwrap();
+    assert_eq!(results, text(&output.stderr).parse::<Value>().unwrap());
+    succeed(tool("zig").unwrap().arg("test").arg(path(LIBRARY)).args(&cache));
 }

@@ -1,6 +1,6 @@
 //! Checks of what a module says, for rules that a software driver forgives.
 
-use zspv::{Options, Target};
+use zspv::{Optimize, Options, Target};
 
 use crate::support::{InMemory, build};
 
@@ -30,4 +30,22 @@ pub fn for_target(triple: &str, cpu: &str) -> Options {
     let mut options = Options::new("main.zig");
     options.target = Target::parse(triple, Some(cpu)).unwrap();
     options
+}
+
+/// What `--explain` says of a program that builds, a note to a string.
+#[track_caller]
+pub fn explanations(source: &str, mut options: Options) -> Vec<String> {
+    options.explain = true;
+    let compilation = zspv::compile(&options, &InMemory(source.as_bytes()));
+    let notes = compilation.diagnostics.iter().map(|diagnostic| diagnostic.render(false)).collect();
+    assert!(compilation.module.is_some(), "{notes:?}");
+    notes
+}
+
+/// The instructions of a program, without names.
+#[track_caller]
+pub fn bare_listing(source: &str) -> String {
+    let mut options = Options::new("main.zig");
+    options.optimize = Optimize::Small;
+    Listing::of(source, &options).0
 }

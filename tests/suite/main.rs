@@ -5,6 +5,7 @@
 
 mod assembly;
 mod builds;
+mod calls;
 mod command_line;
 mod devices;
 mod differential;
@@ -12,6 +13,7 @@ mod examples;
 mod excerpts;
 mod floats;
 mod fuzzing;
+mod generic_pointers;
 mod interfaces;
 mod intrinsics;
 mod language;
@@ -31,6 +33,7 @@ mod project_file;
 mod provided_std;
 mod puns;
 mod random;
+mod recursion;
 mod reflection;
 mod running;
 mod saved_files;

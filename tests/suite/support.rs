@@ -238,3 +238,13 @@ pub fn to_bytes(words: &[u32]) -> Vec<u8> {
 pub fn to_words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
+
+/// The results of `zspv run` on one file, which is validated first. `None` after a skip.
+#[track_caller]
+pub fn run_source(source: &str, flags: &str, inputs: &str) -> Option<Value> {
+    let scratch = Scratch::new();
+    scratch.write("main.zig", source);
+    let built = scratch.produce(zspv().args(["build", "main.zig"]).args(flags.split_whitespace()).arg("-o"));
+    validate(&built, (!flags.contains("opencl")).then_some("vulkan1.2"));
+    run(&scratch, &format!("main.zig {flags} {inputs}")).map(|printed| results(&printed))
+}

@@ -108,6 +108,12 @@ impl Layout {
                     field.ok_or_else(|| format!("there is no field '{name}'; the fields are {}", names(fields)))?;
                 field.write(value, offset, bytes)
             }),
+            // A list of one is the field's value if the field takes it, and otherwise lists the fields.
+            (Self::Record { fields, .. }, Value::Array(values))
+                if let ([only], [item]) = (&fields[..], &values[..]) =>
+            {
+                only.write(value, offset, bytes).or_else(|_| only.write(item, offset, bytes))
+            }
             (Self::Record { fields, .. }, _) if let [only] = &fields[..] => only.write(value, offset, bytes),
             (Self::Record { fields, .. }, Value::Array(values)) if values.len() == fields.len() => {
                 fields.iter().zip(values).try_for_each(|(field, value)| field.write(value, offset, bytes))

@@ -81,11 +81,17 @@ impl Parser<'_> {
             decoration: None,
             qualifiers: Qualifiers::default(),
             viewed: None,
+            function: None,
             alignment: 4,
             span: self.tokens.span(),
         };
         while self.tokens.accept(",") {
-            attribute(&mut self.tokens, &mut global)?;
+            if self.tokens.accept("function") {
+                global.function = Some(self.function_name()?);
+                self.module.has_indirect_calls = true;
+            } else {
+                attribute(&mut self.tokens, &mut global)?;
+            }
         }
         if self.tokens.accept("=") {
             global.initializer = Some(self.constant(ty)?);

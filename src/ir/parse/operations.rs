@@ -41,6 +41,7 @@ impl BodyParser<'_, '_> {
             "distance" => Op::Distance(self.operand()?, self.operand()?),
             "array_length" => Op::ArrayLength(self.operand()?),
             "access" => Op::Access(self.operand()?, self.operands()?),
+            "call_indirect" => Op::CallIndirect(self.operand()?, self.operands()?),
             "address_of" => Op::AddressOf(self.operand()?),
             "block" => Op::Block(self.region()?),
             "if" => Op::If { condition: self.operand()?, then: self.region()?, otherwise: self.region()? },

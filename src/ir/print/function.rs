@@ -147,6 +147,7 @@ impl Printer<'_> {
             Op::Element { pointee, .. } => format!("element({})", spelling.ty(*pointee)),
             Op::AddressOf(_) => "address_of".into(),
             Op::Call(callee, _) => format!("call({})", spelling.functions[*callee]),
+            Op::CallIndirect(..) => "call_indirect".into(),
             Op::Intrinsic(intrinsic, _) => format!("intrinsic({})", intrinsic.name()),
             Op::Assembly(assembly) => format!("assembly({})", self.assembly(assembly)),
             Op::Block(_) => "block".into(),

@@ -38,7 +38,7 @@ fn write_module(spelling: &Spelling, out: &mut Formatter) -> fmt::Result {
     for entry in &module.entry_points {
         writeln!(out, "entry {} = {}, {:?}", quoted(&entry.name), spelling.functions[entry.function], entry.stage)?;
     }
-    let mut callees = FxHashSet::default();
+    let mut callees: FxHashSet<_> = module.globals.iter().filter_map(|(_, global)| global.function).collect();
     for (_, function) in module.functions.iter() {
         function.walk(|_, instruction| {
             if let Op::Call(callee, _) = instruction.op {
@@ -97,6 +97,9 @@ fn write_global(spelling: &Spelling, id: GlobalId, out: &mut Formatter) -> fmt::
     }
     for qualifier in global.qualifiers.iter() {
         write!(out, ", {}", qualifier.name())?;
+    }
+    if let Some(function) = global.function {
+        write!(out, ", function {}", spelling.functions[function])?;
     }
     if global.is_cast {
         write!(out, ", cast")?;

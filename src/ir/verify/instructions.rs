@@ -70,6 +70,7 @@ impl Verifier<'_> {
             Op::Element { base, index, pointee } => self.check_element(base, index, pointee, ty),
             Op::AddressOf(base) => self.check_address_of(base, ty),
 
+            Op::CallIndirect(pointer, _) => require(type_of(pointer).space().is_some(), "needs a pointer"),
             Op::Call(callee, ref arguments) => self.check_call(callee, arguments, ty),
             Op::Intrinsic(intrinsic, ref operands) => self.check_intrinsic(intrinsic, operands, ty),
             Op::Assembly(ref assembly) => self.check_assembly(assembly, ty),

@@ -32,6 +32,7 @@ impl Builder<'_> {
                 (end == start).then(|| self.bits(ty, high.wrapping_sub(low) as u64))
             }
             Op::Intrinsic(intrinsic, ref operands) => self.fold_intrinsic(intrinsic, operands, ty),
+            Op::CallIndirect(pointer, ref arguments) => self.fold_call(pointer, arguments, ty),
             Op::Load { pointer, is_volatile: false, .. } => self.fold_load(pointer, ty),
             Op::Store { value, is_volatile: false, .. } => (*self.op(value) == Op::Undefined).then_some(value),
             Op::MultiplyHigh(left, right) => match (self.as_bits(left), self.as_bits(right)) {
@@ -291,6 +292,17 @@ impl Builder<'_> {
             Op::Cast(base) => self.split_offset(base),
             _ => (pointer, 0),
         }
+    }
+
+    fn fold_call(&mut self, pointer: ValueId, arguments: &Values, ty: Type) -> Option<ValueId> {
+        let Op::Global(global) = *self.op(self.split_offset(pointer).0) else { return None };
+        let id = self.module.globals[global].function?;
+        let callee = &self.module.functions[id];
+        if !callee.accepts(&self.function, arguments, ty) {
+            return None;
+        }
+        let result = self.append(Op::Call(id, arguments.clone()), callee.result);
+        Some(if callee.result.is_like(ty) { result } else { self.undefined(ty) })
     }
 
     fn fold_load(&mut self, pointer: ValueId, ty: Type) -> Option<ValueId> {

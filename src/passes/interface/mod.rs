@@ -160,9 +160,7 @@ fn check_entry_point(
     // The chain that matters starts at this entry point, whichever reached the function first.
     let explain = |(function, mut error): (FunctionId, Error)| {
         let own_notes = std::mem::take(&mut error.notes);
-        if let Ok(calls) = CallGraph::new(module, [entry.function], summaries) {
-            error = calls.with_chain(module, function, error);
-        }
+        error = CallGraph::new(module, [entry.function], summaries).with_chain(module, function, error);
         error.notes.extend(own_notes);
         error
     };

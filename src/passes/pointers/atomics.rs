@@ -44,7 +44,7 @@ impl Lowerer<'_> {
             self.atomic_on_bits(&field, atomic)
         } else {
             let what = format!("an atomic '{}' here", self.module.type_name(atomic.ty));
-            self.fail(what, "use a storage buffer or workgroup memory", atomic.ty)?
+            self.fail(what, "use 32 or 64 bits, in a buffer or in workgroup memory", atomic.ty)?
         };
         (atomic.operator != AtomicOperator::Store).then_some(previous)
     }
@@ -74,11 +74,12 @@ impl Lowerer<'_> {
     fn integer_holding(&mut self, location: &Location, size: u64) -> Option<Field> {
         let unsigned = Type::unsigned(8 * size as u16);
         let integers: Cursor = match location {
+            Location::Physical { .. } if size < 4 => return None,
             Location::Physical { .. } => {
                 return self.place(location, unsigned).map(|place| self.whole_field(place, unsigned));
             }
             Location::Logical(cursor) if cursor.space == Space::Workgroup => cursor.clone(),
-            Location::Logical(cursor) => self.view(cursor, size)?,
+            Location::Logical(cursor) => self.view(cursor, size.max(4))?,
         };
         let mut cursor = integers.descend(self.builder(), unsigned);
         if let Shape::Sequence { element, stride, .. } = self.module.shape(cursor.ty) {

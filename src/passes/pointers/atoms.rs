@@ -1,7 +1,7 @@
 //! Loads and stores part of an atom, without disturbing the other invocations that own the rest of it.
 
-use super::classes::Root;
 use super::cursor::Cursor;
+use super::flow::Root;
 use super::lower::Lowerer;
 use super::puns::{Puns, is_word};
 use super::transfer::Transfer;

@@ -32,7 +32,10 @@ pub enum Mode {
     /// The constant selects the members, and each term stays within the array whose stride it has. This holds
     /// of a pointer that leads back to its variable with no cast, so it needs no division.
     Typed,
-    /// It is the offset of some part that has the accessed type, as of a pointer that was passed but never cast. So
+    /// This is the offset that it would have with every index zero, as of a pointer that was passed but always to the
+    /// same member. So that picks the member, and dividing the offset picks the element.
+    Guided(u64),
+    /// It is the offset of some part that has the accessed type, as of a pointer that was never cast. So
     /// the type picks the member, if only one has it, and dividing the offset picks the element.
     Searched,
     /// Nothing: after a cast, or in a union. A step is taken only if it is right for any values of the terms.
@@ -138,7 +141,9 @@ impl Cursor {
         if self.mode == Mode::Searched && !is_searchable(builder.module, ty) {
             return cursor;
         }
-        let has_arrived = |cursor: &Self| cursor.is_at(ty) || (cursor.mode == Mode::Searched && cursor.ty.is_like(ty));
+        let has_arrived = |cursor: &Self| {
+            cursor.is_at(ty) || (matches!(cursor.mode, Mode::Searched | Mode::Guided(0)) && cursor.ty.is_like(ty))
+        };
         while !has_arrived(&cursor) && cursor.step_inwards(builder, ty) {}
         if has_arrived(&cursor) {
             (cursor.offset, cursor.terms) = (0, Terms::new());
@@ -169,6 +174,12 @@ impl Cursor {
             (Shape::Sequence { element, stride, .. }, Mode::Searched) if occurrences(module, element, ty) > 0 => {
                 self.enter_element(builder, element, stride);
             }
+            (Shape::Sequence { element, stride, .. }, Mode::Guided(guide))
+                if holds(element, (guide % stride) as i64) =>
+            {
+                self.enter_element(builder, element, stride);
+                self.mode = Mode::Guided(guide % stride);
+            }
             (Shape::Sequence { element, stride, length }, Mode::Typed | Mode::Raw) => {
                 let (index, offset) = (self.offset.div_euclid(stride as i64), self.offset.rem_euclid(stride as i64));
                 let (own, rest): (Terms, Terms) =
@@ -184,11 +195,15 @@ impl Cursor {
             (Shape::Record(members), mode) => {
                 let mut candidates = (0..).zip(members).filter(|(_, member)| match mode {
                     Mode::Searched => occurrences(module, member.ty, ty) > 0,
+                    Mode::Guided(guide) => holds(member.ty, guide as i64 - member.offset as i64),
                     Mode::Raw if !self.terms.is_empty() => members.len() == 1 && member.offset == 0,
                     _ => holds(member.ty, self.offset - member.offset as i64),
                 });
                 let (Some((index, _)), None) = (candidates.next(), candidates.next()) else { return false };
                 self.enter_member(builder, index);
+                if let Mode::Guided(guide) = mode {
+                    self.mode = Mode::Guided(guide - members[index as usize].offset);
+                }
             }
         }
         true

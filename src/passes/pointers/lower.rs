@@ -2,17 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
+use super::addresses::band;
 use super::atomics::Atomic;
-use super::classes::{Node, Root};
-use super::cursor::{Cursor, Mode, sum};
-use super::placement::{Memory, tag_shift};
-use super::trace::{Term, Terms, trace};
+use super::cursor::sum;
+use super::flow::Root;
+use super::placement::Memory;
+use super::trace::{Term, Terms};
 use super::transfer::{Location, Transfer};
+use super::words::InitialWords;
 use crate::diagnostic::Error;
 use crate::gpu::Intrinsic;
 use crate::ir::{
     Assembly, AssemblyInput, BinaryOperator, Comparison, ConstantId, ConstantKind, Function, FunctionId, GlobalId,
-    Instruction, Module, Op, Shape, Space, Type, UNBOUNDED, ValueId, Values,
+    Instruction, Module, Op, Shape, Space, Type, UNBOUNDED, ValueId,
 };
 use crate::passes::Options;
 use crate::passes::builder::{Rewrite, Rewriter};
@@ -36,6 +38,9 @@ pub fn lower(
     let rewriter = Rewriter::new(module, function);
     let mut lowerer = Lowerer { rewriter, module, memory, options, id, bases: FxHashMap::default(), error: None };
     lowerer.prologue(is_kernel);
+    if let (true, Some(initial)) = (is_kernel, memory.initial_words) {
+        lowerer.initialise_words(initial);
+    }
     lowerer.body();
     let Lowerer { rewriter, error, .. } = lowerer;
     *function = rewriter.builder.into_function()?;
@@ -47,9 +52,9 @@ pub struct Lowerer<'m> {
     pub module: &'m Module,
     pub memory: &'m Memory,
     pub options: &'m Options<'m>,
-    id: FunctionId,
+    pub id: FunctionId,
     /// The new place for each old local, physical global and pointer that a kernel is given.
-    bases: FxHashMap<ValueId, ValueId>,
+    pub bases: FxHashMap<ValueId, ValueId>,
     error: Option<Error>,
 }
 
@@ -63,8 +68,9 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
         let (ty, usize) = (function.type_of(old), self.module.usize());
         match *function.op(old) {
             Op::Local(_) | Op::Global(_) => {
-                let Node::Root(root) = Node::of(self.id, function, old) else { return None };
-                let address = self.memory.variables[&root].address;
+                let root =
+                    if let Op::Global(id) = *function.op(old) { Root::Global(id) } else { Root::Local(self.id, old) };
+                let address = self.memory.address_of(self.module, root)?;
                 Some(self.builder().bits(ty, address))
             }
             Op::Constant(constant) => Some(self.constant(constant)),
@@ -78,26 +84,26 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
                 let [end, start] = [end, start].map(|pointer| self.address(pointer, usize));
                 Some(self.builder().binary(BinaryOperator::SubtractWrap, end, start))
             }
-            Op::Load { pointer, alignment, is_volatile } => {
+            Op::Load { alignment, is_volatile, .. } => {
                 let transfer = Transfer { ty, alignment: alignment.into(), is_volatile, stored: None };
-                self.for_each_location(pointer, ty, |this, location| this.transfer(location, transfer))
+                self.for_each_location(old, |this, location| this.transfer(location, transfer))
             }
-            Op::Store { pointer, value, alignment, is_volatile } => {
+            Op::Store { value, alignment, is_volatile, .. } => {
                 let (ty, stored) = (function.type_of(value), Some(self.value(value)));
                 let transfer = Transfer { ty, alignment: alignment.into(), is_volatile, stored };
-                self.for_each_location(pointer, Type::Void, |this, location| this.transfer(location, transfer))
+                self.for_each_location(old, |this, location| this.transfer(location, transfer))
             }
-            Op::Atomic { operator, order, is_volatile, pointer, ref operands } => {
+            Op::Atomic { operator, order, is_volatile, ref operands, .. } => {
                 let stored = operands.first().map_or(ty, |&operand| function.type_of(operand));
                 let operands = operands.iter().map(|&operand| self.value(operand)).collect();
                 let atomic = Atomic { operator, order, is_volatile, operands, ty: stored };
-                self.for_each_location(pointer, ty, |this, location| this.atomic(location, &atomic))
+                self.for_each_location(old, |this, location| this.atomic(location, &atomic))
             }
-            Op::ArrayLength(pointer) => self.for_each_location(pointer, ty, Self::array_length),
+            Op::ArrayLength(_) => self.for_each_location(old, Self::array_length),
             Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.input() => {
-                self.interpolation(intrinsic, operands, position, ty)
+                self.interpolation(old, intrinsic, operands, position)
             }
-            Op::Assembly(ref assembly) => Some(self.assembly(assembly, ty)),
+            Op::Assembly(ref assembly) => Some(self.assembly(old, assembly)),
             _ => Some(self.copy(old)),
         }
     }
@@ -130,6 +136,17 @@ impl Lowerer<'_> {
         }
     }
 
+    fn initialise_words(&mut self, InitialWords { table, words, count }: InitialWords) {
+        let ([table, words], count) = ([table, words].map(|global| self.global(global)), self.builder().word(count));
+        self.repeat(count, |this, index| {
+            let builder = this.builder();
+            let [from, to] = [table, words]
+                .map(|array| builder.add(Op::Access(array, [index].into_iter().collect()), Type::GENERIC));
+            let word = builder.load(from, Type::U32);
+            builder.store(to, word);
+        });
+    }
+
     /// A kernel gets an aggregate as a pointer to a copy that has the host's layout.
     fn read_by_value(&mut self, old: ValueId) {
         let instruction = &self.rewriter.old.instructions[old];
@@ -147,84 +164,30 @@ impl Lowerer<'_> {
     }
 
     /// An old pointer as a new integer of type `ty`.
-    fn address(&mut self, pointer: ValueId, ty: Type) -> ValueId {
+    pub fn address(&mut self, pointer: ValueId, ty: Type) -> ValueId {
         let pointer = self.value(pointer);
         let address = self.rewriter.builder.bitcast(pointer, self.module.usize());
         self.builder().convert(address, ty)
     }
 
     fn displaced(&mut self, base: ValueId, bytes: i64, terms: &[Term], ty: Type) -> ValueId {
-        let usize = self.module.usize();
+        let (usize, from) = (self.module.usize(), self.rewriter.old.type_of(base));
         let (base, step) = (self.address(base, usize), sum(self.builder(), usize, bytes, terms, 1));
         let address = self.builder().binary(BinaryOperator::AddWrap, base, step);
-        self.builder().bitcast(address, ty)
+        self.pointer_from(address, from, ty)
     }
 
-    /// Emits `access` for the location of an old pointer, under a test for each if it has several.
-    fn for_each_location(
-        &mut self,
-        pointer: ValueId,
-        ty: Type,
-        mut access: impl FnMut(&mut Self, &Location) -> Option<ValueId>,
-    ) -> Option<ValueId> {
-        let locations = self.locations(pointer);
-        if let [only] = &locations[..] {
-            return access(self, only);
+    /// A pointer of the type `to`, from the address that one of the type `from` holds.
+    fn pointer_from(&mut self, address: ValueId, from: Type, to: Type) -> ValueId {
+        let [from_band, to_band] = [from, to].map(|ty| ty.space().map_or(0, |space| band(space, self.options)));
+        let builder = self.builder();
+        if from_band == to_band {
+            return builder.bitcast(address, to);
         }
-        let initial = self.builder().undefined(if ty == Type::Void { Type::BOOL } else { ty });
-        let result = self.builder().variable(initial);
-        for (tag, location) in (0..).zip(&locations) {
-            let address = self.address(pointer, Type::U32);
-            let actual =
-                self.builder().binary_with(BinaryOperator::ShiftRight, address, tag_shift(locations.len()).into());
-            let is_here = self.builder().compare_with(Comparison::Equal, actual, tag);
-            self.store_if(is_here, result, |this| access(this, location));
-        }
-        (ty != Type::Void).then(|| self.builder().load(result, ty))
-    }
-
-    fn locations(&mut self, pointer: ValueId) -> smallvec::SmallVec<[Location; 1]> {
-        let (function, memory, module) = (self.rewriter.old, self.memory, self.module);
-        let trace = trace(module, function, pointer);
-        let (space, is_physical) = (trace.space, self.options.is_physical(trace.space));
-        let mut terms = trace.terms.clone();
-        for term in &mut terms {
-            let index = self.value(term.index);
-            term.index = if is_physical { index } else { self.builder().convert(index, Type::U32) };
-        }
-        if is_physical {
-            let base =
-                self.bases.get(&trace.origin).copied().unwrap_or_else(|| self.address(trace.origin, module.usize()));
-            return [Location::Physical { base, space, offset: trace.offset, terms }].into();
-        }
-        let node = Node::of(self.id, function, trace.origin);
-        let is_direct = matches!(node, Node::Root(_));
-        if !is_direct {
-            terms.push(Term { index: self.address(trace.origin, Type::U32), stride: 1 });
-        }
-        let roots = memory.targets(&node, space);
-        // Private variables that share pointers also share a home, so any one of them leads there.
-        let roots = if space == Space::Private { &roots[..roots.len().min(1)] } else { roots };
-        let locations = roots.iter().map(|root| {
-            let variable = &memory.variables[root];
-            let (base, ty, start) = match (variable.home, *root) {
-                (Some((global, start)), _) => (self.global(global), module.globals[global].ty, start),
-                (None, Root::Local(_, local)) => (self.bases[&local], variable.ty, 0),
-                (None, Root::Global(_)) => unreachable!("a global is its own home"),
-            };
-            let mode = if ty == variable.ty { memory.mode(module, node, &trace, ty) } else { Mode::Raw };
-            let offset = trace.offset + start as i64 - if is_direct { 0 } else { variable.address as i64 };
-            Location::Logical(Cursor {
-                variable: base,
-                space,
-                path: Values::new(),
-                ty,
-                offset,
-                terms: terms.clone(),
-                mode,
-            })
-        });
-        locations.collect()
+        let moved = builder.binary_with(BinaryOperator::AddWrap, address, from_band.wrapping_sub(to_band));
+        let is_null = builder.compare_with(Comparison::Equal, address, 0);
+        let address = builder.select(is_null, address, moved);
+        builder.bitcast(address, to)
     }
 
     pub fn global(&mut self, id: GlobalId) -> ValueId {
@@ -241,7 +204,9 @@ impl Lowerer<'_> {
             ConstantKind::Address { global, offset } => {
                 let base = self.global(global);
                 let start = self.builder().add(Op::AddressOf(base), usize);
-                Op::Bitcast(self.builder().binary_with(BinaryOperator::AddWrap, start, offset))
+                let (address, from) =
+                    (self.builder().binary_with(BinaryOperator::AddWrap, start, offset), self.builder().type_of(base));
+                return self.pointer_from(address, from, module.constants[id].ty);
             }
             ConstantKind::Composite(ref parts) => {
                 Op::Construct(parts.iter().map(|&part| self.constant(part)).collect())
@@ -267,9 +232,16 @@ impl Lowerer<'_> {
         )
     }
 
-    /// An intrinsic whose operand at `position` points to an input of the type `ty`, and must become its place.
-    fn interpolation(&mut self, intrinsic: Intrinsic, old: &[ValueId], position: usize, ty: Type) -> Option<ValueId> {
-        self.for_each_location(old[position], ty, |this, location| {
+    /// An intrinsic whose operand at `position` points to an input, and must become its place.
+    fn interpolation(
+        &mut self,
+        value: ValueId,
+        intrinsic: Intrinsic,
+        old: &[ValueId],
+        position: usize,
+    ) -> Option<ValueId> {
+        let ty = self.rewriter.old.type_of(value);
+        self.for_each_location(value, |this, location| {
             let is_input = matches!(location, Location::Logical(cursor) if cursor.space == Space::Input);
             let (Some(place), true) = (this.place(location, ty), is_input) else {
                 let what = "interpolating anything but an input of this stage alone, or a part of one";
@@ -280,14 +252,15 @@ impl Lowerer<'_> {
         })
     }
 
-    fn assembly(&mut self, old: &Assembly, ty: Type) -> ValueId {
+    fn assembly(&mut self, value: ValueId, old: &Assembly) -> ValueId {
+        let ty = self.rewriter.old.type_of(value);
         let mut assembly = Box::new(old.clone());
         let mut copies = Vec::new();
         for (name, input) in &mut assembly.inputs {
             match input {
-                AssemblyInput::Value(value) => *value = self.value(*value),
+                AssemblyInput::Value(operand) => *operand = self.value(*operand),
                 AssemblyInput::Pointer(pointer, pointee) => {
-                    let place = self.assembly_place(*pointer, *pointee, &mut copies);
+                    let place = self.assembly_place(value, *pointer, *pointee, &mut copies);
                     let what = || format!("the operand '{name}' does not point at one variable of its type");
                     let place = place.or_else(|| self.fail(what(), "load the value, and pass that", Type::U32));
                     *pointer = place.unwrap_or(*pointer);
@@ -306,11 +279,12 @@ impl Lowerer<'_> {
     /// Private data that is no exact part of a variable is lent as a copy, which `copies` lists.
     fn assembly_place(
         &mut self,
+        assembly: ValueId,
         pointer: ValueId,
         ty: Type,
         copies: &mut Vec<(Location, ValueId, Type)>,
     ) -> Option<ValueId> {
-        let [location] = self.locations(pointer).into_inner().ok()?;
+        let location = self.only_location(assembly, (pointer, ty))?;
         if let Some(place) = self.place(&location, ty) {
             return Some(place);
         }

@@ -29,7 +29,7 @@ pub fn is_word(ty: Type) -> bool {
 
 /// Whether a `ty` that a cursor in this mode reaches is sure to be a part of just that type, outside unions.
 fn is_exact(module: &Module, variable: Type, mode: Mode, ty: Type) -> bool {
-    mode == Mode::Typed || (mode == Mode::Searched && is_unambiguous(module, variable, ty))
+    matches!(mode, Mode::Typed | Mode::Guided(_)) || (mode == Mode::Searched && is_unambiguous(module, variable, ty))
 }
 
 impl Puns {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::trace::trace;
 use crate::gpu::Qualifier;
 use crate::ir::{Function, FunctionId, Global, Local, Module, Op, Space, Type, ValueId};
-use crate::passes::globals::{PRIVATE, define_global, prepend};
+use crate::passes::globals::{define_global, prepend};
 use crate::passes::optimise::sweep;
 
 /// Replaces each `Spill` by the read-only memory that its value came from, by a constant global, or by a local
@@ -26,7 +26,7 @@ pub fn place_spills(module: &mut Module, order: &[FunctionId]) {
             let (pointer, offset) = if let Op::Constant(constant) = *function.op(value) {
                 let global = *tables.entry(constant).or_insert_with(|| define_global(module, "", ty, None, span));
                 (module.globals[global].initializer, module.globals[global].is_constant) = (Some(constant), true);
-                (module.functions[id].create(Op::Global(global), PRIVATE, span), 0)
+                (module.functions[id].create(Op::Global(global), Type::GENERIC, span), 0)
             } else if !escaping.contains(&spill)
                 && let Some(source) = read_only_source(module, function, value)
             {
@@ -95,8 +95,11 @@ fn copy_to_locals(function: &mut Function, spills: &[(ValueId, ValueId)]) {
     for &(spill, value) in spills {
         let (ty, span) = (function.type_of(value), function.instructions[spill].span);
         let [local, _] = *copies.entry(value).or_insert_with(|| {
-            let pointer =
-                function.create(Op::Local(Box::new(Local { name: String::new(), ty, alignment: 16 })), PRIVATE, span);
+            let pointer = function.create(
+                Op::Local(Box::new(Local { name: String::new(), ty, alignment: 16 })),
+                Type::GENERIC,
+                span,
+            );
             [pointer, function.create(Op::store(pointer, value), Type::Void, span)]
         });
         function.instructions[spill].op = Op::Offset(local, 0);

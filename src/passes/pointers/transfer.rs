@@ -28,6 +28,9 @@ impl Location {
         let (Self::Logical(Cursor { offset, terms, .. }) | Self::Physical { offset, terms, .. }) = &mut moved;
         *offset += bytes as i64;
         terms.extend(term);
+        if let Self::Logical(Cursor { mode: Mode::Guided(guide), .. }) = &mut moved {
+            *guide += bytes;
+        }
         moved
     }
 }

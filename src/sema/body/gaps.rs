@@ -77,6 +77,15 @@ impl Body<'_, '_> {
         Ok(extent(module, &self.code.instructions, pointer).map(|memory| memory.holding(module, ty)))
     }
 
+    /// Whether a pointer plainly leads into memory that no other invocation can reach.
+    pub fn is_own_memory(&mut self, pointer: Operand) -> Outcome<bool> {
+        if self.frame.is_comptime || self.code.is_hypothetical || self.is_comptime_memory(pointer) {
+            return Ok(true);
+        }
+        let pointer = self.runtime(pointer)?;
+        Ok(extent(&self.program.module, &self.code.instructions, pointer).is_none_or(Extent::is_own))
+    }
+
     fn accesses_since(&self, Gap(gap): Gap) -> Vec<Access> {
         let mut accesses = Vec::new();
         for id in (gap.index()..self.code.instructions.len()).map(ValueId::from_index) {

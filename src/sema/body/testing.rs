@@ -16,6 +16,8 @@ impl Body<'_, '_> {
         let kernel = self.call_runner("kernel", &[self.known(test)])?;
         let kernel = self.callee(kernel)?;
         let function = self.query().plain_function(kernel)?;
+        let handler = self.runner_function("recordOverflow").and_then(|handler| self.callee(handler))?;
+        self.program.module.overflow_handler = Some(self.query().plain_function(handler)?);
         let stage = if self.program.target.os == Os::OpenCl { Stage::Kernel } else { Stage::Compute };
         let modes = ir::Modes { workgroup: Some([1; 3]), ..ir::Modes::default() };
         let entry_points = &mut self.program.module.entry_points;
@@ -23,12 +25,17 @@ impl Body<'_, '_> {
         Ok(entry_points.len() - 1)
     }
 
-    fn call_runner(&mut self, function: &str, arguments: &[Operand]) -> Outcome {
+    fn runner_function(&mut self, name: &str) -> Outcome {
         let runner = self.query().import_embedded(Path::new("test_runner.zig"))?;
-        let function = self.query().find_declaration(runner, function).expect("a function of the runner");
-        let callee = self.declaration_value(function)?;
+        let function = self.query().find_declaration(runner, name).expect("a function of the runner");
+        let value = self.declaration_value(function)?;
+        Ok(self.known(value))
+    }
+
+    fn call_runner(&mut self, name: &str, arguments: &[Operand]) -> Outcome {
+        let callee = self.runner_function(name)?;
         let arguments: Vec<_> = arguments.iter().copied().map(Argument::Evaluated).collect();
-        self.call(self.known(callee), &arguments, Mode::Runtime)
+        self.call(callee, &arguments, Mode::Runtime)
     }
 
     /// The number of a new site, at the user's innermost line.

@@ -102,10 +102,12 @@ impl<'a> Body<'_, 'a> {
         if operator != AtomicOperator::Load {
             self.check_writable(pointer)?;
         }
-        if self.memory_of(target.space) == Space::Private {
+        let size = self.size_of(target.child)?;
+        if size == 0 || self.is_own_memory(pointer)? {
             return self.unshared_access(operator, pointer, operands);
         }
-        if !matches!(self.size_of(target.child)?, 4 | 8) {
+        // A generic pointer may yet turn out to be private.
+        if !matches!(size, 4 | 8) && self.memory_of(target.space) != Space::Private {
             return self.raise(
                 Error::new(self.here, format!("a GPU has no atomic operations on {}", self.show(target.child)))
                     .help("use 32 or 64 bits"),

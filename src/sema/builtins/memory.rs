@@ -1,6 +1,6 @@
 //! `@memset`, `@memcpy` and `@memmove`.
 
-use crate::ir::{BinaryOperator, Comparison, Op};
+use crate::ir::{BinaryOperator, Comparison};
 use crate::pool::{Pointer, PointerSize, Type};
 use crate::sema::body::labels::Target;
 use crate::sema::{Body, Hint, Operand, Outcome};
@@ -107,11 +107,10 @@ impl<'a> Body<'_, 'a> {
     fn is_later(&mut self, target: Operand, source: Operand, count: Operand) -> Outcome {
         let (target, source) = (self.first_item(target)?, self.first_item(source)?);
         let [to, from] = [target, source].map(|operand| self.pointer_of(operand));
-        if self.memory_of(to.space) != self.memory_of(from.space) || self.is_comptime_memory(source) {
+        if !self.may_share_memory(to, from) || self.is_comptime_memory(source) {
             return Ok(self.boolean(false));
         }
-        let op = Op::Distance(self.runtime(target)?, self.runtime(source)?);
-        let (distance, stride) = (self.compute(op, Type::USIZE)?, self.size_of(to.child)?);
+        let (distance, stride) = (self.byte_distance(target, source)?, self.size_of(to.child)?);
         let stride = self.integer(Type::USIZE, stride);
         let size = self.apply(BinaryOperator::Multiply, count, stride)?;
         self.compare(Comparison::Less, distance, size)

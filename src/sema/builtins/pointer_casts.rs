@@ -8,7 +8,6 @@ use crate::sema::values::pointers::alignment_at;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Expr, Name, NodeKind};
-use crate::target::Os;
 
 /// What a nest of cast builtins, which work as one, may change.
 #[derive(Default)]
@@ -125,13 +124,16 @@ impl<'a> Body<'_, 'a> {
             "ptrCast"
         } else if !permissions.has(Builtin::AlignCast) && self.pointer_alignment(from)? < self.pointer_alignment(to)? {
             "alignCast"
-        } else if !permissions.has(Builtin::AddrSpaceCast) && from.space != to.space {
+        } else if !permissions.has(Builtin::AddrSpaceCast)
+            && from.space != to.space
+            && to.space != AddressSpace::Generic
+        {
             "addrSpaceCast"
         } else if !permissions.has(Builtin::ConstCast) && from.is_const && !to.is_const {
             "constCast"
         } else if !permissions.has(Builtin::VolatileCast) && from.is_volatile && !to.is_volatile {
             "volatileCast"
-        } else if self.memory_of(from.space) != self.memory_of(to.space) {
+        } else if !self.may_share_memory(from, to) {
             return self.fail(format!(
                 "a pointer into '.{}' memory cannot become one into '.{}' memory",
                 from.space.name(),
@@ -145,6 +147,12 @@ impl<'a> Body<'_, 'a> {
             self.here,
             format!("a cast from {} to {} also needs '@{lacks}'", self.show(from), self.show(to)),
         ))
+    }
+
+    /// Whether two pointers can lead to the same place. A generic one leads anywhere.
+    pub fn may_share_memory(&self, one: Pointer, other: Pointer) -> bool {
+        let [one, other] = [one, other].map(|pointer| self.memory_of(pointer.space));
+        one == other || one == Space::Private || other == Space::Private
     }
 
     /// Tells the passes that the program may step from this address across members and rows.
@@ -238,29 +246,6 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
-    /// Vulkan and OpenGL give most pointers no numeric value.
-    fn check_physical(&mut self, ty: Type) -> Outcome<()> {
-        let space = self.pool.as_maybe_optional_pointer(ty).map_or(AddressSpace::Generic, |pointer| pointer.space);
-        let target = self.program.target;
-        let is_variable = matches!(space, AddressSpace::Shared | AddressSpace::StorageBuffer)
-            && target.has_feature("variable_pointers");
-        if target.os == Os::OpenCl
-            || is_variable
-            || self.code.is_hypothetical
-            || matches!(space, AddressSpace::Global | AddressSpace::PhysicalStorageBuffer)
-        {
-            return Ok(());
-        }
-        self.require_runtime()?;
-        let error =
-            Error::new(self.here, format!("{} is a logical pointer, so it has no numeric address", self.show(ty)));
-        self.raise(error.help(format!(
-            "on {}, '.{}' memory can only be indexed and sliced",
-            target.triple(),
-            space.name()
-        )))
-    }
-
     /// `@ptrFromInt`
     pub fn pointer_from_address(&mut self, address: Operand, ty: Type) -> Outcome {
         if !self.pool.is_address(ty) {
@@ -274,7 +259,6 @@ impl<'a> Body<'_, 'a> {
             let value = self.pool.address_value(ty, Address { base: Base::Absolute, offset });
             return Ok(self.known(value));
         }
-        self.check_physical(ty)?;
         let id = self.runtime(address)?;
         self.compute(Op::Bitcast(id), ty)
     }
@@ -288,7 +272,6 @@ impl<'a> Body<'_, 'a> {
             Some(Address { base: Base::Absolute, offset }) => Ok(self.integer(Type::USIZE, offset)),
             None if self.is_undefined(operand) => self.undefined(Type::USIZE),
             _ => {
-                self.at(operand.span, |this| this.check_physical(operand.ty))?;
                 let id = self.runtime(operand)?;
                 self.compute(Op::Bitcast(id), Type::USIZE)
             }
@@ -310,17 +293,21 @@ impl<'a> Body<'_, 'a> {
         }
         let is_signed = pointer.size == PointerSize::C && self.pool.as_int(right.ty).is_some_and(|int| int.signed);
         let mut count = if is_signed { self.convert(right, Type::USIZE)? } else { self.coerce(right, Type::USIZE)? };
-        // In private memory `pointer + count` is only another way to write `pointer[count..]`.
-        let is_slicing = is_addition && !is_signed && self.memory_of(pointer.space) == Space::Private;
-        if !is_slicing && (left.value().is_none() || count.value().is_none()) {
-            self.check_physical(left.ty)?;
-        }
         let result = self.advanced_pointer_type(pointer, count)?;
         if !is_addition {
             let zero = self.integer(Type::USIZE, 0);
             count = self.apply(BinaryOperator::SubtractWrap, zero, count)?;
         }
         self.advance_pointer(left, count, result)
+    }
+
+    /// The bytes from `start` up to `end`, at run time.
+    pub fn byte_distance(&mut self, mut end: Operand, mut start: Operand) -> Outcome {
+        if self.pointer_of(end).space != self.pointer_of(start).space {
+            (end, start) = (self.as_generic(end)?, self.as_generic(start)?);
+        }
+        let op = Op::Distance(self.runtime(end)?, self.runtime(start)?);
+        self.compute(op, Type::USIZE)
     }
 
     fn pointer_distance(&mut self, left: Operand, right: Operand) -> Outcome {
@@ -336,11 +323,7 @@ impl<'a> Body<'_, 'a> {
             (Some(end), Some(start)) if end.base == start.base && end.offset >= start.offset => {
                 self.integer(Type::USIZE, end.offset - start.offset)
             }
-            _ => {
-                self.check_physical(left.ty)?;
-                let op = Op::Distance(self.runtime(left)?, self.runtime(right)?);
-                self.compute(op, Type::USIZE)?
-            }
+            _ => self.byte_distance(left, right)?,
         };
         let stride = self.integer(Type::USIZE, stride);
         self.apply(BinaryOperator::Divide, bytes, stride)

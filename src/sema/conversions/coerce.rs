@@ -1,8 +1,7 @@
 //! Implicit conversion.
 
 use crate::diagnostic::Error;
-use crate::named::Named;
-use crate::pool::{AddressSpace, Float, Type, TypeKind, Value, ValueKind};
+use crate::pool::{Float, Type, TypeKind, Value, ValueKind};
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::Name;
 
@@ -28,16 +27,8 @@ impl Body<'_, '_> {
         self.raise(error)
     }
 
-    fn mismatch_advice(&self, from: Type, to: Type) -> Option<String> {
-        let advice = match (self.pool.kind(from), self.pool.kind(to)) {
-            (TypeKind::Pointer(from), TypeKind::Pointer(to))
-                if from.space != to.space && to.space == AddressSpace::Generic =>
-            {
-                return Some(format!(
-                    "a plain pointer cannot point into '.{0}' memory; take the value itself, as in 'self: Self', or take 'anytype' or a pointer with 'addrspace(.{0})'",
-                    from.space.name()
-                ));
-            }
+    fn mismatch_advice(&self, from: Type, to: Type) -> Option<&'static str> {
+        Some(match (self.pool.kind(from), self.pool.kind(to)) {
             (TypeKind::Pointer(from), TypeKind::Pointer(to)) if from.is_const && !to.is_const => {
                 "what it points to is constant"
             }
@@ -52,8 +43,7 @@ impl Body<'_, '_> {
             }
             (_, TypeKind::Vector { .. }) if self.pool.is_number(from) => "use '@splat'",
             _ => return None,
-        };
-        Some(advice.into())
+        })
     }
 
     /// `None` if the types do not allow it. A value that does not fit is an error.
@@ -71,6 +61,10 @@ impl Body<'_, '_> {
                 self.coerce_error(operand, ty)?.then(|| self.relabel(operand, ty)).transpose()?
             }
             _ if self.is_compatible(operand.ty, ty, false)? => Some(self.relabel(operand, ty)?),
+            _ if self.becomes_generic(operand.ty, ty) => {
+                let generic = self.as_generic(operand)?;
+                self.try_coerce(generic, ty)?
+            }
             TypeKind::Optional(child) => self.coerce_to_optional(operand, ty, child)?,
             TypeKind::ErrorUnion { set, payload } => self.coerce_to_error_union(operand, ty, set, payload)?,
             TypeKind::Pointer(pointer) => self.coerce_to_pointer(operand, ty, pointer)?,

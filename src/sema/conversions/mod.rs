@@ -6,5 +6,6 @@ mod bits;
 mod coerce;
 mod coerce_pointer;
 mod compatible;
+mod generic;
 mod numbers;
 mod peer;

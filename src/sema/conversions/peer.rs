@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::diagnostic::Error;
-use crate::pool::{Pointer, PointerSize, Type, TypeKind, Value};
+use crate::pool::{AddressSpace, Pointer, PointerSize, Type, TypeKind, Value};
 use crate::sema::{Body, Operand, Outcome};
 
 /// The value that every peer has, if they all have the same.
@@ -226,12 +226,13 @@ impl Body<'_, '_> {
             } else {
                 return Ok(None);
             };
-            if (merged.space, merged.bit_range) != (other.space, other.bit_range) {
+            if merged.bit_range != other.bit_range {
                 return Ok(None);
             }
             let is_explicit = merged.alignment.or(other.alignment).is_some();
             merged = Pointer {
                 child,
+                space: if merged.space == other.space { merged.space } else { AddressSpace::Generic },
                 is_const,
                 is_volatile: merged.is_volatile || other.is_volatile,
                 allows_zero: merged.allows_zero || other.allows_zero,

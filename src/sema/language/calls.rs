@@ -111,8 +111,7 @@ impl<'a> Body<'_, 'a> {
         }
         if ty != operand.ty && !self.is_comptime_memory(operand) {
             self.reject_undefined(operand)?;
-            let error = Error::new(operand.span, "a GPU cannot call through a pointer that is not known at comptime");
-            return self.raise(error.help("make the function a 'comptime' parameter, or choose it with a 'switch'"));
+            return self.fail_at(operand.span, "this function must be known at comptime");
         }
         let function = if ty == operand.ty { operand } else { self.load(operand)?.at(operand.span) };
         let value = self.require_defined(function, "a function")?;
@@ -124,22 +123,28 @@ impl<'a> Body<'_, 'a> {
 
     /// `least` is the earliest that the call must be made.
     pub fn call(&mut self, callee: Operand, arguments: &[Argument<'a>], least: Mode) -> Outcome {
-        if self.code.is_hypothetical && callee.value().is_none() {
-            let result = self
-                .pool
-                .as_function(self.pool.through_single_pointer(callee.ty))
-                .and_then(|signature| signature.result);
-            if let Some(result) = result {
-                return Ok(Operand::placeholder(result, self.here));
-            }
-        }
         self.reject_undefined(callee.at(self.here))?;
+        let pointee = self.pool.as_function(self.pool.through_single_pointer(callee.ty));
+        if let Some(signature) = pointee
+            && self.pool.as_pointer(callee.ty).is_some()
+            && !self.is_comptime_memory(callee)
+        {
+            return self.indirect_call(callee, signature, arguments, least);
+        }
+        if let (true, None, Some(result)) =
+            (self.code.is_hypothetical, callee.value(), pointee.and_then(|signature| signature.result))
+        {
+            return Ok(Operand::placeholder(result, self.here));
+        }
         let function = self.callee(callee)?;
         if Some(self.program.file_of(function)) == self.program.files.intrinsics {
             return self.call_primitive(function, arguments);
         }
         let signature = self.signature_of(function)?;
-        self.check_callable(function, signature, arguments.len(), callee)?;
+        if let Some(error) = self.objection_to_call(signature, arguments.len(), callee) {
+            return self
+                .raise(error.note(self.program.declarations[function].syntax.span, "the function is declared here"));
+        }
         let is_inline = least == Mode::Inline || signature.convention == Convention::Inline;
         let is_comptime = least == Mode::Comptime
             || self.frame.is_comptime
@@ -155,15 +160,10 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
-    fn check_callable(
-        &mut self,
-        function: DeclarationId,
-        signature: &Signature,
-        count: usize,
-        callee: Operand,
-    ) -> Outcome<()> {
+    /// Why a function of this type cannot be called with so many arguments.
+    pub(super) fn objection_to_call(&self, signature: &Signature, count: usize, callee: Operand) -> Option<Error> {
         let expected = signature.parameters.len();
-        let error = if signature.is_variadic && count >= expected {
+        Some(if signature.is_variadic && count >= expected {
             Error::unsupported(self.here, "calls of variadic functions")
         } else if count != expected {
             Error::new(
@@ -174,9 +174,8 @@ impl<'a> Body<'_, 'a> {
             Error::new(callee.span, "a function with this calling convention cannot be called")
                 .help("move its body to a plain function")
         } else {
-            return Ok(());
-        };
-        self.raise(error.note(self.program.declarations[function].syntax.span, "the function is declared here"))
+            return None;
+        })
     }
 
     fn bind_arguments(
@@ -315,11 +314,16 @@ impl<'a> Body<'_, 'a> {
         if self.program.declarations[call.function].syntax.modifier == Modifier::Extern {
             self.program.functions.wanted.insert(function);
         }
+        self.emit_call(Op::Call(function, values), ty)
+    }
+
+    /// Emits a call whose result is a `ty`. If there is no such value, control does not come back.
+    pub(super) fn emit_call(&mut self, call: Op, ty: Type) -> Outcome {
         if self.layout(ty)?.is_instantiable {
-            return self.compute(Op::Call(function, values), ty);
+            return self.compute(call, ty);
         }
         let lowered = self.lower_type(ty)?;
-        self.emit(Op::Call(function, values), lowered)?;
+        self.emit(call, lowered)?;
         self.diverge(Op::Unreachable)
     }
 

@@ -52,7 +52,7 @@ impl<'a> Body<'_, 'a> {
         }
         let is_literal = matches!(index.kind, NodeKind::Integer(_));
         let index = self.evaluate_as(index, Type::USIZE)?;
-        let place = if intent == Intent::Read && is_literal && self.is_private_vector(place) {
+        let place = if intent == Intent::Read && is_literal && self.is_private_vector(place)? {
             // A private vector lives in a register, so reading it whole is less work than addressing a lane.
             Place::Value(self.read(place)?)
         } else if self.pool.has_items(ty) {
@@ -63,10 +63,11 @@ impl<'a> Body<'_, 'a> {
         self.item(place, index)
     }
 
-    fn is_private_vector(&self, place: Place) -> bool {
-        let Place::Memory(operand) = place else { return false };
+    fn is_private_vector(&mut self, place: Place) -> Outcome<bool> {
+        let Place::Memory(operand) = place else { return Ok(false) };
         let pointer = self.pointer_of(operand);
-        pointer.space == AddressSpace::Generic && self.pool.lanes(pointer.child).is_some_and(|lanes| lanes <= 4)
+        let is_small = self.pool.lanes(pointer.child).is_some_and(|lanes| lanes <= 4);
+        Ok(is_small && pointer.space == AddressSpace::Generic && self.is_own_memory(operand)?)
     }
 
     /// `object[start..end :sentinel]`. The object is found before the bounds are evaluated, and read after.

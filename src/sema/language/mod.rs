@@ -14,6 +14,7 @@ mod destructuring;
 pub mod expressions;
 mod functions;
 mod indexing;
+mod indirect_calls;
 mod initializers;
 mod legacy;
 pub mod locations;

@@ -125,9 +125,12 @@ impl<'a> Query<'_, 'a> {
         let bits = |address: u64| Ok(ConstantKind::Bits(address.into()));
         match base {
             Base::Absolute => return bits(offset),
-            // A function is never called through a run-time pointer, but such pointers can be compared.
-            Base::Constant(value) if let ValueKind::Function(id) = self.pool.get(value) => {
-                return bits(DANGLING + 1 + id.index() as u64);
+            // A function that exists only at comptime cannot be called through a pointer, but those can be compared.
+            Base::Constant(value)
+                if let ValueKind::Function(id) = self.pool.get(value)
+                    && !self.exists_at_run_time(id)? =>
+            {
+                return bits(DANGLING - 1 - id.index() as u64);
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use crate::diagnostic::Error;
 use crate::gpu::Qualifiers;
 use crate::ir::{self, ConstantKind, Definition, Space};
-use crate::pool::{Base, DeclarationId, ExternId, Type};
+use crate::pool::{Base, DeclarationId, ExternId, Type, ValueKind};
 use crate::sema::program::externs::Extern;
 use crate::sema::{Answer, Query};
 use crate::syntax::ast::Modifier;
@@ -23,6 +23,9 @@ impl Query<'_, '_> {
             return Ok(Some(global));
         }
         let global = match base {
+            Base::Constant(value) if let ValueKind::Function(function) = self.pool.get(value) => {
+                self.function_global(function)?
+            }
             Base::Constant(value) => self.constant_global("", self.pool.type_of(value))?,
             Base::Declaration(declaration) => self.declaration_global(declaration)?,
             Base::Extern(id) => self.extern_global(id)?,
@@ -46,6 +49,7 @@ impl Query<'_, '_> {
             .push(ir::Global { is_cast: self.program.lowered.cast_bases.contains(&base), ..global });
         self.program.lowered.globals.insert(base, id);
         let initial = match base {
+            _ if self.program.module.globals[id].function.is_some() => return Ok(Some(id)),
             Base::Constant(value) => value,
             Base::Declaration(id) if self.program.declarations[id].syntax.modifier != Modifier::Extern => {
                 self.declaration_value(id)?
@@ -67,9 +71,19 @@ impl Query<'_, '_> {
             decoration: None,
             qualifiers: Qualifiers::default(),
             viewed: None,
+            function: None,
             alignment: self.layout(ty)?.alignment.into(),
             span: self.here,
         })
+    }
+
+    fn function_global(&mut self, declaration: DeclarationId) -> Answer<ir::Global> {
+        let function = self.plain_function(declaration)?;
+        if self.program.declarations[declaration].syntax.modifier == Modifier::Extern {
+            self.program.functions.wanted.insert(function);
+        }
+        let global = self.constant_global(&self.program.declaration_name(declaration), Type::U8)?;
+        Ok(ir::Global { function: Some(function), ..global })
     }
 
     fn declaration_global(&mut self, declaration: DeclarationId) -> Answer<ir::Global> {

@@ -37,6 +37,10 @@ pub enum Access {
     Publication,
 }
 
+impl Access {
+    const ANYTHING: Self = Self::Write(Extent { space: Space::Private, root: Root::Unknown });
+}
+
 /// The memory behind `pointer`, unless that is a copy which nothing can change.
 pub fn extent(module: &ir::Module, instructions: &Instructions, mut pointer: ValueId) -> Option<Extent> {
     let mut offset = Some(0);
@@ -78,6 +82,15 @@ impl Extent {
         }
     }
 
+    /// Whether it is certainly private. A generic pointer from elsewhere may lead anywhere.
+    pub fn is_own(self) -> bool {
+        self.space == Space::Private && !self.is_generic()
+    }
+
+    fn is_generic(self) -> bool {
+        self.space == Space::Private && matches!(self.root, Root::Parameter | Root::Unknown)
+    }
+
     fn whole(self) -> Self {
         match self.root {
             Root::Global(global, _) => Self { root: Root::Global(global, None), ..self },
@@ -92,8 +105,8 @@ impl Extent {
             (Root::Global(..) | Root::Parameter, Root::Local(_)) => false,
             (Root::Global(one, Some(first)), Root::Global(two, Some(second))) if one == two => first == second,
             (Root::Global(one, _), Root::Global(two, _)) => one == two || share_a_binding(module, one, two),
-            // The caller may have cast the address space away.
-            (Root::Parameter, _) if self.space == Space::Private => !other.space.row().is_read_only,
+            _ if self.is_generic() => !other.space.row().is_read_only,
+            _ if other.is_generic() => !self.space.row().is_read_only,
             _ => self.space == other.space,
         }
     }
@@ -123,6 +136,7 @@ pub fn add_accesses(module: &ir::Module, instructions: &Instructions, id: ValueI
         Op::Call(callee, arguments) => {
             accesses.extend(arguments.iter().filter_map(lending).chain([Access::Call(*callee)]))
         }
+        Op::CallIndirect(..) => accesses.push(Access::ANYTHING),
         Op::Intrinsic(intrinsic, operands) => {
             accesses.extend(operands.iter().filter_map(lending));
             let is_passive = matches!(intrinsic.row().effect, Effect::None | Effect::Reads);
@@ -163,7 +177,7 @@ impl<'a> Query<'_, 'a> {
 
     /// What a function and its callees do beyond private memory and their parameters. This has them analysed early.
     fn shared_accesses(&mut self, function: FunctionId) -> &'a [Access] {
-        const ANYTHING: &[Access] = &[Access::Publication];
+        const ANYTHING: &[Access] = &[Access::ANYTHING, Access::Publication];
         if let Some(accesses) = self.program.accesses.get(&function) {
             return accesses;
         }
@@ -174,9 +188,7 @@ impl<'a> Query<'_, 'a> {
         for access in &own {
             let found = match *access {
                 Access::Call(callee) => self.shared_accesses(callee),
-                Access::Read(memory) | Access::Write(memory)
-                    if memory.space == Space::Private || memory.root == Root::Parameter =>
-                {
+                Access::Read(memory) | Access::Write(memory) if memory.is_own() || memory.root == Root::Parameter => {
                     &[]
                 }
                 _ => std::slice::from_ref(access),

@@ -94,14 +94,18 @@ impl<'a> Query<'_, 'a> {
     /// If `value` is a function that can exist at run time, has its body analysed.
     pub fn queue_function(&mut self, value: Value) -> Answer<()> {
         let ValueKind::Function(function) = self.pool.get(value) else { return Ok(()) };
-        let signature = self.signature_of(function)?;
-        let exists = signature.convention != Convention::Inline
-            && !self.is_generic(signature)?
-            && !signature.result.map_or(Ok(true), |result| self.is_comptime_only(result))?;
-        if exists {
+        if self.exists_at_run_time(function)? {
             self.plain_function(function)?;
         }
         Ok(())
+    }
+
+    /// Whether a function has one body that a pointer can lead to at run time.
+    pub fn exists_at_run_time(&mut self, function: DeclarationId) -> Answer<bool> {
+        let signature = self.signature_of(function)?;
+        Ok(signature.convention != Convention::Inline
+            && !self.is_generic(signature)?
+            && !signature.result.map_or(Ok(true), |result| self.is_comptime_only(result))?)
     }
 
     /// The function in the IR of one that is not generic. Asking for it has its body analysed.

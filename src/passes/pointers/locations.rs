@@ -1,0 +1,120 @@
+//! Finds the locations that an access may have, and chooses between them by its address.
+
+use smallvec::SmallVec;
+
+use super::addresses::{HALF_BAND, band};
+use super::cursor::{Cursor, Mode};
+use super::flow::{Position, Reach, Root, Site};
+use super::lower::Lowerer;
+use super::trace::{Term, Terms};
+use super::transfer::Location;
+use crate::ir::{BinaryOperator, Comparison, Space, Type, ValueId, Values};
+use crate::passes::builder::Rewrite;
+
+/// A target, with the least generic address that it can have.
+type Choice = (u64, Root, Position);
+
+impl Lowerer<'_> {
+    /// Emits `access` for each location of an old instruction that has one pointer, and yields its result.
+    pub fn for_each_location(
+        &mut self,
+        old: ValueId,
+        mut access: impl FnMut(&mut Self, &Location) -> Option<ValueId>,
+    ) -> Option<ValueId> {
+        let (pointer, ty) = (self.rewriter.old.accesses(old)[0], self.rewriter.old.type_of(old));
+        let (reach, choices) = self.choices(old, pointer);
+        let mut visit = |this: &mut Self, (_, root, position): Choice| {
+            let location = this.location(&reach, root, position);
+            access(this, &location)
+        };
+        match choices[..] {
+            [] => (ty != Type::Void).then(|| self.builder().undefined(ty)),
+            [only] => visit(self, only),
+            _ => {
+                let initial = self.builder().undefined(if ty == Type::Void { Type::BOOL } else { ty });
+                let (result, address) =
+                    (self.builder().variable(initial), self.address(pointer.0, self.module.usize()));
+                let key = self.builder().binary_with(BinaryOperator::AddWrap, address, ordering_bias(&choices));
+                self.search(key, ordering_bias(&choices), &choices, &mut |this, choice| {
+                    if let Some(value) = visit(this, choice) {
+                        this.builder().store(result, value);
+                    }
+                });
+                (ty != Type::Void).then(|| self.builder().load(result, ty))
+            }
+        }
+    }
+
+    /// The location of one of an instruction's pointers, if it can have just one.
+    pub fn only_location(&mut self, old: ValueId, pointer: (ValueId, Type)) -> Option<Location> {
+        let (reach, choices) = self.choices(old, pointer);
+        let [(_, root, position)] = choices[..] else { return None };
+        Some(self.location(&reach, root, position))
+    }
+
+    /// In the order of their addresses. Private variables that share pointers also share a home, so one stands for all.
+    fn choices(&self, old: ValueId, pointer: (ValueId, Type)) -> (Reach, SmallVec<[Choice; 1]>) {
+        let site = Site { id: self.id, function: self.rewriter.old };
+        let reach = self.memory.flows.reach(self.module, site, old, pointer, self.options);
+        let choice = |&(root, position): &(Root, Position)| match root {
+            Root::Physical(space) => (band(space, self.options).wrapping_sub(HALF_BAND), root, position),
+            _ => (self.memory.variables[&root].address, root, position),
+        };
+        let mut choices: SmallVec<[Choice; 1]> = reach.targets.iter().map(choice).collect();
+        choices.sort_unstable_by_key(|&(start, ..)| start.wrapping_add(HALF_BAND));
+        choices.dedup_by(|later, earlier| self.memory.is_private(later.1) && self.memory.is_private(earlier.1));
+        (reach, choices)
+    }
+
+    /// Halves the choices until one is left. `key` is the address plus `bias`.
+    fn search(&mut self, key: ValueId, bias: u64, choices: &[Choice], visit: &mut dyn FnMut(&mut Self, Choice)) {
+        if let [only] = *choices {
+            return visit(self, only);
+        }
+        let (lower, upper) = choices.split_at(choices.len() / 2);
+        let is_lower = self.builder().compare_with(Comparison::Less, key, upper[0].0.wrapping_add(bias));
+        self.branch(is_lower, |this, holds| this.search(key, bias, if holds { lower } else { upper }, visit));
+    }
+
+    fn location(&mut self, reach: &Reach, root: Root, position: Position) -> Location {
+        let (module, trace) = (self.module, &reach.trace);
+        let mut terms: Terms = trace.terms.iter().map(|&term| Term { index: self.value(term.index), ..term }).collect();
+        if let Root::Physical(space) = root {
+            let base = self.bases.get(&trace.origin).copied().unwrap_or_else(|| {
+                let address = self.address(trace.origin, module.usize());
+                let tag = if trace.space == Space::Private { band(space, self.options) } else { 0 };
+                self.builder().binary_with(BinaryOperator::SubtractWrap, address, tag)
+            });
+            return Location::Physical { base, space, offset: trace.offset, terms };
+        }
+        for term in &mut terms {
+            term.index = self.builder().convert(term.index, Type::U32);
+        }
+        let variable = &self.memory.variables[&root];
+        let (base, ty, start) = match (variable.home, root) {
+            (Some((global, start)), _) => (self.global(global), module.globals[global].ty, start),
+            (None, Root::Local(_, local)) => (self.bases[&local], variable.ty, 0),
+            (None, _) => unreachable!("a global is its own home"),
+        };
+        let mut offset = trace.offset + start as i64;
+        if !reach.is_direct {
+            terms.push(Term { index: self.address(trace.origin, Type::U32), stride: 1 });
+            offset -= i64::from(variable.address as u32);
+        }
+        let mode = if ty == variable.ty { variable.mode(module, reach, position) } else { Mode::Raw };
+        Location::Logical(Cursor {
+            variable: base,
+            space: variable.space,
+            path: Values::new(),
+            ty,
+            offset,
+            terms,
+            mode,
+        })
+    }
+}
+
+/// What to add to addresses so that they compare as unsigned numbers, since those of global memory may be negative.
+fn ordering_bias(choices: &[Choice]) -> u64 {
+    if choices.iter().any(|(_, root, _)| matches!(root, Root::Physical(_))) { HALF_BAND } else { 0 }
+}
