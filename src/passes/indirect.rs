@@ -2,40 +2,68 @@
 
 use super::Options;
 use super::pointers::{Flows, Site, function_address};
-use crate::ir::{Case, Function, FunctionId, Module, Op, RegionId, Switch, Type, ValueId, Values};
+use super::scopes::Scope;
+use crate::ir::{Case, Function, FunctionId, GlobalId, Module, Op, RegionId, Switch, Type, ValueId, Values};
 
-/// `functions` include all that have pointers. Returns those that changed, whose phis are no longer exact.
+struct IndirectCall {
+    caller: FunctionId,
+    value: ValueId,
+    callees: Vec<(GlobalId, FunctionId)>,
+}
+
+/// One case of a switch.
+#[derive(Clone, Copy)]
+struct Callee {
+    address: u32,
+    function: FunctionId,
+    result: Type,
+}
+
+/// `functions` include all that have pointers. Returns those that changed or are new, whose phis are no longer exact.
 pub fn resolve_calls(module: &mut Module, functions: &[FunctionId], options: &Options) -> Vec<FunctionId> {
+    let mut calls = Vec::new();
+    for &caller in functions {
+        let instructions = module.functions[caller].instructions.iter();
+        let indirect = instructions.filter(|(_, instruction)| matches!(instruction.op, Op::CallIndirect(..)));
+        calls.extend(indirect.map(|(value, _)| IndirectCall { caller, value, callees: Vec::new() }));
+    }
+    let mut changed: Vec<_> = calls.iter().map(|call| call.caller).collect();
+    if !calls.is_empty() {
+        let flows = Flows::find(module, functions, options);
+        for call in &mut calls {
+            call.callees = flows.callees(module, Site::of(module, call.caller), call.value, options);
+        }
+        let mut scopes = flows.scopes;
+        let is_disputed = |call: &IndirectCall| call.callees.iter().any(|&(at, _)| scopes.dispute(call.caller, at));
+        if calls.iter().any(is_disputed) {
+            changed = scopes.separate(module, &changed).into_iter().map(|(_, version)| version).collect();
+            scopes.0.iter().for_each(|scope| replace_calls(module, &calls, scope));
+        } else {
+            replace_calls(module, &calls, &Scope::default());
+        }
+    }
     module.has_indirect_calls = false;
-    let is_indirect = |id: FunctionId, value: &ValueId| matches!(module.functions[id].op(*value), Op::CallIndirect(..));
-    let calls_in = |&id: &FunctionId| {
-        module.functions[id]
-            .instructions
-            .ids()
-            .filter(move |value| is_indirect(id, value))
-            .map(move |value| (id, value))
-    };
-    let calls: Vec<_> = functions.iter().flat_map(calls_in).collect();
-    if calls.is_empty() {
-        return Vec::new();
-    }
-    let flows = Flows::find(module, functions, options);
-    let callees = |&(id, call): &(FunctionId, ValueId)| {
-        let callees = flows.callees(module, Site::of(module, id), call, options);
-        callees.into_iter().map(|callee| (callee, module.functions[callee].result)).collect::<Vec<_>>()
-    };
-    let callees: Vec<_> = calls.iter().map(callees).collect();
-    let (usize, mut changed) = (module.usize(), Vec::new());
-    for ((id, call), callees) in calls.into_iter().zip(callees) {
-        replace_call(&mut module.functions[id], call, &callees, usize);
-        changed.push(id);
-    }
     changed.dedup();
     changed
 }
 
-/// The call's id goes to the phi of its result. Each callee comes with the type of its own.
-fn replace_call(function: &mut Function, call: ValueId, callees: &[(FunctionId, Type)], usize: Type) {
+fn replace_calls(module: &mut Module, calls: &[IndirectCall], scope: &Scope) {
+    let usize = module.usize();
+    for call in calls {
+        let Some(caller) = scope.version(call.caller) else { continue };
+        let callee = |&(global, original): &(GlobalId, FunctionId)| {
+            let function = scope.version(original)?;
+            let callee =
+                Callee { address: function_address(original), function, result: module.functions[function].result };
+            scope.mentions(global).then_some(callee)
+        };
+        let callees: Vec<_> = call.callees.iter().filter_map(callee).collect();
+        replace_call(&mut module.functions[caller], call.value, &callees, usize);
+    }
+}
+
+/// The call's id goes to the phi of its result.
+fn replace_call(function: &mut Function, call: ValueId, callees: &[Callee], usize: Type) {
     let Op::CallIndirect(pointer, arguments) = function.op(call).clone() else { return };
     let (ty, span) = (function.type_of(call), function.instructions[call].span);
     let mut arms: Vec<_> = callees.iter().map(|&callee| arm(function, call, callee, &arguments)).collect();
@@ -51,7 +79,7 @@ fn replace_call(function: &mut Function, call: ValueId, callees: &[(FunctionId, 
         let address = function.create(Op::Bitcast(pointer), usize, span);
         let selector = function.create(Op::Convert(address), Type::U32, span);
         values.extend([address, selector]);
-        let case = |(&(callee, _), body)| Case { values: [function_address(callee)].into_iter().collect(), body };
+        let case = |(callee, body): (&Callee, _)| Case { values: [callee.address].into_iter().collect(), body };
         Op::Switch(Box::new(Switch { selector, cases: callees.iter().zip(arms).map(case).collect(), default }))
     };
     if ty == Type::Void {
@@ -68,9 +96,10 @@ fn replace_call(function: &mut Function, call: ValueId, callees: &[(FunctionId, 
     }
 }
 
-fn arm(function: &mut Function, call: ValueId, (callee, result): (FunctionId, Type), arguments: &Values) -> RegionId {
+fn arm(function: &mut Function, call: ValueId, callee: Callee, arguments: &Values) -> RegionId {
     let span = function.instructions[call].span;
-    let value = function.create(Op::Call(callee, arguments.clone()), result, span);
-    let assign = (result != Type::Void).then(|| function.create(Op::Assign { phi: call, value }, Type::Void, span));
+    let value = function.create(Op::Call(callee.function, arguments.clone()), callee.result, span);
+    let assign =
+        (callee.result != Type::Void).then(|| function.create(Op::Assign { phi: call, value }, Type::Void, span));
     function.regions.push([value].into_iter().chain(assign).collect())
 }

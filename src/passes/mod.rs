@@ -18,6 +18,7 @@ mod pointers;
 mod prepare;
 mod recursion;
 mod schedule;
+mod scopes;
 mod sharing;
 mod summary;
 mod templates;

@@ -74,7 +74,7 @@ fn make_calls_direct(
         let functions = with_pointers(&calls, summaries);
         let changed = indirect::resolve_calls(module, &functions, options);
         restore_exact_form(module, &changed, options, "resolving indirect calls")?;
-        summarise(module, &functions, summaries);
+        summarise(module, &[functions, changed].concat(), summaries);
         calls = reachable(module, summaries, options);
     }
     let machines = recursion::lower_recursion(module, &calls, &roots(module, options.library), explanations, options);

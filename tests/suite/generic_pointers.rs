@@ -182,3 +182,30 @@ fn a_function_of_any_size_takes_textures() {
         }"#;
     Listing::of(source, &Options::new("main.zig")).assert_counts(&[("OpImageFetch", 1200), ("OpImageWrite", 3)]);
 }
+
+#[test]
+fn an_entry_point_never_reaches_the_memory_or_the_functions_of_another() {
+    let source = format!(
+        r#"{DECLARATIONS}
+        const shade = gpu.output(u32, "shade", .{{ .location = 0 }});
+        var current: *u32 = undefined;
+        noinline fn put(value: u32) void {{ current.* = value; }}
+        noinline fn twice(step: *const fn () void) void {{ step(); step(); }}
+        noinline fn forward(step: *const fn () void) void {{ twice(step); }}
+        fn slope() void {{ put(@intFromFloat(gpu.dFdx(gpu.frag_coord[0]))); }}
+        fn wait() void {{ gpu.barrier(); put(current.* + 3); }}
+        fn clear() void {{ put(0); }}
+        export fn paint() callconv(gpu.fragment) void {{
+            current = shade;
+            forward(if (right[0] == 0) slope else clear);
+        }}
+        export fn main() callconv(gpu.compute(1, 1, 1)) void {{
+            tile[0] = 1;
+            current = if (left[0] == 0) &tile[0] else &left[1];
+            forward(if (left[0] == 1) wait else clear);
+            left[0] = tile[0];
+        }}"#
+    );
+    let Some(results) = run_source(&source, "", "--entry main --set left=1,10") else { return };
+    assert_eq!(results, json!({ "left": [1, 16] }));
+}

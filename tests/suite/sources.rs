@@ -84,7 +84,8 @@ fn no_prefix_of_an_example_is_a_compiler_bug() {
     for_each([files("examples", "zig"), files("benches/kernels", "zig")].concat(), |file| {
         let whole = fs::read(file).unwrap();
         let api = if file.ends_with("opencl_kernel.zig") { Api::OpenCl } else { Api::Vulkan };
-        let check_prefix = |length| zspv::check(&options("main.zig", api), &InMemory(&whole[..length])).diagnostics;
+        let options = options(file.with_file_name("main.zig"), api);
+        let check_prefix = |length| zspv::check(&options, &InMemory(&whole[..length])).diagnostics;
         assert_eq!(check_prefix(whole.len()), []);
         for length in seeds(0..1).flat_map(|seed| (seed as usize..whole.len()).step_by(STRIDE)) {
             let bug = check_prefix(length).into_iter().find(|diagnostic| diagnostic.severity == Severity::Bug);

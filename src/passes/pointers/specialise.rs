@@ -7,10 +7,10 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::flow::{Flows, Position, Root, Site, Target};
+use super::flow::{Flows, Position, Reach, Root, Site, Target};
 use crate::budget::Limit;
 use crate::diagnostic::Error;
-use crate::ir::{FunctionId, Module, Op, ValueId};
+use crate::ir::{FunctionId, Module, Op, Space, ValueId};
 use crate::passes::Options;
 use crate::passes::schedule::instruction_count;
 
@@ -42,6 +42,9 @@ pub fn specialise(
             copier.round(module, functions);
         }
         if copier.changed.is_empty() {
+            copier.changed = separate_entry_points(module, functions, &flows, options);
+        }
+        if copier.changed.is_empty() {
             return Ok((flows, changed));
         }
         changed.append(&mut copier.changed);
@@ -52,23 +55,66 @@ pub fn specialise(
     Err(Limit::Instructions.error(module.functions[changed[changed.len() - 1]].span))
 }
 
-/// The roots that some access cannot tell from others, or in which it does not know its member.
-fn ambiguous_roots(module: &Module, functions: &[FunctionId], flows: &Flows, options: &Options) -> FxHashSet<Root> {
-    let mut roots = FxHashSet::default();
+/// Visits each access whose pointer cannot be traced to its variable.
+fn for_each_untraced(
+    module: &Module,
+    functions: &[FunctionId],
+    flows: &Flows,
+    options: &Options,
+    mut visit: impl FnMut(Site, Reach),
+) {
     if flows.roots().all(|(_, facts)| facts.escape.is_none()) {
-        return roots;
+        return;
     }
     for site in functions.iter().map(|&id| Site::of(module, id)) {
         for value in site.function.instructions.ids() {
             for access in site.function.accesses(value) {
                 let reach = flows.reach(module, site, value, access, options);
-                if !reach.is_direct && !matches!(reach.targets[..], [(_, Position::At(_) | Position::Cast)]) {
-                    roots.extend(reach.targets.iter().map(|&(root, _)| root));
+                if !reach.is_direct {
+                    visit(site, reach);
                 }
             }
         }
     }
+}
+
+/// The roots that some access cannot tell from others, or in which it does not know its member.
+fn ambiguous_roots(module: &Module, functions: &[FunctionId], flows: &Flows, options: &Options) -> FxHashSet<Root> {
+    let mut roots = FxHashSet::default();
+    for_each_untraced(module, functions, flows, options, |_, reach| {
+        if !matches!(reach.targets[..], [(_, Position::At(_) | Position::Cast)]) {
+            roots.extend(reach.targets.iter().map(|&(root, _)| root));
+        }
+    });
     roots
+}
+
+/// Copies the functions in which one entry point would otherwise use another's interface. Returns all that changed.
+fn separate_entry_points(
+    module: &mut Module,
+    functions: &mut Vec<FunctionId>,
+    flows: &Flows,
+    options: &Options,
+) -> Vec<FunctionId> {
+    let mut disputed = Vec::new();
+    if !flows.scopes.0.is_empty() {
+        for_each_untraced(module, functions, flows, options, |site, reach| {
+            let is_disputed = |&(root, _): &(Root, Position)| match root {
+                Root::Global(id) => module.globals[id].space != Space::Private && flows.scopes.dispute(site.id, id),
+                _ => false,
+            };
+            if reach.targets.iter().any(is_disputed) {
+                disputed.push(site.id);
+            }
+        });
+    }
+    if disputed.is_empty() {
+        return disputed;
+    }
+    let versions = flows.scopes.clone().separate(module, &disputed);
+    let copies_of = |id| versions.iter().filter(move |&&(original, version)| original == id && version != id);
+    *functions = functions.iter().flat_map(|&id| copies_of(id).map(|&(_, copy)| copy).chain([id])).collect();
+    versions.into_iter().map(|(_, version)| version).collect()
 }
 
 struct Copier<'a> {

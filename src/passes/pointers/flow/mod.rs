@@ -15,11 +15,15 @@ use self::graph::{Graph, Node};
 pub use self::targets::{Position, Root, Target};
 use self::targets::{Step, pointer_offsets};
 use super::trace::{Trace, trace};
-use crate::ir::{AtomicOperator, Function, FunctionId, Module, Op, Space, Type, ValueId};
+use crate::ir::{AtomicOperator, Function, FunctionId, GlobalId, Module, Op, Space, Type, ValueId};
 use crate::passes::Options;
+use crate::passes::scopes::Scopes;
 use crate::source::Span;
 
-pub struct Flows(Graph);
+pub struct Flows {
+    graph: Graph,
+    pub scopes: Scopes,
+}
 
 /// A function with its id. It need not be in the module at the moment.
 #[derive(Clone, Copy)]
@@ -65,31 +69,41 @@ fn origin_node(site: Site, value: ValueId, offset: u64) -> Node {
 impl Flows {
     /// `functions` include all that have pointers.
     pub fn find(module: &Module, functions: &[FunctionId], options: &Options) -> Self {
-        Self(scan::scan(module, functions, options))
+        let graph = scan::scan(module, functions, options);
+        let is_scoped = |facts: &RootFacts| facts.escape.is_some() && facts.space != Space::Private;
+        let needs_scopes = module.has_indirect_calls || graph.roots.values().any(is_scoped);
+        Self { graph, scopes: if needs_scopes { Scopes::find(module, options) } else { Scopes::default() } }
     }
 
     /// Every variable that the functions mention, and each physical space that a generic pointer may be in.
     pub fn roots(&self) -> impl Iterator<Item = (Root, &RootFacts)> {
-        self.0.roots.iter().map(|(&root, facts)| (root, facts))
+        self.graph.roots.iter().map(|(&root, facts)| (root, facts))
     }
 
     pub fn facts(&self, root: Root) -> &RootFacts {
-        &self.0.roots[&root]
+        &self.graph.roots[&root]
     }
 
     /// Where the address of a root is first used for more than an access.
     pub fn escape(&self, root: Root) -> Option<Span> {
-        self.0.roots.get(&root)?.escape
+        self.graph.roots.get(&root)?.escape
     }
 
-    /// The functions that an indirect call may go to.
-    pub fn callees(&self, module: &Module, site: Site, call: ValueId, options: &Options) -> Vec<FunctionId> {
+    /// The functions that an indirect call may go to, each after the global whose address stands for it.
+    pub fn callees(
+        &self,
+        module: &Module,
+        site: Site,
+        call: ValueId,
+        options: &Options,
+    ) -> Vec<(GlobalId, FunctionId)> {
         let Op::CallIndirect(pointer, _) = *site.function.op(call) else { return Vec::new() };
         let targets = self.traced_targets(module, site, &trace(module, site.function, pointer), options);
-        self.by_root(&targets, |_| true)
-            .into_iter()
-            .filter_map(|(root, _)| site.callee_at(module, call, root))
-            .collect()
+        let callee = |(root, _)| match root {
+            Root::Global(global) => Some((global, site.callee_at(module, call, root)?)),
+            _ => None,
+        };
+        self.by_root(site, &targets, |_| true).into_iter().filter_map(callee).collect()
     }
 
     /// The targets of each pointer in a value.
@@ -99,7 +113,7 @@ impl Flows {
             Type::Pointer(..) => {
                 self.traced_targets(module, site, &trace(module, site.function, value), options).to_vec()
             }
-            _ => self.0.targets(origin_node(site, value, offset)).to_vec(),
+            _ => self.graph.targets(origin_node(site, value, offset)).to_vec(),
         };
         pointer_offsets(module, ty, options).into_iter().map(targets).collect()
     }
@@ -125,7 +139,7 @@ impl Flows {
                 whole.has_handle == part.has_handle && whole.size >= part.size
             }
         };
-        let mut targets = self.by_root(&self.traced_targets(module, site, &trace, options), holds_it);
+        let mut targets = self.by_root(site, &self.traced_targets(module, site, &trace, options), holds_it);
         if !is_direct {
             targets.retain(|&mut (root, _)| !matches!(root, Root::Global(id) if module.globals[id].function.is_some()));
             self.narrow_to_space(&mut targets, declared, options);
@@ -154,7 +168,7 @@ impl Flows {
 
     /// Whether a pointer may have been made from an integer.
     fn may_be_from_the_host(&self, site: Site, trace: &Trace) -> bool {
-        self.0.targets(origin_node(site, trace.origin, 0)).contains(&Target::Exposed)
+        self.graph.targets(origin_node(site, trace.origin, 0)).contains(&Target::Exposed)
     }
 
     fn traced_targets(&self, module: &Module, site: Site, trace: &Trace, options: &Options) -> SmallVec<[Target; 2]> {
@@ -165,7 +179,7 @@ impl Flows {
             }
             Op::Global(id) => &start(Root::Global(id)),
             Op::Local(_) | Op::Spill(_) => &start(Root::Local(site.id, trace.origin)),
-            _ => self.0.targets(origin_node(site, trace.origin, 0)),
+            _ => self.graph.targets(origin_node(site, trace.origin, 0)),
         };
         let moved = |&target: &Target| match target {
             Target::In(root, position) => {
@@ -177,16 +191,22 @@ impl Flows {
     }
 
     /// Merges the positions in each root, and spells out the exposed roots that pass a test.
-    fn by_root(&self, targets: &[Target], may_be: impl Fn(Root) -> bool) -> SmallVec<[(Root, Position); 1]> {
+    fn by_root(
+        &self,
+        site: Site,
+        targets: &[Target],
+        may_be: impl Fn(Root) -> bool,
+    ) -> SmallVec<[(Root, Position); 1]> {
         let mut all = SmallVec::<[_; 1]>::new();
         for &target in targets {
             match target {
                 Target::In(root, position) => all.push((root, position)),
-                Target::Exposed => {
-                    all.extend(self.0.exposed.iter().filter(|&&root| may_be(root)).map(|&root| (root, Position::Cast)))
-                }
+                Target::Exposed => all.extend(
+                    self.graph.exposed.iter().filter(|&&root| may_be(root)).map(|&root| (root, Position::Cast)),
+                ),
             }
         }
+        all.retain(|&mut (root, _)| !matches!(root, Root::Global(id) if !self.scopes.allow(site.id, id)));
         all.sort_unstable();
         all.dedup_by(|(root, position), (earlier_root, earlier)| {
             if root == earlier_root {
