@@ -118,6 +118,9 @@ impl Function {
     }
 }
 
+/// The address of every function is a multiple of this.
+pub const FUNCTION_ALIGNMENT: u32 = 4096;
+
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: String,

@@ -80,3 +80,32 @@ test "a list lives in an array of bytes" {
     while (cursor) |link| : (cursor = link.next) digits = 10 * digits + link.value;
     try expectEqual(3219, digits);
 }
+
+test "a pointer steps back by a constant" {
+    var items = [_]u16{ 1, 2, 3 };
+    var cursor: [*]u16 = &items;
+    cursor += 3;
+    cursor -= 2;
+    cursor[0] += 10;
+    var text: [*]const u8 = "abc";
+    text += 2;
+    text -= 1;
+    try expect(items[1] == 12 and text[0] == 'b');
+}
+
+test "addresses convert lane by lane" {
+    var items = [_]u32{ 5, 6, 7 };
+    const pointers: @Vector(2, *u32) = .{ &items[0], &items[1] };
+    const next: @Vector(2, *u32) = @ptrFromInt(@intFromPtr(pointers) + runtime(@Vector(2, usize), .{ 8, 0 }));
+    try expect(next[0].* == 7 and next[1].* == 6);
+}
+
+fn aligned() align(256) u32 {
+    return 3;
+}
+
+test "a function has the alignment that it declares" {
+    try expect(@TypeOf(&aligned) == *align(256) const fn () u32);
+    try expectEqual(0, runtime(usize, @intFromPtr(&aligned)) % 256);
+    try expectEqual(3, runtime(*const fn () u32, aligned)());
+}

@@ -127,3 +127,18 @@ test "an interface inside its object" {
     }
     try expect(ones.total == 2 and tens.total == 30);
 }
+
+fn secondByte(store: *Store) *u8 {
+    return &store.bytes[1];
+}
+
+test "a cast erases the types of a function's pointers" {
+    const Erased = *const fn (*anyopaque) *anyopaque;
+    const known: Erased = @ptrCast(&secondByte);
+    var store: Store = .{};
+    inline for (.{ known, runtime(Erased, known) }) |function| {
+        try expect(@TypeOf(function(&store)) == *anyopaque);
+        @as(*u8, @ptrCast(function(&store))).* += 4;
+    }
+    try expectEqual(8, store.bytes[1]);
+}

@@ -10,7 +10,7 @@
 use super::placement::{Variable, Variables};
 use crate::diagnostic::Error;
 use crate::index::Id;
-use crate::ir::{FunctionId, Module, Space, Type};
+use crate::ir::{FUNCTION_ALIGNMENT, FunctionId, Module, Space, Type};
 use crate::passes::Options;
 
 /// Addresses below this stay unused, so that no pointer is null. Every range starts as aligned as this.
@@ -21,7 +21,7 @@ pub const HALF_BAND: u64 = 1 << 60;
 const LOGICAL_BAND: u64 = 1 << 62;
 
 pub fn function_address(function: FunctionId) -> u32 {
-    FIRST_FUNCTION + 16 * function.index() as u32
+    FIRST_FUNCTION.wrapping_add(FUNCTION_ALIGNMENT.wrapping_mul(function.index() as u32))
 }
 
 /// What a pointer in a space gains on becoming generic, unless it is null.

@@ -33,8 +33,10 @@ impl<'a> Body<'_, 'a> {
             }
             (PtrFromInt, [value]) => {
                 let whole = self.whole_result_type(hint, builtin)?;
-                let address = self.evaluate_as(value, Type::USIZE)?;
-                self.pointer_from_address(address, self.pool.as_error_union(whole).map_or(whole, |parts| parts.1))
+                let ty = self.pool.as_error_union(whole).map_or(whole, |parts| parts.1);
+                let addresses = self.pool.shaped_like(ty, Type::USIZE);
+                let address = self.evaluate_as(value, addresses)?;
+                self.pointer_from_address(address, ty)
             }
             (PtrCast | AlignCast | AddrSpaceCast | ConstCast | VolatileCast | FieldParentPtr, _) => {
                 self.pointer_cast(node, hint)

@@ -3,7 +3,7 @@
 use crate::diagnostic::Error;
 use crate::ir::{BinaryOperator, Comparison, Op, Space};
 use crate::named::Named;
-use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type};
+use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type, TypeKind};
 use crate::sema::values::pointers::alignment_at;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::Builtin;
@@ -248,6 +248,11 @@ impl<'a> Body<'_, 'a> {
 
     /// `@ptrFromInt`
     pub fn pointer_from_address(&mut self, address: Operand, ty: Type) -> Outcome {
+        if let TypeKind::Vector { element, .. } = self.pool.kind(ty) {
+            let lanes = self.unpack(address)?.into_iter().map(|lane| self.pointer_from_address(lane, element));
+            let lanes = lanes.collect::<Outcome<Vec<_>>>()?;
+            return self.construct(ty, &lanes);
+        }
         if !self.pool.is_address(ty) {
             return self.fail_expected(self.here, "a pointer type that is not a slice", ty);
         }
@@ -265,6 +270,14 @@ impl<'a> Body<'_, 'a> {
 
     /// `@intFromPtr`
     pub fn address_from_pointer(&mut self, operand: Operand) -> Outcome {
+        if let TypeKind::Vector { element, .. } = self.pool.kind(operand.ty)
+            && self.pool.is_address(element)
+        {
+            let lanes = self.unpack(operand)?.into_iter().map(|lane| self.address_from_pointer(lane));
+            let lanes = lanes.collect::<Outcome<Vec<_>>>()?;
+            let ty = self.pool.shaped_like(operand.ty, Type::USIZE);
+            return self.construct(ty, &lanes);
+        }
         if !self.pool.is_address(operand.ty) {
             return self.fail_expected(operand.span, "a pointer", operand.ty);
         }

@@ -141,6 +141,11 @@ impl<'a> Body<'_, 'a> {
             return self.call_primitive(function, arguments);
         }
         let signature = self.signature_of(function)?;
+        if let (Some(cast), Mode::Runtime) = (pointee, least)
+            && self.is_cast_call(callee, cast, signature)?
+        {
+            return self.indirect_call(callee, cast, arguments, least);
+        }
         if let Some(error) = self.objection_to_call(signature, arguments.len(), callee) {
             return self
                 .raise(error.note(self.program.declarations[function].syntax.span, "the function is declared here"));

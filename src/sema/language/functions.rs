@@ -1,6 +1,7 @@
 //! The prototypes of functions, and their bodies.
 
 use crate::diagnostic::Error;
+use crate::ir::FUNCTION_ALIGNMENT;
 use crate::ir::Op;
 use crate::pool::{Convention, DeclarationId, Parameter, Signature, Type, TypeKind};
 use crate::sema::body::Code;
@@ -13,9 +14,7 @@ use crate::syntax::ast::{self, Expr, Modifier};
 impl<'a> Body<'_, 'a> {
     /// The type of a declared function. What depends on a parameter is left out of it.
     pub fn function_declaration_type(&mut self, id: DeclarationId, prototype: &ast::Prototype<'a>) -> Outcome<Type> {
-        if let Some(alignment) = prototype.placement.alignment {
-            return self.fail_at(alignment.span, "a function on a GPU has no address, so it has no alignment");
-        }
+        self.function_alignment(prototype)?;
         let implied = match self.program.declarations[id].syntax.modifier {
             Modifier::Export | Modifier::Extern => Convention::Device,
             Modifier::Inline => Convention::Inline,
@@ -34,6 +33,15 @@ impl<'a> Body<'_, 'a> {
             };
         }
         Ok(self.pool.function_type(signature))
+    }
+
+    /// What `align` says, which the address of every function satisfies.
+    pub fn function_alignment(&mut self, prototype: &ast::Prototype<'a>) -> Outcome<Option<u32>> {
+        let Some(node) = prototype.placement.alignment else { return Ok(None) };
+        match self.evaluate_alignment(node)? {
+            bytes @ ..=FUNCTION_ALIGNMENT => Ok(Some(bytes)),
+            _ => self.fail_at(node.span, format!("a function can be aligned to at most {FUNCTION_ALIGNMENT} bytes")),
+        }
     }
 
     /// `accept` says what becomes of a type that could not be evaluated.

@@ -135,7 +135,16 @@ impl<'a> Query<'_, 'a> {
                     let inferred = if variable.ty.is_none() { Some(query.declaration_value(id)?) } else { None };
                     query.in_declaration(id, |body| body.variable_pointer(id, variable, inferred))
                 }
-                _ => query.declaration_value(id).map(|function| Pointer::to_const(query.pool.type_of(function))),
+                kind => {
+                    let function = query.declaration_value(id)?;
+                    let alignment = match kind {
+                        DeclarationKind::Function { prototype, .. } if prototype.placement.alignment.is_some() => {
+                            query.in_declaration(id, |body| body.function_alignment(prototype))?
+                        }
+                        _ => None,
+                    };
+                    Ok(Pointer { alignment, ..Pointer::to_const(query.pool.type_of(function)) })
+                }
             },
         )
     }

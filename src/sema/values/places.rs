@@ -1,6 +1,6 @@
 //! Places: what an expression names, which can then be read, written or pointed to.
 
-use crate::pool::{Address, Base, DeclarationId, Type};
+use crate::pool::{Address, Base, DeclarationId, Pointer, Type};
 use crate::sema::{Body, Operand, Outcome};
 
 #[derive(Clone, Copy)]
@@ -83,7 +83,9 @@ impl Body<'_, '_> {
         let pointer = self.query().take_address(id)?;
         if self.pool.as_function(pointer.child).is_some() {
             let function = self.declaration_value(id)?;
-            return self.reference(self.known(function));
+            let address = self.reference(self.known(function))?;
+            let aligned = Pointer { alignment: pointer.alignment, ..self.pointer_of(address) };
+            return self.offset_pointer(address, 0, aligned);
         }
         Ok(self.pointer_at(pointer, Address::of(Base::Declaration(id))))
     }

@@ -91,7 +91,9 @@ impl Body<'_, '_> {
                 return self.relabel(pointer, ty);
             }
             let id = self.runtime(pointer)?;
-            return self.compute(Op::Offset(id, bytes), ty);
+            // A step backwards is a large `usize`.
+            let unused = 64 - self.program.target.pointer_bits;
+            return self.compute(Op::Offset(id, bytes << unused >> unused), ty);
         }
         let Some(address) = self.known_address(pointer) else { return self.undefined(ty) };
         let mask = u64::MAX >> (64 - self.program.target.pointer_bits);
