@@ -80,3 +80,10 @@ test "a modulus is less than its divisor, and has no sign" {
     try expectEqual(0, comptime @mod(@as(f32, -1e-20), 3));
     try expect(!std.math.signbit(comptime @mod(@as(f32, -6), 3)));
 }
+
+test "a comparison with a known NaN is known" {
+    const nan = comptime std.math.nan(f32);
+    if (runtime(f32, 1) <= nan) @compileError("nothing is ordered with a NaN");
+    if (nan != runtime(f32, 1)) return;
+    @compileError("everything differs from a NaN");
+}

@@ -5,7 +5,7 @@ use dashu_int::ops::BitTest;
 
 use crate::diagnostic::Error;
 use crate::ir::{Comparison, Op};
-use crate::pool::{Address, Base, Type, TypeKind};
+use crate::pool::{Address, Base, Float, Type, TypeKind};
 use crate::sema::values::fold::holds;
 use crate::sema::{Body, Hint, Operand, Outcome};
 
@@ -37,6 +37,9 @@ impl Body<'_, '_> {
         }
         if let Some(truth) = self.decided_by_range(comparison, left, right) {
             return Ok(self.boolean(truth));
+        }
+        if [left, right].into_iter().any(|operand| self.known_float(operand).is_some_and(Float::is_nan)) {
+            return Ok(self.boolean(holds(comparison, None)));
         }
         if left.value().is_some() && right.value().is_some() {
             let are_floats = self.pool.is_float(left.ty) && self.pool.is_float(right.ty);
