@@ -3,6 +3,7 @@
 test {
     _ = @import("addresses.zig");
     _ = @import("aggregates.zig");
+    _ = @import("barriers.zig");
     _ = @import("calls.zig");
     _ = @import("control.zig");
     _ = @import("errors.zig");

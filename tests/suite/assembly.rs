@@ -3,6 +3,7 @@
 use zspv::Options;
 
 use crate::fuzzing::properties::with_assembly;
+use crate::listing::Listing;
 use crate::support::{InMemory, Scratch, build, skip, text};
 
 #[test]
@@ -187,4 +188,20 @@ fn a_test_may_hold_assembly() {
         return skip(&printed);
     }
     assert!(printed.starts_with("All 1 test"), "{printed}");
+}
+
+#[test]
+fn an_empty_template_holds_the_optimiser_back() {
+    let listing = |body: &str| {
+        let source = format!(
+            r#"const data = @import("shader").buffer(u32, "data", .{{ .binding = 0 }});
+            export fn main() callconv(.kernel) void {{ {body} }}"#
+        );
+        Listing::of(&source, &Options::new("main.zig"))
+    };
+    listing(r#"asm volatile ("" : : [x] "r" (data[0] * data[1]));"#).assert_counts(&[("OpIMul", 1)]);
+    let around = |barrier| listing(&format!("const first = data[0]; {barrier} data[1] = first * data[0];"));
+    around("").assert_counts(&[("OpLoad", 1)]);
+    around(r#"asm volatile ("" : : [x] "m" (&data[0]) : .{ .memory = true });"#).assert_counts(&[("OpLoad", 2)]);
+    listing(r#"var x: u32 = 7; asm volatile ("" : [x] "+r" (x)); data[0] = x * x;"#).assert_counts(&[("OpIMul", 1)]);
 }

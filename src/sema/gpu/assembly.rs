@@ -5,6 +5,7 @@ use crate::diagnostic::Error;
 use crate::ir::{self, AssemblyInput, Op};
 use crate::pool::{Type, TypeKind, ValueKind};
 use crate::sema::body::Code;
+use crate::sema::gpu::barriers::is_optimisation_barrier;
 use crate::sema::values::places::Place;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::{self, AssemblyOperand, Expr, NodeKind};
@@ -16,6 +17,9 @@ impl<'a> Body<'_, 'a> {
             return self.module_assembly(syntax);
         }
         let mut template = self.evaluate_template(syntax.template)?;
+        if is_optimisation_barrier(syntax, &template) {
+            return self.optimisation_barrier(syntax, template);
+        }
         let (output, destination, ty) = match syntax.outputs {
             [] => (None, None, Type::VOID),
             [only] if only.has_arrow => (Some(only), None, self.evaluate_type(only.operand)?),

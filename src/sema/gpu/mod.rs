@@ -4,6 +4,7 @@
 //! read from the tables of [`crate::gpu`]; they name none that a row could describe.
 
 mod assembly;
+mod barriers;
 mod conventions;
 mod exports;
 mod intrinsics;
