@@ -14,4 +14,5 @@ test {
     _ = @import("order.zig");
     _ = @import("pointers.zig");
     _ = @import("recursion.zig");
+    _ = @import("wide_floats.zig");
 }

@@ -22,7 +22,7 @@ export fn fault7() void {
 }
 export fn fault8() void {
     var a: f128 = 1;
-    a = a * a;
+    a = @sin(a);
 }
 export fn fault9() void {
     _ = "a"[0..1].*[0..] < 1;

@@ -39,6 +39,7 @@ mod running;
 mod saved_files;
 mod shader_library;
 mod snapshots;
+mod soft_floats;
 mod sources;
 mod support;
 mod targets;

@@ -1,14 +1,13 @@
 //! The code through which a test reports, all of which calls `std/test_runner.zig`.
 
-use std::path::Path;
-
 use crate::gpu::Stage;
 use crate::ir::{self, Op};
 use crate::pool::{Type, Value};
-use crate::sema::language::calls::{Argument, Mode};
 use crate::sema::program::tests::Site;
 use crate::sema::{Body, Operand, Outcome};
 use crate::target::Os;
+
+const RUNNER: &str = "test_runner.zig";
 
 impl Body<'_, '_> {
     /// Adds the entry point that runs the function of a test, and gives its position.
@@ -16,7 +15,7 @@ impl Body<'_, '_> {
         let kernel = self.call_runner("kernel", &[self.known(test)])?;
         let kernel = self.callee(kernel)?;
         let function = self.query().plain_function(kernel)?;
-        let handler = self.runner_function("recordOverflow").and_then(|handler| self.callee(handler))?;
+        let handler = self.embedded_function(RUNNER, "recordOverflow").and_then(|handler| self.callee(handler))?;
         self.program.module.overflow_handler = Some(self.query().plain_function(handler)?);
         let stage = if self.program.target.os == Os::OpenCl { Stage::Kernel } else { Stage::Compute };
         let modes = ir::Modes { workgroup: Some([1; 3]), ..ir::Modes::default() };
@@ -25,17 +24,8 @@ impl Body<'_, '_> {
         Ok(entry_points.len() - 1)
     }
 
-    fn runner_function(&mut self, name: &str) -> Outcome {
-        let runner = self.query().import_embedded(Path::new("test_runner.zig"))?;
-        let function = self.query().find_declaration(runner, name).expect("a function of the runner");
-        let value = self.declaration_value(function)?;
-        Ok(self.known(value))
-    }
-
     fn call_runner(&mut self, name: &str, arguments: &[Operand]) -> Outcome {
-        let callee = self.runner_function(name)?;
-        let arguments: Vec<_> = arguments.iter().copied().map(Argument::Evaluated).collect();
-        self.call(callee, &arguments, Mode::Runtime)
+        self.call_embedded(RUNNER, name, arguments)
     }
 
     /// The number of a new site, at the user's innermost line.

@@ -95,6 +95,9 @@ impl<'a> Body<'_, 'a> {
         if let Some(folded) = folded {
             return Ok(folded);
         }
+        if self.is_soft_float(ty) {
+            return self.soft_multiply_add(operands);
+        }
         let [first, factor, addend] = self.arithmetic_operands(operands)?;
         self.compute(Op::MultiplyAdd(first, factor, addend), ty)
     }

@@ -1,5 +1,7 @@
 //! Calls: finding the callee, binding arguments, and running it at comptime, inline or at run time.
 
+use std::path::Path;
+
 use crate::budget::steps;
 use crate::diagnostic::Error;
 use crate::ir::{Op, Values};
@@ -163,6 +165,21 @@ impl<'a> Body<'_, 'a> {
         } else {
             self.runtime_call(call, signature)
         }
+    }
+
+    /// A function that the compiler relies on, in a file of the embedded library, whatever `std` names.
+    pub fn embedded_function(&mut self, file: &str, name: &str) -> Outcome {
+        let root = self.query().import_embedded(Path::new(file))?;
+        let function = self.query().find_declaration(root, name).expect("a function of the embedded library");
+        let value = self.declaration_value(function)?;
+        Ok(self.known(value))
+    }
+
+    /// Calls an [embedded function](Self::embedded_function) at run time.
+    pub fn call_embedded(&mut self, file: &str, name: &str, arguments: &[Operand]) -> Outcome {
+        let callee = self.embedded_function(file, name)?;
+        let arguments: Vec<_> = arguments.iter().copied().map(Argument::Evaluated).collect();
+        self.call(callee, &arguments, Mode::Runtime)
     }
 
     /// Why a function of this type cannot be called with so many arguments.

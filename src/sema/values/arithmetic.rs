@@ -101,6 +101,9 @@ impl Body<'_, '_> {
         {
             return Ok(folded);
         }
+        if self.is_soft_float(operand.ty) {
+            return self.soft_unary(operator, operand);
+        }
         let [id] = self.arithmetic_operands([operand])?;
         self.compute(Op::Unary(operator, id), ty)
     }
@@ -293,7 +296,7 @@ impl Body<'_, '_> {
 
     /// Combines the lanes of a vector, which has at least one, from the first on.
     pub fn reduce(&mut self, operator: Primitive, vector: Operand) -> Outcome {
-        if vector.value().is_some() {
+        if vector.value().is_some() || self.is_soft_float(vector.ty) {
             let lanes = self.unpack(vector)?;
             return lanes[1..].iter().try_fold(lanes[0], |all, &lane| self.apply(operator, all, lane));
         }

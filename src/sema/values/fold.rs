@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
-use crate::diagnostic::Error;
 use crate::index::Id;
 use crate::ir::{BinaryOperator, Comparison, Op, ValueId};
 use crate::pool::{Float, FloatOperator, IntType, Type, Value, ValueKind};
@@ -106,22 +105,9 @@ impl Body<'_, '_> {
     pub fn arithmetic_operands<const N: usize>(&mut self, operands: [Operand; N]) -> Outcome<[ValueId; N]> {
         let mut ids = [ValueId::from_index(0); N];
         for (id, operand) in ids.iter_mut().zip(operands) {
-            self.check_hardware_float(operand.ty)?;
             *id = self.runtime(operand)?;
         }
         Ok(ids)
-    }
-
-    fn check_hardware_float(&mut self, ty: Type) -> Outcome<()> {
-        let scalar = self.pool.scalar_of(ty);
-        if self.pool.float_bits(scalar).is_some_and(|bits| bits > 64) && !self.code.is_hypothetical {
-            self.require_runtime()?;
-            return self.raise(
-                Error::unsupported(self.here, format!("{} arithmetic at run time", self.show(scalar)))
-                    .help("use 'f64'"),
-            );
-        }
-        Ok(())
     }
 
     /// The operands have one type, except for the amount of a shift.
@@ -134,6 +120,9 @@ impl Body<'_, '_> {
         }
         if let Some(simpler) = self.without_identity(operator, left, right)? {
             return Ok(simpler);
+        }
+        if self.is_soft_float(left.ty) {
+            return self.soft_binary(operator, left, right);
         }
         let [left, right] = self.arithmetic_operands([left, right])?;
         self.compute(Op::Binary(operator, left, right), ty)
@@ -267,6 +256,9 @@ impl Body<'_, '_> {
         if let Some(folded) = folded {
             return Ok(folded);
         }
+        if self.is_soft_float(left.ty) {
+            return self.soft_compare(comparison, left, right);
+        }
         let [left, right] = self.arithmetic_operands([left, right])?;
         self.compute(Op::Compare(comparison, left, right), ty)
     }
@@ -308,7 +300,9 @@ impl Body<'_, '_> {
         if self.pool.is_represented_alike(operand.ty, ty) {
             return self.relabel(operand, ty);
         }
-        self.check_hardware_float(ty)?;
+        if self.is_soft_float(operand.ty) || self.is_soft_float(ty) {
+            return self.soft_convert(operand, ty);
+        }
         let [id] = self.arithmetic_operands([operand])?;
         self.compute(Op::Convert(id), ty)
     }

@@ -14,5 +14,6 @@ mod optionals;
 pub mod places;
 pub mod pointers;
 mod sequences;
+mod soft_floats;
 mod strings;
 mod unions;
