@@ -1,5 +1,7 @@
 //! Several programs in one Zig file, since starting a compiler or a driver costs more than a program does.
 
+use std::num::NonZero;
+
 use super::draft::Draft;
 use crate::support::{Random, to_words};
 
@@ -16,6 +18,9 @@ pub const BUFFERS: usize = 2;
 /// Of workgroup variables and buffers alike, there are this many bytes for each invocation.
 pub const BYTES_PER_INVOCATION: usize = 8;
 pub const BUFFER_WORDS: usize = INVOCATIONS * BYTES_PER_INVOCATION / 4;
+
+/// No recursion is deeper than this, which is also all that zspv is told to make room for.
+pub const NESTED_CALLS: NonZero<u32> = NonZero::new(24).unwrap();
 
 /// All the memory of one program that the host sees: a word for each invocation, and then its buffers.
 pub type Results = [u32; INVOCATIONS + BUFFERS * BUFFER_WORDS];
@@ -38,6 +43,7 @@ pub fn source(drafts: &[Draft], platform: &str) -> String {
         ("phases", PHASES),
         ("buffers", BUFFERS),
         ("buffer_words", BUFFER_WORDS),
+        ("nested_calls", NESTED_CALLS.get() as usize),
     ];
     let sizes = sizes.map(|(name, size)| format!("const {name} = {size};\n")).concat();
     format!("const programs = .{{\n{programs}}};\n\n{sizes}\n{}\n{platform}", include_str!("prelude.zig"))

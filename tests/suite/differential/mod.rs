@@ -25,6 +25,8 @@ use subject::{Configuration, Fault};
 const TEST: &str = "differential::random_programs_agree_with_native_zig";
 const QUICK_SEEDS: Range<u64> = 0..50;
 const PROGRAMS_PER_BATCH: usize = 50;
+/// Of every 200 seeds, a batch that starts among these has `+variable_pointers`.
+const VARIABLE_POINTER_SEEDS: Range<u64> = 150..200;
 
 #[test]
 fn random_programs_agree_with_native_zig() {
@@ -42,7 +44,9 @@ fn random_programs_agree_with_native_zig() {
             native::evaluate(&drafts, Backend::Default).or_else(|_| native::evaluate(&drafts, Backend::Llvm));
         let expected = expected.unwrap_or_else(|error| panic!("Zig fails on one of the seeds {seeds:?}: {error}"));
         let mut batch = Batch { seeds, drafts, expected };
-        faults += usize::from(!configurations.iter().all(|&configuration| batch.passes(configuration)));
+        let has_variable_pointers = VARIABLE_POINTER_SEEDS.contains(&(seeds[0] % 200));
+        let passes = |&configuration| batch.passes(Configuration { has_variable_pointers, ..configuration });
+        faults += usize::from(!configurations.iter().all(passes));
         println!("to seed {}: {faults} batches with faults", seeds[seeds.len() - 1]);
     }
     assert_eq!(faults, 0);
@@ -50,9 +54,9 @@ fn random_programs_agree_with_native_zig() {
 
 fn configurations() -> Vec<Configuration> {
     let filter = env::var("ZSPV_CONFIGURATIONS").unwrap_or_default();
-    let all = [Api::Vulkan, Api::OpenCl]
-        .into_iter()
-        .flat_map(|api| [Optimize::Fast, Optimize::Debug].map(|optimize| Configuration { api, optimize }));
+    let all = [Api::Vulkan, Api::OpenCl].into_iter().flat_map(|api| {
+        [Optimize::Fast, Optimize::Debug].map(|optimize| Configuration { api, optimize, has_variable_pointers: false })
+    });
     let wanted: Vec<_> = all.filter(|configuration| configuration.name().contains(&filter)).collect();
     assert!(!wanted.is_empty(), "no configuration has '{filter}' in its name");
     wanted.into_iter().filter(|configuration| subject::has_device(configuration.api)).collect()

@@ -24,8 +24,7 @@ pub export fn _start() callconv(.withStackAlign(.c, 1)) noreturn {
         memory = initial;
         runGroups(struct {
             fn take(number: u32, id: u32, x: u32) void {
-                if (number == 0) return firstStep(Program, 0, id, x);
-                inline for (1..steps) |known| if (number == known) step(Program, known, id, x);
+                stepWithOwn(Program, 0, number, id, x);
             }
         }.take);
         _ = std.os.linux.write(1, @ptrCast(&memory), @sizeOf(@TypeOf(memory)));
@@ -42,11 +41,19 @@ fn runGroups(take: *const fn (number: u32, id: u32, x: u32) void) void {
     };
 }
 
-/// Restores the program's private variables afterwards, as each invocation on a device starts with its own.
-fn firstStep(comptime Program: type, comptime declaration: usize, id: u32, x: u32) void {
+/// Takes a step with this invocation's values in the program's private variables, from number `declaration` on.
+fn stepWithOwn(comptime Program: type, comptime declaration: usize, number: u32, id: u32, x: u32) void {
     const name = @typeInfo(Program).@"struct".decl_names[declaration];
-    if (@typeInfo(@TypeOf(@field(Program, name))) == .@"fn") return step(Program, 0, id, x);
-    const saved = @field(Program, name);
-    defer @field(Program, name) = saved;
-    firstStep(Program, declaration + 1, id, x);
+    if (@typeInfo(@TypeOf(@field(Program, name))) == .@"fn") {
+        inline for (0..steps) |known| if (number == known) step(Program, known, id, x);
+        return;
+    }
+    const Kept = struct {
+        var values: [invocations]@TypeOf(@field(Program, name)) = undefined;
+    };
+    const first = @field(Program, name);
+    if (number > 0) @field(Program, name) = Kept.values[id];
+    stepWithOwn(Program, declaration + 1, number, id, x);
+    Kept.values[id] = @field(Program, name);
+    @field(Program, name) = first;
 }

@@ -5,6 +5,7 @@ const steps = phases + 2;
 
 /// Calls those of a program's functions that belong to a step. A barrier follows.
 inline fn step(comptime Program: type, comptime number: u32, id: u32, x: u32) void {
+    fuel = nested_calls - 1;
     if (number == 0) Program.eval(x);
     if (number == 0 or number == steps - 1) inline for (.{ "0", "1" }) |variable| {
         const name = (if (number == 0) "fill" else "check") ++ variable;
@@ -19,6 +20,16 @@ var trace: u32 = 0;
 
 fn note(value: anytype) void {
     trace = (trace ^ trace >> 15) *% 0x2c1b3c6d +% digest(value);
+}
+
+/// How many more times recursive functions may go on in this step.
+var fuel: u32 = 0;
+
+/// Whether a recursive function must return at once.
+fn isSpent(counter: u32) bool {
+    if (counter == 0 or fuel == 0) return true;
+    fuel -= 1;
+    return false;
 }
 
 const Failure = error{ A, B, C };
@@ -46,11 +57,15 @@ fn digest(value: anytype) u32 {
         .array => for (value) |item| {
             sum = sum *% 31 +% digest(item);
         },
-        .pointer => |pointer| if (pointer.size == .one) return digest(value.*) else for (value) |item| {
-            sum = sum *% 31 +% digest(item);
+        .pointer => |pointer| {
+            // Only a call can tell which function it is.
+            if (@typeInfo(pointer.child) == .@"fn") return 5;
+            if (pointer.size == .one) return digest(value.*);
+            for (value) |item| sum = sum *% 31 +% digest(item);
         },
-        .@"struct" => |record| inline for (record.field_names) |name| {
-            sum = sum *% 31 +% digest(@field(value, name));
+        .@"struct" => |record| {
+            if (@hasField(@TypeOf(value), "vtable")) return value.vtable.digest(value.context);
+            inline for (record.field_names) |name| sum = sum *% 31 +% digest(@field(value, name));
         },
         .@"union" => |variants| if (variants.layout == .@"extern") return digest(value.f0) else switch (value) {
             inline else => |payload, tag| return digest(payload) *% 5 +% @backingInt(tag),
@@ -60,6 +75,15 @@ fn digest(value: anytype) u32 {
         else => comptime unreachable,
     }
     return sum;
+}
+
+/// The entry of a vtable that digests a context.
+fn digestOf(comptime Context: type) fn (*anyopaque) u32 {
+    return struct {
+        fn erased(context: *anyopaque) u32 {
+            return digest(@as(*Context, @ptrCast(@alignCast(context))));
+        }
+    }.erased;
 }
 
 fn code(failure: Failure) u32 {

@@ -15,6 +15,8 @@ use crate::support::{InMemory, Scratch, options, skip, text};
 pub struct Configuration {
     pub api: Api,
     pub optimize: Optimize,
+    /// Whether Vulkan has `+variable_pointers`, which no program needs.
+    pub has_variable_pointers: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -48,7 +50,8 @@ impl Configuration {
     fn compile(self, drafts: &[Draft]) -> Result<Module, Fault> {
         let mut options = options("main.zig", self.api);
         options.optimize = self.optimize;
-        if self.api == Api::Vulkan {
+        options.recursion_depth = batch::NESTED_CALLS;
+        if self.api == Api::Vulkan && self.has_variable_pointers {
             options.target = Target::parse("spirv32-vulkan", Some("vulkan_v1_2+variable_pointers")).unwrap();
         }
         let compilation = zspv::compile(&options, &InMemory(self.source(drafts).as_bytes()));

@@ -9,6 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use zspv::device::{Api, Device, Inputs, Resource, Shader};
 use zspv::spirv::Module;
@@ -88,6 +89,8 @@ pub fn serve() -> Option<()> {
 fn dispatch(device: &mut Device, api: Api, count: usize, directory: &Path) {
     let module = Module::decode(&fs::read(directory.join("module.spv")).unwrap()).unwrap();
     let mut inputs = Inputs::default();
+    // lavapipe compiles the whole batch within this time, and the machine may be busy.
+    inputs.timeout = Duration::from_secs(600);
     for (binding, words) in buffers(api, count).iter().enumerate() {
         inputs.bind(0, binding as u32, Resource::Buffer(to_bytes(words)));
     }

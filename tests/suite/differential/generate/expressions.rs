@@ -69,6 +69,13 @@ impl Generator {
             }
             Type::Pointer(pointee) => format!("&{}", self.place(pointee, Access::Address, depth + 1)?),
             Type::Slice(item) => self.slice(item, depth)?,
+            Type::Function(family) => {
+                let table: Vec<_> = family.members.iter().map(|member| member.name.as_str()).collect();
+                format!("([_]{ty}{{ {} }})[{} % {}]", table.join(", "), self.word(depth), table.len())
+            }
+            Type::Object(family) => {
+                self.pick(&family.members).object(|context| self.place(context, Access::Address, depth + 1))?
+            }
             _ => self.construct(ty, true, |this, member| this.expression(member, depth.saturating_sub(1))),
         })
     }
@@ -86,7 +93,9 @@ impl Generator {
                 let [left, right] = operands(&ty);
                 format!("@reduce(.{}, {left} {operator} {right})", self.pick(&["And", "Or", "Xor"]))
             }
-            Type::Enum(..) | Type::Pointer(_) | Type::Container(Container::Packed, ..) => operands(&ty).join(" == "),
+            Type::Enum(..) | Type::Pointer(_) | Type::Function(_) | Type::Container(Container::Packed, ..) => {
+                operands(&ty).join(" == ")
+            }
             Type::Optional(_) => format!("{} == null", self.expression(&ty, depth)),
             Type::Container(Container::Union, ..) => format!("{} == .f1", self.expression(&ty, depth)),
             Type::Integer(_) | Type::Float(_) => operands(&ty).join(&format!(" {operator} ")),

@@ -2,13 +2,15 @@
 //!
 //! - Expressions have no side effects, so the order of evaluation does not matter.
 //! - Divisors, shift counts and indices are forced into range.
-//! - Every loop has a small bound, and a function calls only those before it.
+//! - Every loop has a small bound, and so has recursion, as [`functions`] explains.
 //! - A variable points only into those declared before it, which outlive it.
 //! - No float is subnormal, as [`floats`] explains, and no invocations race, as [`sharing`] does.
 
 mod expressions;
 mod floats;
+mod functions;
 mod layouts;
+mod lending;
 mod numbers;
 mod places;
 mod sharing;
@@ -17,34 +19,25 @@ mod types;
 
 use super::draft::{Draft, part};
 use crate::support::Random;
+use functions::Function;
 use sharing::Shared;
 use types::{Integer, Type, WORD};
 
 /// The declarations of a container with the functions that the prelude's `step` calls. Its private variables come first.
 pub fn program(seed: u64) -> Draft {
     let mut generator = Generator::new(seed);
-    for _ in 0..1 + generator.random.below(3) {
-        let integer = generator.invent_integer();
-        generator.integers.push(integer);
-        generator.types.push(Type::Integer(integer));
+    let (is_sharing, is_recursive) = (generator.one_in(3), generator.one_in(4));
+    generator.invent_numbers();
+    if is_sharing && generator.one_in(2) {
+        generator.start_lending();
     }
-    if generator.one_in(3) {
-        let bits = generator.pick(&[32, 32, 64]);
-        generator.types.extend([Type::Float(bits), Type::Float(bits)]);
-    }
-    for _ in 0..generator.random.below(6) {
-        let ty = generator.invent_type();
-        generator.types.push(ty);
-    }
+    generator.invent_types(is_recursive);
     // A program that shares memory has less private code, and so costs no more than the others.
-    if generator.one_in(3) {
-        generator.entry(2);
+    let plain_helpers = if is_sharing { usize::from(generator.lent.is_some()) } else { generator.random.below(3) };
+    generator.helpers(is_recursive, plain_helpers);
+    generator.scoped(|generator| generator.entry(if is_sharing { 2 } else { 12 }));
+    if is_sharing {
         generator.phases();
-    } else {
-        for _ in 0..generator.random.below(3) {
-            generator.helper();
-        }
-        generator.entry(12);
     }
     Draft(generator.declarations)
 }
@@ -55,7 +48,12 @@ struct Generator {
     declarations: String,
     integers: Vec<Integer>,
     types: Vec<Type>,
+    /// Those that may be called by name.
     functions: Vec<Function>,
+    /// Whether the function in hand may make calls.
+    may_call: bool,
+    /// The integer whose pointers and slices lead into shared memory too.
+    lent: Option<Integer>,
     /// Those in scope, oldest first.
     variables: Vec<Variable>,
     /// Empty before the phases.
@@ -81,13 +79,6 @@ enum Storage {
 }
 
 #[derive(Clone)]
-struct Function {
-    name: String,
-    parameters: Vec<Type>,
-    result: Type,
-}
-
-#[derive(Clone)]
 struct Exit {
     jump: String,
     operand: Option<Type>,
@@ -102,6 +93,8 @@ impl Generator {
             integers: vec![WORD],
             types: vec![Type::Bool, Type::Integer(WORD)],
             functions: Vec::new(),
+            may_call: true,
+            lent: None,
             variables: Vec::new(),
             shared: Vec::new(),
             exits: Vec::new(),
@@ -151,25 +144,41 @@ impl Generator {
         result
     }
 
-    fn helper(&mut self) {
-        let name = self.name("h");
-        let mut parameters = vec![Type::Integer(WORD)];
-        parameters.extend((0..self.random.below(3)).map(|_| self.any_type()));
-        let result = match self.value_type() {
-            ty if !matches!(ty, Type::Fallible(_)) && self.one_in(2) => Type::Fallible(Box::new(ty)),
-            ty => ty,
-        };
-        let text = self.scoped(|this| {
-            let names: Vec<String> = parameters.iter().map(|ty| this.bind(ty, Storage::Constant)).collect();
-            let list: Vec<String> = names.iter().zip(&parameters).map(|(name, ty)| format!("{name}: {ty}")).collect();
-            let uses: String = names.iter().map(|name| format!("_ = &{name};\n")).collect();
-            this.exits.push(Exit { jump: "return".into(), operand: Some(result.clone()) });
-            this.budget = 4;
-            let (body, value) = (this.statements(3), this.expression(&result, 2));
-            format!("fn {name}({}) {result} {{\n{}{uses}{body}return {value};\n}}\n", list.join(", "), this.opening())
-        });
-        self.declare(&text);
-        self.functions.push(Function { name, parameters, result });
+    fn invent_numbers(&mut self) {
+        for _ in 0..1 + self.random.below(3) {
+            let integer = self.invent_integer();
+            self.integers.push(integer);
+            self.types.push(Type::Integer(integer));
+        }
+        if self.one_in(3) {
+            let bits = self.pick(&[32, 32, 64]);
+            self.types.extend([Type::Float(bits), Type::Float(bits)]);
+        }
+    }
+
+    fn invent_types(&mut self, is_recursive: bool) {
+        let count = self.random.below(6);
+        let early = self.random.below(count + 1);
+        (0..early).for_each(|_| self.add_type(Self::invent_type));
+        if is_recursive && !self.one_in(4) {
+            self.add_type(|this| {
+                let pointee = this.value_type();
+                if this.one_in(3) { this.invent_slice(pointee) } else { this.invent_pointer(pointee) }
+            });
+        }
+        if self.one_in(5) {
+            self.add_type(Self::invent_function_pointer);
+            let table = Type::Array(2 + self.random.below(3), Box::new(self.types[self.types.len() - 1].clone()));
+            self.declare_global(&table);
+        } else if self.one_in(7) {
+            self.add_type(Self::invent_object);
+        }
+        (early..count).for_each(|_| self.add_type(Self::invent_type));
+    }
+
+    fn add_type(&mut self, invent: impl FnOnce(&mut Self) -> Type) {
+        let ty = invent(self);
+        self.types.push(ty);
     }
 
     /// What the body of a function starts with.
@@ -178,15 +187,27 @@ impl Generator {
     }
 
     fn entry(&mut self, budget: usize) {
-        let globals: String =
-            self.variables.iter().map(|global| part("", &format!("note({});\n", global.name))).collect();
+        let globals = self.global_notes("");
         self.variables.push(Variable { name: "x".into(), ty: Type::Integer(WORD), kind: Storage::Constant });
         self.exits.push(Exit { jump: "return".into(), operand: None });
         self.budget = budget;
         let locals: String = (0..2).map(|_| part("", &self.declaration())).collect();
-        let body = self.statements(6);
+        let body = part("", &self.call().unwrap_or_default()) + &self.statements(6);
         self.declarations += &format!("fn run(x: u32) void {{\n{}_ = &x;\n{locals}{body}}}\n", self.opening());
         self.declarations += &format!("pub fn eval(x: u32) void {{\nrun(x);\n{globals}}}\n");
+    }
+
+    /// Puts each private global into the trace, with statements that start with `prefix`.
+    fn global_notes(&self, prefix: &str) -> String {
+        let globals = self.variables.iter().filter(|variable| variable.kind == Storage::Global);
+        globals.map(|global| part("", &format!("{prefix}note({});\n", global.name))).collect()
+    }
+
+    /// One of the types that hold pointers, if there are any.
+    fn pointing_type(&mut self) -> Option<Type> {
+        let mut types = self.types.clone();
+        types.retain(Type::has_pointers);
+        self.try_pick(&types)
     }
 
     /// A type whose values may outlive any variable.

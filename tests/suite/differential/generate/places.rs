@@ -2,7 +2,7 @@
 
 use super::types::{Container, Type};
 use super::{Generator, Storage, Variable};
-use crate::differential::draft::is_fixed;
+use crate::differential::draft::{is_fixed, part};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -69,6 +69,18 @@ impl Generator {
             Type::Pointer(_) => format!("{base}.*"),
             _ => format!("{base}.f{position}"),
         }
+    }
+
+    /// For each of these variables that holds pointers, a store to something that it points to.
+    pub fn stores_through(&mut self, holders: &[Variable]) -> String {
+        let store = |holder: &Variable| {
+            let mut types = self.types.clone();
+            types.retain(|ty| reaches(&holder.ty, false, ty, Access::Write));
+            let ty = self.try_pick(&types)?;
+            let target = self.path(&Variable { kind: Storage::Constant, ..holder.clone() }, &ty, Access::Write, 1);
+            Some(part("", &format!("{target} = {};\n", self.expression(&ty, 1))))
+        };
+        holders.iter().filter_map(store).collect()
     }
 
     /// The first item of the global that was declared for pointers to this type.

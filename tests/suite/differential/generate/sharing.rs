@@ -18,7 +18,7 @@ pub struct Shared {
     kind: Kind,
     item: Layout,
     length: usize,
-    role: Role,
+    pub role: Role,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ enum Kind {
 }
 
 #[derive(Clone, PartialEq)]
-enum Role {
+pub enum Role {
     /// Any invocation reads any of it.
     Read,
     /// Its bytes, but for the first few, are cut into pieces, and each has one owner.
@@ -42,24 +42,24 @@ enum Role {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Piece {
+pub enum Piece {
     Number(Scalar),
-    /// Three of them straddle words.
-    Bytes(usize),
+    /// An array. Those of three items straddle words.
+    Row(usize, Integer),
 }
 
 impl Piece {
     fn size(self) -> usize {
         match self {
             Self::Number(scalar) => scalar.bits() / 8,
-            Self::Bytes(count) => count,
+            Self::Row(length, item) => length * item.bits / 8,
         }
     }
 
     fn name(self) -> String {
         match self {
             Self::Number(scalar) => scalar.name(),
-            Self::Bytes(count) => format!("[{count}]u8"),
+            Self::Row(length, item) => format!("[{length}]{item}"),
         }
     }
 }
@@ -87,7 +87,7 @@ impl Kind {
 
 impl Shared {
     /// A pointer to its bytes as an array of pieces.
-    fn view(&self, piece: Piece, skipped: usize) -> String {
+    pub fn view(&self, piece: Piece, skipped: usize) -> String {
         let (kind, whole) = (self.kind, format!("&{}", self.array));
         let pieces = format!("[{}]{}", (kind.size() - skipped) / piece.size(), piece.name());
         if skipped == 0 {
@@ -101,10 +101,6 @@ impl Shared {
 impl Generator {
     /// Declares shared memory, and the public functions that `step` in the prelude looks for.
     pub fn phases(&mut self) {
-        // The oracle keeps no variable but the trace from one step to the next.
-        self.variables.clear();
-        self.functions.clear();
-        self.types.retain(|ty| !ty.has_pointers());
         for number in 0..self.random.below(3) {
             self.declare_workgroup_variable(number);
         }
@@ -150,7 +146,8 @@ impl Generator {
     fn change_roles(&mut self, phase: usize) {
         for index in 0..self.shared.len() {
             let Shared { kind, role, .. } = self.shared[index].clone();
-            let sibling = self.shared[..index].last().filter(|sibling| sibling.kind == kind).cloned();
+            let sibling =
+                self.shared[..index].last().filter(|sibling| sibling.kind.sharers() == kind.sharers()).cloned();
             self.shared[index].role = match sibling {
                 _ if kind == Kind::Buffer && phase > 1 => role,
                 // A pointer can then be chosen between the two.
@@ -164,6 +161,11 @@ impl Generator {
     fn writing_role(&mut self, kind: Kind) -> Role {
         // An odd factor permutes the invocations.
         let owner = format!("((id * {} + {}) % {})", self.pick(&[1, 1, 3, 7]), self.random.below(4), kind.sharers());
+        if !self.one_in(3)
+            && let Some(piece) = self.lendable_piece()
+        {
+            return Role::Pieces { piece, skipped: 0, owner };
+        }
         match self.random.below(8) {
             0 | 1 => Role::Leaves { division: self.random.below(2), owner },
             2 | 3 => Role::Atomic {
@@ -180,7 +182,7 @@ impl Generator {
     /// A type of piece, and how many bytes come before the first.
     fn cut(&mut self) -> (Piece, usize) {
         let piece = match self.pick(&[1, 1, 1, 2, 2, 2, 3, 4, 8]) {
-            3 => Piece::Bytes(3),
+            3 => Piece::Row(3, Integer { signed: false, bits: 8 }),
             size => Piece::Number(self.invent_scalar(size)),
         };
         (piece, if piece.size() < 8 && self.one_in(5) { 1 + self.random.below(3) } else { 0 })
@@ -193,9 +195,16 @@ impl Generator {
         self.exits = vec![Exit { jump: "return".into(), operand: None }];
         self.budget = 3;
         let uses: String = self.shared.clone().iter().map(|shared| part("", &self.use_of(shared))).collect();
-        let (opening, rest) = (self.opening(), if self.one_in(3) { self.statements(1) } else { String::new() });
+        let mut rest = self.lending();
+        if !rest.is_empty() {
+            rest = self.global_notes("defer ") + &rest;
+        }
+        if self.one_in(3) {
+            rest += &self.statements(1);
+        }
         self.declare(&format!(
-            "pub fn phase{number}(id: u32, x: u32) void {{\n{opening}_ = .{{ &id, &x }};\n{uses}{rest}}}\n"
+            "pub fn phase{number}(id: u32, x: u32) void {{\n{}_ = .{{ &id, &x }};\n{uses}{rest}}}\n",
+            self.opening()
         ));
     }
 
@@ -215,13 +224,20 @@ impl Generator {
     }
 
     /// What `address` gives for `shared`, or a choice between that and what it gives for a variable of the same role.
-    fn chosen_pointer(&mut self, shared: &Shared, address: impl Fn(&mut Self, &Shared) -> String) -> String {
+    /// Only a plain pointer is chosen between a buffer and workgroup memory.
+    fn chosen_pointer(
+        &mut self,
+        shared: &Shared,
+        is_plain: bool,
+        address: impl Fn(&mut Self, &Shared) -> String,
+    ) -> String {
         let first = address(self, shared);
         if self.one_in(2) {
             return first;
         }
         let mut peers = self.shared.clone();
-        peers.retain(|peer| peer.kind == shared.kind && peer.role == shared.role);
+        peers.retain(|peer| peer.kind.sharers() == shared.kind.sharers() && peer.role == shared.role);
+        peers.retain(|peer| is_plain || peer.kind == shared.kind);
         let peer = self.pick(&peers);
         format!("(if ({}) {first} else {})", self.condition(0), address(self, &peer))
     }
@@ -231,9 +247,16 @@ impl Generator {
     }
 
     /// A pointer to a piece, which is one of the owner's if there is an owner.
-    fn piece_pointer(&mut self, shared: &Shared, piece: Piece, skipped: usize, owner: Option<&str>) -> String {
+    pub fn piece_pointer(
+        &mut self,
+        shared: &Shared,
+        piece: Piece,
+        skipped: usize,
+        owner: Option<&str>,
+        is_plain: bool,
+    ) -> String {
         let (count, sharers) = ((shared.kind.size() - skipped) / piece.size(), shared.kind.sharers());
-        self.chosen_pointer(shared, |this, shared| {
+        self.chosen_pointer(shared, is_plain, |this, shared| {
             let index = match owner {
                 Some(owner) => format!("{} % {} * {sharers} + {owner}", this.round(), count / sharers),
                 None => format!("{} % {count}", this.word(0)),
@@ -248,7 +271,13 @@ impl Generator {
     }
 
     fn reading(&mut self, shared: &Shared) -> String {
-        let place = match self.random.below(4) {
+        let place = match self.random.below(6) {
+            4 => return self.slice_reading(shared),
+            5 => {
+                let (name, address) = (self.name("v"), format!("&{}", self.any_item(shared)));
+                let pointer = self.maybe_private(&shared.item.name, &shared.item.literal, &address, &name);
+                return format!("{{\n{pointer}note({name});\n}}\n");
+            }
             0 => self.any_item(shared),
             1 => {
                 let leaves = self.pick(&shared.item.divisions);
@@ -256,7 +285,7 @@ impl Generator {
             }
             _ => {
                 let (piece, skipped) = self.cut();
-                self.piece_pointer(shared, piece, skipped, None) + ".*"
+                self.piece_pointer(shared, piece, skipped, None, true) + ".*"
             }
         };
         format!("note({place});\n")
@@ -269,12 +298,18 @@ impl Generator {
     }
 
     fn piece_store(&mut self, shared: &Shared, piece: Piece, skipped: usize, owner: &str) -> String {
+        let is_plain = self.one_in(2);
         let (pointer, value) =
-            (self.piece_pointer(shared, piece, skipped, Some(owner)), self.stored_bits(8 * piece.size()));
+            (self.piece_pointer(shared, piece, skipped, Some(owner), is_plain), self.stored_bits(8 * piece.size()));
         match piece {
             Piece::Number(Scalar::Integer(_)) if self.one_in(3) => format!("{pointer}.* +%= {value};\n"),
             _ if self.one_in(4) => {
-                let (name, ty) = (self.name("h"), shared.kind.pointer(1, &piece.name()));
+                let name = self.name("h");
+                let ty = if is_plain {
+                    format!("*align(1) {}", piece.name())
+                } else {
+                    shared.kind.pointer(1, &piece.name())
+                };
                 self.declare(&format!(
                     "noinline fn {name}(to: {ty}, value: {}) void {{\nto.* = value;\n}}\n",
                     piece.name()
@@ -295,14 +330,17 @@ impl Generator {
             part("", &format!("{position} => {name}.*{} = {},\n", leaf.path, self.stored_bits(leaf.scalar.bits())))
         });
         let prongs: String = prongs.collect();
-        format!(
-            "{{\nconst {name} = &{}[{index}];\n_ = &{name};\nswitch ({owner} % {count}) {{\n{prongs}else => {{}},\n}}\n}}\n",
-            shared.array
-        )
+        let address = format!("&{}[{index}]", shared.array);
+        let pointer = match self.one_in(3) {
+            true => self.maybe_private(&shared.item.name, &shared.item.literal, &address, &name),
+            false => format!("const {name} = {address};\n"),
+        };
+        format!("{{\n{pointer}_ = &{name};\nswitch ({owner} % {count}) {{\n{prongs}else => {{}},\n}}\n}}\n")
     }
 
     fn atomic_update(&mut self, shared: &Shared, operation: &str, word: Integer) -> String {
-        let pointer = self.chosen_pointer(shared, |this, shared| {
+        let is_plain = self.one_in(2);
+        let pointer = self.chosen_pointer(shared, is_plain, |this, shared| {
             let mut leaves = shared.item.divisions.concat();
             leaves.retain(|leaf| !leaf.is_lane && leaf.scalar.bits() >= word.bits);
             match this.try_pick(&leaves) {
@@ -316,6 +354,11 @@ impl Generator {
             }
         });
         let (value, order) = (self.stored_bits(word.bits), self.pick(&["monotonic", "monotonic", "acq_rel"]));
-        format!("_ = @atomicRmw({word}, {pointer}, .{operation}, {value}, .{order});\n")
+        let update = |pointer: &str| format!("_ = @atomicRmw({word}, {pointer}, .{operation}, {value}, .{order});\n");
+        if !is_plain || self.one_in(2) {
+            return update(&pointer);
+        }
+        let name = self.name("v");
+        format!("{{\n{}{}}}\n", self.maybe_private(&word.to_string(), "77", &pointer, &name), update(&name))
     }
 }

@@ -24,7 +24,7 @@ impl Generator {
     }
 
     fn statement(&mut self) -> Option<String> {
-        if !self.shared.is_empty() && self.budget < 2 {
+        if !self.shared.is_empty() && self.budget < 2 && (self.lent.is_none() || self.one_in(2)) {
             return self.shared_use();
         }
         Some(match self.random.below(26) {
@@ -54,9 +54,13 @@ impl Generator {
             let count = 1 + this.random.below(2);
             let body = this.statements(count);
             let jump = if this.one_in(2) { this.jump().unwrap_or_default() } else { String::new() };
-            let mark = format!("note(@as(u32, {}));\n", this.random.below(1000));
-            format!("{{\n{opening}{body}{}{}}}", part("", &jump), part("", &mark))
+            format!("{{\n{opening}{body}{}{}}}", part("", &jump), this.mark())
         })
+    }
+
+    /// A statement that shows in the trace that control has been here.
+    pub fn mark(&mut self) -> String {
+        part("", &format!("note(@as(u32, {}));\n", self.random.below(1000)))
     }
 
     /// The capture and the block that follow `if`, `for` or a prong.
@@ -79,7 +83,7 @@ impl Generator {
     }
 
     /// Declares a variable, whose last value goes into the trace.
-    fn define(&mut self, ty: &Type, value: &str) -> String {
+    pub fn define(&mut self, ty: &Type, value: &str) -> String {
         let name = self.bind(ty, Storage::Local);
         format!("var {name}: {ty} = {value};\n_ = &{name};\n{}", part("", &format!("defer note({name});\n")))
     }
@@ -148,24 +152,11 @@ impl Generator {
         }
     }
 
-    fn call(&mut self) -> Option<String> {
-        let function = self.try_pick(&self.functions.clone())?;
-        let arguments: Vec<String> = function.parameters.iter().map(|ty| self.expression(ty, 1)).collect();
-        let call = format!("{}({})", function.name, arguments.join(", "));
-        Some(match &function.result {
-            Type::Fallible(payload) if self.can_fail() => self.define(payload, &format!("try {call}")),
-            Type::Fallible(payload) if let Some(exit) = self.exit() => {
-                self.define(payload, &format!("{call} catch {exit}"))
-            }
-            result => self.define(result, &call),
-        })
-    }
-
-    fn can_fail(&self) -> bool {
+    pub fn can_fail(&self) -> bool {
         self.exits.first().is_some_and(|exit| exit.jump == "return" && matches!(exit.operand, Some(Type::Fallible(_))))
     }
 
-    fn exit(&mut self) -> Option<String> {
+    pub fn exit(&mut self) -> Option<String> {
         let Exit { jump, operand } = self.try_pick(&self.exits.clone())?;
         Some(match operand {
             Some(Type::Fallible(_)) if self.one_in(2) => format!("{jump} {}", self.failure()),

@@ -1,8 +1,10 @@
 //! The types of generated programs, and their constants.
 
 use std::fmt;
+use std::rc::Rc;
 
 use super::Generator;
+use super::functions::Family;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Integer {
@@ -29,6 +31,10 @@ pub enum Type {
     Fallible(Box<Type>),
     Pointer(Box<Type>),
     Slice(Box<Type>),
+    /// A pointer to a function. That outlives everything, so it does not count among the pointers.
+    Function(Rc<Family>),
+    /// A pointer to a context, and one to its vtable.
+    Object(Rc<Family>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +65,7 @@ impl fmt::Display for Type {
             Self::Fallible(payload) => write!(formatter, "Failure!{payload}"),
             Self::Pointer(pointee) => write!(formatter, "*{pointee}"),
             Self::Slice(item) => write!(formatter, "[]{item}"),
+            Self::Function(family) | Self::Object(family) => write!(formatter, "{}", family.name),
         }
     }
 }
@@ -66,10 +73,21 @@ impl fmt::Display for Type {
 impl Type {
     pub fn has_pointers(&self) -> bool {
         match self {
-            Self::Bool | Self::Integer(_) | Self::Float(_) | Self::Enum(..) | Self::Vector(..) => false,
+            Self::Bool | Self::Integer(_) | Self::Float(_) | Self::Enum(..) | Self::Vector(..) | Self::Function(_) => {
+                false
+            }
             Self::Array(_, inner) | Self::Optional(inner) | Self::Fallible(inner) => inner.has_pointers(),
             Self::Container(_, _, fields) => fields.iter().any(Self::has_pointers),
-            Self::Pointer(_) | Self::Slice(_) => true,
+            Self::Pointer(_) | Self::Slice(_) | Self::Object(_) => true,
+        }
+    }
+
+    /// A type whose address coerces to this pointer or slice.
+    pub fn referent(&self) -> Option<Type> {
+        match self {
+            Self::Pointer(pointee) => Some((**pointee).clone()),
+            Self::Slice(item) => Some(Self::Array(2, item.clone())),
+            _ => None,
         }
     }
 
@@ -106,21 +124,26 @@ impl Generator {
             5 => self.invent_container(Container::Union),
             6 if !is_fallible => Type::Optional(inner),
             7 if !is_fallible => Type::Fallible(inner),
-            8 | 9 if !inner.has_pointers() => {
-                self.declare_global(&inner);
-                Type::Pointer(inner)
-            }
-            10 | 11 if !inner.has_pointers() => {
-                let row = Type::Array(2 + self.random.below(2), inner.clone());
-                let storage = if self.one_in(3) { Type::Array(2, Box::new(row.clone())) } else { row.clone() };
-                self.declare_global(&storage);
-                self.types.push(row);
-                Type::Slice(inner)
-            }
+            8 | 9 if !inner.has_pointers() => self.invent_pointer(*inner),
+            10 | 11 if !inner.has_pointers() => self.invent_slice(*inner),
             12 | 13 => self.invent_enum(),
             14 => self.invent_overlay(),
             _ => Type::Array(1 + self.random.below(4), inner),
         }
+    }
+
+    /// Declares a global too, so that there is always something to point to.
+    pub fn invent_pointer(&mut self, pointee: Type) -> Type {
+        self.declare_global(&pointee);
+        Type::Pointer(Box::new(pointee))
+    }
+
+    pub fn invent_slice(&mut self, item: Type) -> Type {
+        let row = Type::Array(2 + self.random.below(2), Box::new(item.clone()));
+        let storage = if self.one_in(3) { Type::Array(2, Box::new(row.clone())) } else { row.clone() };
+        self.declare_global(&storage);
+        self.types.push(row);
+        Type::Slice(Box::new(item))
     }
 
     fn invent_container(&mut self, kind: Container) -> Type {
@@ -189,6 +212,10 @@ impl Generator {
             Type::Enum(.., count) => format!(".f{}", if varied { self.random.below(*count) } else { 0 }),
             Type::Pointer(pointee) => format!("&{}", self.global_holding(pointee)),
             Type::Slice(item) => format!("@as(*[1]{item}, &{})", self.global_holding(item)),
+            Type::Function(family) | Type::Object(family) => {
+                let member = &family.members[if varied { self.random.below(family.members.len()) } else { 0 }];
+                member.object(|context| Some(self.global_holding(context))).unwrap_or(format!("&{}", member.name))
+            }
             Type::Optional(_) if !varied => "null".into(),
             Type::Fallible(_) if !varied => "error.A".into(),
             _ => self.construct(ty, varied, |this, member| this.constant(member, varied)),
