@@ -185,10 +185,10 @@ impl Generator {
         let (counter, period) = (&parameters[0].name, self.pick(&[3, 4, 8, 32]));
         let mut text = format!("if (isSpent({counter} % {period})) return {};\n", self.expression(result, 1));
         text += &(self.mark() + &self.lendable_variables());
-        // A variable of this call must not be taken for the same one of an outer call.
+        // These show a store to an outer call's variable that lands in this call's.
         let own = self.variables.iter().filter(|variable| variable.kind != Storage::Global);
         let notes: String = own.map(|variable| part("", &format!("note({});\n", variable.name))).collect();
-        text += &(notes.clone() + &self.stores_through(parameters));
+        text += &(self.stores_through(parameters) + &notes);
         self.budget = 2;
         text += &part("", &format!("{{\n{}}}\n", self.scoped(|this| this.statements(1))));
 
@@ -229,6 +229,13 @@ impl Generator {
         }
         let callee = self.try_pick(&self.callees())?;
         Some(self.call_of(&callee, None))
+    }
+
+    /// The call that a program starts with, if it has functions. Each invocation goes to a depth of its own.
+    pub fn first_call(&mut self) -> String {
+        let mut callees = self.callees();
+        callees.retain(|callee| !matches!(callee, Callee::Named(function) if self.functions[0] != *function));
+        self.try_pick(&callees).map(|callee| self.call_of(&callee, Some("x"))).unwrap_or_default()
     }
 
     fn call_of(&mut self, callee: &Callee, counter: Option<&str>) -> String {

@@ -192,7 +192,7 @@ impl Generator {
         self.exits.push(Exit { jump: "return".into(), operand: None });
         self.budget = budget;
         let locals: String = (0..2).map(|_| part("", &self.declaration())).collect();
-        let body = part("", &self.call().unwrap_or_default()) + &self.statements(6);
+        let body = part("", &self.first_call()) + &self.statements(6);
         self.declarations += &format!("fn run(x: u32) void {{\n{}_ = &x;\n{locals}{body}}}\n", self.opening());
         self.declarations += &format!("pub fn eval(x: u32) void {{\nrun(x);\n{globals}}}\n");
     }
