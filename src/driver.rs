@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
 use crate::diagnostic::{self, Error};
-use crate::options::{NamedModule, Options};
+use crate::options::{DEFAULT_HEAP_SIZE, NamedModule, Options};
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
 use crate::{codegen, ir, parallel, passes, sema, spirv, stack};
@@ -85,6 +85,8 @@ pub(crate) fn request<'a>(
     sema::Request {
         provider,
         modules,
+        zig_lib_dir: options.zig_lib_dir.as_deref(),
+        heap_size: options.heap_size.unwrap_or(DEFAULT_HEAP_SIZE).get(),
         target: &options.target,
         optimize: options.optimize,
         float_mode: options.float_mode,

@@ -31,6 +31,8 @@ mod editor;
 mod embedded;
 mod gpu;
 mod index;
+#[cfg(feature = "cli")]
+mod installation;
 mod ir;
 #[cfg(feature = "cli")]
 mod lsp;

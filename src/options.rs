@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use crate::target::{BlockLayout, FloatMode, Optimize, Target};
 
 pub const DEFAULT_RECURSION_DEPTH: NonZeroU32 = NonZeroU32::new(256).unwrap();
+pub const DEFAULT_HEAP_SIZE: NonZeroU32 = NonZeroU32::new(64 << 10).unwrap();
 
 /// The inputs and settings of one compilation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +16,10 @@ pub struct Options {
     pub root: NamedModule,
     /// The modules that [`NamedModule::imports`] can refer to, besides the root.
     pub modules: Vec<NamedModule>,
+    /// The `lib` directory of a Zig installation, whose `std` then takes the place of the embedded one.
+    pub zig_lib_dir: Option<PathBuf>,
+    /// The bytes behind the allocators of Zig's std, for each invocation. By default 64 KiB.
+    pub heap_size: Option<NonZeroU32>,
     /// What the result runs on.
     pub target: Target,
     /// What to favour.
@@ -54,6 +59,8 @@ impl Options {
         Self {
             root: NamedModule { name: "root".into(), path: root.into(), imports: Vec::new() },
             modules: Vec::new(),
+            zig_lib_dir: None,
+            heap_size: None,
             target: Target::default(),
             optimize: Optimize::default(),
             layout: BlockLayout::default(),

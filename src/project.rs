@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::installation::Library;
 use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options};
 use crate::source;
 use crate::target::{BlockLayout, FloatMode, Target};
@@ -21,6 +22,8 @@ pub struct Project {
     pub layout: Option<BlockLayout>,
     pub float_mode: Option<FloatMode>,
     pub recursion_depth: Option<NonZeroU32>,
+    pub library: Library,
+    pub heap_size: Option<NonZeroU32>,
     /// Each can import the others, and the root can import them all.
     pub modules: Vec<(String, PathBuf)>,
     /// Glob patterns for the root files of shaders.
@@ -35,6 +38,9 @@ struct Settings {
     layout: Option<String>,
     float_mode: Option<String>,
     recursion_depth: Option<NonZeroU32>,
+    std: Option<String>,
+    zig_lib_dir: Option<PathBuf>,
+    heap_size: Option<NonZeroU32>,
     modules: Option<IndexMap<String, PathBuf>>,
     shaders: Option<Vec<String>>,
     #[serde(flatten)]
@@ -47,14 +53,15 @@ impl Settings {
             let key = error.path().to_string();
             let expected = match key.as_str() {
                 "modules" => "an object of paths",
-                "recursion_depth" => "a whole number from 1 up",
+                "recursion_depth" | "heap_size" => "a whole number from 1 up",
                 "shaders" => "a list of patterns",
                 _ => "a string",
             };
             format!("\"{key}\" must be {expected}")
         })?;
         if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
-            let known = "target, cpu, layout, float_mode, recursion_depth, modules and shaders";
+            let known =
+                "target, cpu, layout, float_mode, recursion_depth, std, zig_lib_dir, heap_size, modules and shaders";
             return Err(format!("\"{key}\" is not a setting; there are {known}"));
         }
         Ok(settings)
@@ -98,6 +105,13 @@ impl Project {
             self.float_mode = Some(FloatMode::from_name(&name).ok_or("\"float_mode\" must be fused, strict or fast")?);
         }
         self.recursion_depth = settings.recursion_depth.or(self.recursion_depth);
+        if let Some(name) = settings.std {
+            self.library = Library::from_name(&name).ok_or("\"std\" must be embedded or zig")?;
+        }
+        if let Some(path) = settings.zig_lib_dir {
+            self.library = Library::Directory(directory.join(path));
+        }
+        self.heap_size = settings.heap_size.or(self.heap_size);
         for (name, path) in settings.modules.unwrap_or_default() {
             self.modules.retain(|module| module.0 != name);
             self.modules.push((name, directory.join(path)));
@@ -132,6 +146,8 @@ impl Project {
             layout: self.layout.unwrap_or_default(),
             float_mode: self.float_mode.unwrap_or_default(),
             recursion_depth: self.recursion_depth.unwrap_or(DEFAULT_RECURSION_DEPTH),
+            zig_lib_dir: self.library.directory()?,
+            heap_size: self.heap_size,
             ..Options::new(root)
         };
         self.add_modules(&mut options);

@@ -90,13 +90,23 @@ pub struct SourceMap {
     files: Vec<SourceFile>,
 }
 
+/// Whose a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    User,
+    /// Part of the compiler, and not on disk.
+    Embedded,
+    /// In the standard library of the user's Zig.
+    Installed,
+}
+
 #[derive(Debug)]
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: Cow<'static, str>,
     /// The offset of the first byte.
     pub base: u32,
-    pub is_embedded: bool,
+    pub provenance: Provenance,
     /// Computed on first use, since most compilations never ask for a line.
     line_starts: OnceLock<Vec<u32>>,
     printable: OnceLock<Arc<SimpleFile<&'static str, String>>>,
@@ -124,14 +134,14 @@ fn mask_controls(text: &str) -> String {
 
 impl SourceMap {
     /// Adds a file, and returns the offset of its first byte.
-    pub fn add(&mut self, path: PathBuf, text: Cow<'static, str>, is_embedded: bool) -> u32 {
+    pub fn add(&mut self, path: PathBuf, text: Cow<'static, str>, provenance: Provenance) -> u32 {
         // One offset is left between files, for the position at the end of each.
         let base = self.files.last().map_or(1, |last| last.base + last.text.len() as u32 + 1);
         self.files.push(SourceFile {
             path,
             text,
             base,
-            is_embedded,
+            provenance,
             line_starts: OnceLock::new(),
             printable: OnceLock::new(),
         });
@@ -144,7 +154,12 @@ impl SourceMap {
     }
 
     pub fn is_embedded(&self, span: Span) -> bool {
-        self.file(span.caret).is_some_and(|file| file.is_embedded)
+        self.file(span.caret).is_some_and(|file| file.provenance == Provenance::Embedded)
+    }
+
+    /// Whether a span is in std, be that the embedded one or Zig's, or in the shader library.
+    pub fn is_library(&self, span: Span) -> bool {
+        self.file(span.caret).is_some_and(|file| file.provenance != Provenance::User)
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -14,7 +14,7 @@ pub inline fn panic(comptime format: []const u8, args: anytype) noreturn {
 /// A failed test shows what it printed: the format, then the arguments. Elsewhere a GPU has no console.
 pub fn print(comptime format: []const u8, args: anytype) void {
     if (!@import("builtin").is_test or @inComptime()) return;
-    @import("test_runner.zig").printFormatted(format, args);
+    @import("test_output.zig").printFormatted(format, args);
 }
 
 pub const runtime_safety = @import("builtin").is_test;

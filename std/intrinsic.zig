@@ -25,3 +25,13 @@ pub inline fn runtime(comptime T: type, value: T) T {
 pub inline fn qualified(comptime variable: anytype, comptime qualifier: @EnumLiteral()) @TypeOf(variable) {
     @compileError("only a GPU has '" ++ @tagName(qualifier) ++ "'");
 }
+
+/// Whether the values of `T` exist only at comptime.
+pub inline fn isComptimeOnly(comptime T: type) bool {
+    return T == type or T == comptime_int or T == comptime_float;
+}
+
+/// The number under which the compiler keeps a text for the host, known at comptime.
+pub inline fn textNumber(comptime text: []const u8) u32 {
+    @compileError("only zspv keeps the text '" ++ text ++ "'");
+}

@@ -1,22 +1,24 @@
 //! The device's side of `zspv test`: it runs one test, and fills a report for the host.
 //!
-//! The report's text is a run of words. One below 256 is a byte. `Marker`s introduce numbers, which the host formats.
+//! Drivers inline every call, and a test has a check on most lines. So whatever a check does is kept to a store or
+//! two to private variables, which are copied to the report once, at the end.
 
 const is_opencl = @import("builtin").os.tag == .opencl;
 
 const Report = extern struct {
     verdict: Verdict,
-    /// Where the test failed, as the compiler numbered it.
     site: u32,
     error_code: u32,
+    allocated: u32,
+    is_heap_full: u32,
+    has_logged_error: u32,
     length: u32,
-    text: [1020]u32,
+    /// What `test_output.zig` has printed. The last word takes all that does not fit.
+    text: [text_capacity + 1]u32,
 };
 
+const text_capacity = 1016;
 const Verdict = enum(u32) { unfinished, passed, skipped, failed, panicked, overflowed };
-
-/// Followed by a width in bits, then the words of the number, least significant first.
-const Marker = enum(u32) { unsigned = 256, signed, float };
 
 const bound_report = @extern(*addrspace(.storage_buffer) Report, .{
     .name = "report",
@@ -24,20 +26,38 @@ const bound_report = @extern(*addrspace(.storage_buffer) Report, .{
 });
 var passed_report: *addrspace(.global) Report = undefined;
 
+var verdict: Verdict = .unfinished;
+var error_code: u32 = 0;
+/// Where the latest error came from, and where a check failed, as the compiler numbered them. 0 is nowhere.
+var error_site: u32 = 0;
+var panic_site: u32 = 0;
+/// How many bytes of `testing.allocator` are in use.
+var allocated: u32 = 0;
+var is_heap_full = false;
+var has_logged_error = false;
+var text_length: u32 = 0;
+
 inline fn report() if (is_opencl) *addrspace(.global) Report else *addrspace(.storage_buffer) Report {
     return if (is_opencl) passed_report else bound_report;
 }
 
-/// The entry point for one test.
-pub fn kernel(comptime run: fn () anyerror!void) if (is_opencl) fn (*addrspace(.global) Report) void else fn () void {
-    const entry = struct {
-        fn bound() void {
+/// The functions for one test: `entry` is its entry point, and a panic unwinds no further than `attempt`.
+pub fn Kernel(comptime run: fn () anyerror!void) type {
+    return struct {
+        pub const entry = if (is_opencl) passed else bound;
+
+        pub noinline fn attempt() void {
             run() catch |err| {
-                report().error_code = @intFromError(err);
-                report().verdict = if (err == error.SkipZigTest) .skipped else .failed;
+                error_code = @intFromError(err);
+                verdict = if (err == error.SkipZigTest) .skipped else .failed;
                 return;
             };
-            report().verdict = .passed;
+            verdict = .passed;
+        }
+
+        fn bound() void {
+            attempt();
+            fillReport();
         }
 
         fn passed(destination: *addrspace(.global) Report) void {
@@ -45,109 +65,52 @@ pub fn kernel(comptime run: fn () anyerror!void) if (is_opencl) fn (*addrspace(.
             bound();
         }
     };
-    return if (is_opencl) entry.passed else entry.bound;
+}
+
+fn fillReport() void {
+    report().verdict = if (panic_site != 0) .panicked else verdict;
+    report().site = if (panic_site != 0) panic_site else error_site;
+    report().error_code = error_code;
+    report().allocated = allocated;
+    report().is_heap_full = @intFromBool(is_heap_full);
+    report().has_logged_error = @intFromBool(has_logged_error);
+    report().length = text_length;
 }
 
 pub fn recordPanic(site: u32) void {
-    report().site = site;
-    report().verdict = .panicked;
+    panic_site = site;
 }
 
 pub fn recordOverflow() void {
-    report().site = 0;
-    report().verdict = .overflowed;
+    verdict = .overflowed;
 }
 
 /// Keeps the first site of the user's that the latest error passed. Site 0 is in std.
-pub fn recordError(site: u32, is_origin: bool) void {
-    if (is_origin or report().site == 0) report().site = site;
+pub fn recordError(site: u32, comptime is_origin: bool) void {
+    error_site = if (is_origin or error_site == 0) site else error_site;
 }
 
-noinline fn put(word: u32) void {
-    const length = report().length;
-    if (length >= report().text.len) return;
-    report().text[length] = word;
-    report().length = length +% 1;
+/// Notes that a block of `testing.allocator` has changed its length. One that does not exist has the length 0.
+pub fn recordAllocation(old_length: usize, new_length: usize) void {
+    allocated +%= @truncate(new_length -% old_length);
 }
 
+pub fn recordHeapFull() void {
+    is_heap_full = true;
+}
+
+pub fn recordLoggedError() void {
+    has_logged_error = true;
+}
+
+/// Appends to the report's text.
+pub noinline fn put(word: u32) void {
+    @setRuntimeSafety(false);
+    report().text[text_length] = word;
+    text_length = @min(text_length + 1, text_capacity);
+}
+
+/// Appends text that is known only at run time.
 pub fn print(text: []const u8) void {
     for (text) |byte| put(byte);
-}
-
-/// Each `{...}` of the format shows the next argument.
-pub fn printFormatted(comptime format: []const u8, args: anytype) void {
-    comptime var start = 0;
-    comptime var next = 0;
-    inline for (format, 0..) |byte, at| {
-        if (byte == '{' and next < args.len) print(format[start..at]);
-        if (byte == '}' and next < args.len) {
-            printValue(args[next]);
-            next += 1;
-            start = at + 1;
-        }
-    }
-    print(format[start..]);
-}
-
-fn printBits(marker: Marker, bits: anytype) void {
-    const count = (@bitSizeOf(@TypeOf(bits)) + 31) / 32;
-    const signedness = @typeInfo(@TypeOf(bits)).int.signedness;
-    const words: [count + 1]u32 = @bitCast(@as(@Int(signedness, 32 * (count + 1)), bits));
-    put(@backingInt(marker));
-    put(@bitSizeOf(@TypeOf(bits)));
-    inline for (words[0..count]) |word| put(word);
-}
-
-pub fn printValue(value: anytype) void {
-    const T = @TypeOf(value);
-    switch (@typeInfo(T)) {
-        .bool => print(if (value) "true" else "false"),
-        .int => |int| printBits(if (int.signedness == .signed) .signed else .unsigned, value),
-        .comptime_int => print(@import("fmt.zig").comptimePrint("{d}", .{value})),
-        .float => |float| printBits(.float, @as(@Int(.unsigned, float.bits), @bitCast(value))),
-        .comptime_float => printValue(@as(f64, value)),
-        .type => print(@typeName(value)),
-        .enum_literal => print("." ++ @tagName(value)),
-        .@"enum" => |info| {
-            inline for (info.field_names) |name| if (value == @field(T, name)) return print("." ++ name);
-            printValue(@backingInt(value));
-        },
-        .error_set => printFormatted("error.{s}", .{@errorName(value)}),
-        .null => print("null"),
-        .optional => if (value) |payload| printValue(payload) else print("null"),
-        .error_union => if (value) |payload| printValue(payload) else |err| printValue(err),
-        .vector => |vector| printValue(@as([vector.len]vector.child, value)),
-        .array => printItems(&value),
-        .pointer => |pointer| {
-            const is_array = pointer.size == .one and @typeInfo(pointer.child) == .array;
-            if (pointer.size != .slice and !is_array) return print("(a pointer)");
-            if (@TypeOf(value[0..0].*) != [0]u8 and @TypeOf(value[0..0].*) != [0:0]u8) return printItems(value);
-            for (value) |byte| put(byte);
-        },
-        .@"struct" => |info| {
-            print(".{");
-            inline for (info.field_names, 0..) |name, at| {
-                print((if (at == 0) " " else ", ") ++ (if (info.is_tuple) "" else "." ++ name ++ " = "));
-                printValue(@field(value, name));
-            }
-            print(" }");
-        },
-        .@"union" => |info| if (info.tag_type == null) print("(a union)") else switch (value) {
-            inline else => |payload, tag| {
-                print(".{ ." ++ @tagName(tag) ++ " = ");
-                printValue(payload);
-                print(" }");
-            },
-        },
-        else => print("(" ++ @typeName(T) ++ ")"),
-    }
-}
-
-fn printItems(items: anytype) void {
-    print("{");
-    for (items, 0..) |item, at| {
-        print(if (at == 0) " " else ", ");
-        printValue(item);
-    }
-    print(" }");
 }

@@ -1,11 +1,12 @@
 //! Expectations for `test` blocks. A failed one shows its values in the output of `zspv test`.
 
 const std = @import("std.zig");
+const intrinsic = @import("intrinsic.zig");
 const is_test = @import("builtin").is_test;
 
 /// Shows why an expectation failed.
 inline fn explain(comptime format: []const u8, args: anytype) void {
-    if (is_test and !@inComptime()) @import("test_runner.zig").printFormatted(format ++ "\n", args);
+    if (is_test and !@inComptime()) @import("test_output.zig").printFormatted(format ++ "\n", args);
 }
 
 pub fn expect(ok: bool) !void {
@@ -32,7 +33,11 @@ fn isSame(comptime T: type, comptime is_deep: bool, a: T, b: T) bool {
     switch (@typeInfo(T)) {
         .void, .null, .undefined => return true,
         .vector => |vector| return vector.len == 0 or @reduce(.And, a == b),
-        .array => |array| return areSame(array.child, is_deep, &a, &b),
+        .array => |array| {
+            if (!intrinsic.isComptimeOnly(T)) return areSame(array.child, is_deep, &a, &b);
+            inline for (a, b) |x, y| if (!isSame(array.child, is_deep, x, y)) return false;
+            return true;
+        },
         .pointer => |pointer| switch (pointer.size) {
             .slice => return if (is_deep) areSame(pointer.child, true, a, b) else a.len == b.len and a.ptr == b.ptr,
             .one => return switch (@typeInfo(pointer.child)) {
@@ -54,6 +59,7 @@ fn isSame(comptime T: type, comptime is_deep: bool, a: T, b: T) bool {
         },
         .@"union" => |info| {
             if (info.layout == .@"packed") return a == b;
+            if (info.layout == .@"extern") return bitsOfUnion(a) == bitsOfUnion(b);
             if (info.tag_type == null) @compileError("a union without a tag cannot be compared");
             switch (a) {
                 inline else => |x, tag| return b == tag and isSame(@TypeOf(x), is_deep, x, @field(b, @tagName(tag))),
@@ -61,6 +67,15 @@ fn isSame(comptime T: type, comptime is_deep: bool, a: T, b: T) bool {
         },
         else => return a == b,
     }
+}
+
+/// No one knows which field of an extern union is in use, so all must cover the same bits.
+fn bitsOfUnion(value: anytype) @Int(.unsigned, @bitSizeOf(@typeInfo(@TypeOf(value)).@"union".field_types[0])) {
+    const info = @typeInfo(@TypeOf(value)).@"union";
+    inline for (info.field_types) |Field| if (@bitSizeOf(Field) != @bitSizeOf(info.field_types[0])) {
+        @compileError("an extern union whose fields differ in size cannot be compared");
+    };
+    return @bitCast(@field(value, info.field_names[0]));
 }
 
 fn areSame(comptime T: type, comptime is_deep: bool, a: []const T, b: []const T) bool {

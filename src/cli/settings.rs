@@ -7,6 +7,7 @@ use super::Failure;
 use super::arguments::Arguments;
 use super::commands::Flag;
 use crate::device::Api;
+use crate::installation::Library;
 use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options};
 use crate::project::Project;
 use crate::target::{BlockLayout, FloatMode, Optimize, Os};
@@ -29,6 +30,8 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
         jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,
         explain: arguments.has(Flag::Explain),
         keep_ir: false,
+        zig_lib_dir: library(arguments)?.as_ref().unwrap_or(&project.library).directory().map_err(Failure::input)?,
+        heap_size: arguments.choice(Flag::HeapSize, |bytes| bytes.parse().ok())?.or(project.heap_size),
         root,
         modules,
     };
@@ -53,6 +56,15 @@ pub fn api(options: &Options) -> Result<Api, Failure> {
 pub fn timeout(arguments: &Arguments) -> Result<Duration, Failure> {
     let given = arguments.choice(Flag::Timeout, |seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok())?;
     Ok(given.unwrap_or(DEFAULT_TIMEOUT))
+}
+
+/// What the last of `--std` and `--zig-lib-dir` says.
+fn library(arguments: &Arguments) -> Result<Option<Library>, Failure> {
+    let named = arguments.choice(Flag::Std, Library::from_name)?;
+    Ok(match arguments.items.iter().rfind(|item| matches!(item.flag, Some(Flag::Std | Flag::ZigLibDir))) {
+        Some(item) if item.flag == Some(Flag::ZigLibDir) => Some(Library::Directory(item.value.clone().into())),
+        _ => named,
+    })
 }
 
 fn optimize(name: &str) -> Option<Optimize> {

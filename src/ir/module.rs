@@ -42,6 +42,8 @@ pub struct Module {
     pub has_indirect_calls: bool,
     /// What to call before an invocation ends because its recursion is too deep.
     pub overflow_handler: Option<FunctionId>,
+    /// Functions that are never inlined, and whose callers go on after an `Abort` inside them.
+    pub abort_boundaries: Vec<FunctionId>,
     pub templates: Table<TemplateId, Template>,
     /// The formats and names that intrinsics take, by their position.
     pub texts: Vec<String>,

@@ -15,13 +15,14 @@ pub fn lower_aborts(module: &mut Module, order: &[FunctionId], summaries: &mut S
         let flag = *flag.get_or_insert_with(|| {
             define_global(module, "aborted", Type::BOOL, Some(ConstantKind::Bits(0u8.into())), Span::default())
         });
-        let is_entry_point = module.entry_points.iter().any(|entry| entry.function == id);
+        let is_boundary = module.abort_boundaries.contains(&id);
+        let is_outermost = is_boundary || module.entry_points.iter().any(|entry| entry.function == id);
         let function = &mut module.functions[id];
         for region in function.regions.ids() {
             let mut values = Vec::new();
             for value in std::mem::take(&mut function.regions[region]) {
                 match *function.op(value) {
-                    Op::Abort if is_entry_point => values.push(leave(function, value)),
+                    Op::Abort if is_outermost => values.push(leave(function, value)),
                     Op::Abort => values.extend([set_flag(function, flag, value), leave(function, value)]),
                     Op::Call(callee, _) if summaries[callee].has_abort => {
                         values.push(value);
@@ -32,7 +33,7 @@ pub fn lower_aborts(module: &mut Module, order: &[FunctionId], summaries: &mut S
             }
             function.regions[region] = values;
         }
-        (summaries[id].has_abort, summaries[id].has_pointers) = (true, true);
+        (summaries[id].has_abort, summaries[id].has_pointers) = (!is_boundary, true);
     }
 }
 

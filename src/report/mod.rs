@@ -87,17 +87,17 @@ impl Diagnostic {
         Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }
     }
 
-    /// An error inside the embedded library is shown at the user's code that led there.
+    /// An error inside a standard library is shown at the user's code that led there.
     pub(crate) fn new(severity: Severity, mut error: Error, sources: &SourceMap) -> Self {
-        let is_users = |note: &Note| note.span != Span::default() && !sources.is_embedded(note.span);
-        if sources.is_embedded(error.span)
+        let is_users = |note: &Note| note.span != Span::default() && !sources.is_library(note.span);
+        if sources.is_library(error.span)
             && let Some(first) = error.notes.iter().position(is_users)
         {
             let origin = std::mem::replace(&mut error.span, error.notes.remove(first).span);
             let (advice, rest) = error
                 .notes
                 .into_iter()
-                .filter(|note| !sources.is_embedded(note.span))
+                .filter(|note| !sources.is_library(note.span))
                 .partition(|note| note.span == Span::default());
             error.notes =
                 [advice, rest, vec![Note { span: origin, message: "the library reports it here".into() }]].concat();
@@ -117,7 +117,7 @@ impl Diagnostic {
         let shown_at = |error: &Error| {
             let mut spans = std::iter::once(error.span)
                 .chain(error.notes.iter().map(|note| note.span).filter(|span| span.caret != 0));
-            spans.find(|&span| !sources.is_embedded(span)).unwrap_or(error.span).caret
+            spans.find(|&span| !sources.is_library(span)).unwrap_or(error.span).caret
         };
         errors.sort_by_cached_key(shown_at);
         let mut seen = FxHashSet::default();

@@ -16,8 +16,7 @@ pub fn resolve(tree: &Tree<'_>, threads: usize, errors: &mut Vec<Error>) -> Reso
     let declarations = tree.root.declarations;
     let bound = |share: usize| declarations.len() * share / threads;
     let shares = parallel::map(threads, (0..threads).collect(), |share| {
-        let FileScope(mut resolver) = FileScope::new(tree);
-        resolver.resolution.bindings.grow(tree.id_count, Binding::None);
+        let mut resolver = Resolver::at_file_scope(tree);
         if share == 0 {
             resolver.file_fields(tree.root);
         }
@@ -33,10 +32,15 @@ pub fn resolve(tree: &Tree<'_>, threads: usize, errors: &mut Vec<Error>) -> Reso
 pub struct FileScope<'a>(Resolver<'a>);
 
 impl<'a> FileScope<'a> {
-    pub fn new(tree: &Tree<'a>) -> Self {
-        let mut resolver = Resolver::new(tree);
-        resolver.captures.push(Vec::new());
-        resolver.declare_members(tree.root);
+    /// Resolves the members that skimming has parsed.
+    pub fn new(tree: &Tree<'a>, errors: &mut Vec<Error>) -> Self {
+        let mut resolver = Resolver::at_file_scope(tree);
+        if !tree.root.fields.is_empty() {
+            resolver.file_fields(tree.root);
+        }
+        let is_parsed = |declaration: &&Declaration| !matches!(declaration.kind, DeclarationKind::Deferred(_));
+        tree.root.declarations.iter().filter(is_parsed).for_each(|declaration| resolver.declaration(declaration));
+        errors.append(&mut resolver.errors);
         Self(resolver)
     }
 
@@ -93,7 +97,16 @@ impl Frame<'_> {
     }
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    /// With the names of a file's declarations in scope.
+    fn at_file_scope(tree: &Tree<'a>) -> Self {
+        let mut resolver = Self::new(tree);
+        resolver.resolution.bindings.grow(tree.id_count, Binding::None);
+        resolver.captures.push(Vec::new());
+        resolver.declare_members(tree.root);
+        resolver
+    }
+
     fn new(tree: &Tree<'_>) -> Self {
         let is_nameless_error =
             |declaration: &Declaration<'_>| matches!(declaration.kind, DeclarationKind::Invalid(None));

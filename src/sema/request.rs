@@ -1,7 +1,7 @@
 //! What semantic analysis is asked, and what it answers.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use super::{Insight, Site, Test};
@@ -14,6 +14,10 @@ pub struct Request<'a> {
     pub provider: &'a dyn SourceProvider,
     /// The root module is first.
     pub modules: &'a [ModuleSpec],
+    /// Its `std` takes the place of the embedded one.
+    pub zig_lib_dir: Option<&'a Path>,
+    /// The bytes behind that library's allocators.
+    pub heap_size: u32,
     pub target: &'a Target,
     pub optimize: Optimize,
     pub float_mode: FloatMode,

@@ -6,6 +6,7 @@ mod builtin;
 mod expected;
 mod lexer;
 mod literals;
+mod mentions;
 mod parse;
 mod recovery;
 mod shards;
@@ -15,6 +16,7 @@ mod token;
 lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] #[rustfmt::skip] grammar, "/zig.rs");
 
 pub use builtin::Builtin;
+pub use mentions::{Mention, mentions};
 pub use parse::{check_length, parse, parse_deferred, parse_shards, parse_zon};
 pub use shards::cut;
 pub use skim::skim;

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use lalrpop_util::ParseError;
 use typed_arena::Arena;
 
-use super::ast::{Declaration, Expr, NodeKind, Tree};
+use super::ast::{Declaration, DeclarationKind, Expr, NodeKind, Tree};
 use super::build::{Builder, Member, Parsed};
 use super::expected::Rejection;
 use super::grammar::FileParser;
@@ -66,21 +66,32 @@ pub fn parse_shards<'a>(
     Some(tree)
 }
 
-/// Parses a declaration of a skimmed tree, whose ids it continues.
+/// Parses a declaration of a skimmed tree, whose ids it continues. With a syntax error it is an invalid one.
 pub fn parse_deferred<'a>(
     arena: &'a Bump,
     text: &'a str,
     tree: &mut Tree<'a>,
-    deferred: &Declaration,
+    deferred: &Declaration<'a>,
+    errors: &mut Vec<Error>,
 ) -> &'a Declaration<'a> {
     let base = tree.root.span.start;
     let mut builder = Builder::new(arena, text, base);
     builder.id_count = tree.id_count;
     let range = (deferred.span.start - base) as usize..(deferred.span.end - base) as usize;
-    let members = run(&mut builder, range, None).map(Parsed::members);
+    let members = parse_members(&mut builder, range);
     tree.id_count = builder.id_count;
-    let Ok(&[Member::Declaration(declaration)]) = members.as_deref() else { unreachable!("a skimmed file is correct") };
-    declaration
+    errors.append(&mut builder.errors);
+    if let Ok(&[Member::Declaration(declaration)]) = members.as_deref() {
+        return declaration;
+    }
+    let misplaced = || Error::new(deferred.span, "a file of the standard library must be laid out by 'zig fmt'");
+    errors.push(members.err().unwrap_or_else(misplaced));
+    arena.alloc(Declaration { kind: DeclarationKind::Invalid(deferred.name()), ..*deferred })
+}
+
+/// Parses a part of the text that holds whole members.
+pub(super) fn parse_members<'a>(builder: &mut Builder<'a>, range: Range<usize>) -> Result<Vec<Member<'a>>, Error> {
+    run(builder, range, None).map(Parsed::members)
 }
 
 /// Parses a ZON file, which is one expression.

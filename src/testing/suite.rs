@@ -6,7 +6,7 @@ use super::report::{self, Verdict};
 use crate::diagnostic::Error;
 use crate::driver::{self, Compilation};
 use crate::ir::{self, FunctionId, Op};
-use crate::options::Options;
+use crate::options::{DEFAULT_HEAP_SIZE, Options};
 use crate::report::{Diagnostic, Severity};
 use crate::sema::{self, Analysis};
 use crate::source::{SourceMap, SourceProvider};
@@ -82,6 +82,7 @@ impl Suite<'_> {
             entry_points: vec![entry],
             module_assembly: whole.module_assembly.clone(),
             has_indirect_calls: whole.has_indirect_calls,
+            abort_boundaries: whole.abort_boundaries.clone(),
             overflow_handler: whole.overflow_handler,
             templates: whole.templates.clone(),
             texts: whole.texts.clone(),
@@ -91,9 +92,13 @@ impl Suite<'_> {
 
     /// Reads the buffer that a test filled. A failure comes with its place and its values.
     pub fn read_report(&self, test: usize, bytes: &[u8]) -> (Verdict, Option<Diagnostic>) {
-        let report = report::read(bytes);
+        let report = report::read(bytes, &self.analysis.module.texts);
         let site = report.site.checked_sub(1).and_then(|index| self.analysis.sites.get(index));
         let message = match report.verdict {
+            Verdict::Passed if report.leaked > 0 => {
+                format!("the test leaks {} bytes of 'std.testing.allocator'", report.leaked)
+            }
+            Verdict::Passed if report.has_logged_error => "the test logged an error".into(),
             Verdict::Passed | Verdict::Skipped => return (report.verdict, None),
             Verdict::Unfinished => "the test ended early, with '@trap' or a limit of the device".into(),
             Verdict::Overflowed => {
@@ -112,13 +117,18 @@ impl Suite<'_> {
         let mut lines: Vec<_> = report.text.lines().collect();
         let message = lines.pop().map_or(message.clone(), |last| format!("{message}: {last}"));
         let span = match site {
-            Some(site) if report.verdict != Verdict::Unfinished => site.span,
+            Some(site) if matches!(report.verdict, Verdict::Failed | Verdict::Panicked) => site.span,
             _ => self.analysis.tests[test].span,
         };
-        let error = lines
+        let mut error = lines
             .into_iter()
             .fold(Error::new(span, message), |error, line| error.help(format!("printed earlier: {line}")));
-        (report.verdict, Some(Diagnostic::new(Severity::Error, error, &self.sources)))
+        if report.is_heap_full {
+            let size = self.options.heap_size.unwrap_or(DEFAULT_HEAP_SIZE);
+            error = error.help(format!("the heap of {size} bytes ran out; '--heap-size' allows more"));
+        }
+        let verdict = if report.verdict == Verdict::Passed { Verdict::Failed } else { report.verdict };
+        (verdict, Some(Diagnostic::new(Severity::Error, error, &self.sources)))
     }
 
     /// An error at a test's declaration.

@@ -49,6 +49,10 @@ impl Worker {
             // PoCL puts barriers in loops to run invocations side by side, and may then run some code twice. A test
             // has one invocation, and loses nothing by this.
             command.env("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
+            // A test runs once, and lavapipe would spend several times as long on optimising it as on all the rest.
+            if std::env::var_os("GALLIVM_PERF").is_none() {
+                command.env("GALLIVM_PERF", "nopt");
+            }
             let channel = Channel::to_child(command.args([ARGUMENT, &format!("{api:?}")]).args(selector))?;
             Ok((command.spawn()?, channel))
         };

@@ -1,8 +1,9 @@
-// The end of `@import("builtin")`. The compiler writes `optimize`, `is_test`, `strip_debug_info`, `os` and `cpu`.
+// The end of `@import("builtin")`. The compiler writes `optimize`, `is_test`, `strip_debug_info`, `os`, `cpu`
+// and `Version`.
 
 const std = @import("std");
 
-pub const zig_version: struct { major: usize, minor: usize, patch: usize } = .{ .major = 0, .minor = 17, .patch = 1 };
+pub const zig_version: Version = .{ .major = 0, .minor = 17, .patch = 1 };
 pub const zig_version_string = "0.17.1";
 pub const zig_backend: std.lang.CompilerBackend = .stage2_spirv;
 pub const target: std.Target = .{ .cpu = cpu, .os = os, .abi = abi, .ofmt = object_format };

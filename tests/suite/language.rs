@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Output;
 
-use crate::support::{Scratch, files, for_each, path, skip, succeed, text, tool, zspv};
+use crate::support::{Scratch, files, for_each, path, run_tests, skip, succeed, text, tool, zspv};
 
 const TARGETS: [&str; 2] = ["spirv32-vulkan", "spirv64-opencl"];
 
@@ -75,6 +75,22 @@ fn each_failure_names_its_line_and_stops_no_other_test() {
         assert!(expected.iter().all(|line| printed.contains(line)), "{printed}");
         assert_eq!(output.status.code(), Some(1));
     }
+}
+
+#[test]
+fn a_test_that_does_not_compile_hides_none_that_it_would_reach() {
+    let scratch = Scratch::new();
+    let root = r#"const named = @import("named.zig");
+        fn helper() void { _ = @import("called.zig"); }
+        test { const wrong: u8 = 300; _ = wrong; _ = @import("imported.zig"); _ = named; helper(); }
+        test { inline for (.{ "absent", "inner" }) |name| _ = @field(@import("outer.zig"), name); }"#;
+    scratch.write("t.zig", root);
+    scratch.write("outer.zig", "pub const inner = @import(\"inner.zig\");");
+    for name in ["named", "called", "imported", "inner", "unmentioned"] {
+        scratch.write(&format!("{name}.zig"), "test {}");
+    }
+    let Some(printed) = run_tests(&scratch, "t.zig") else { return };
+    assert!(printed.ends_with("4 passed; 0 skipped; 2 failed.\n"), "{printed}");
 }
 
 #[test]

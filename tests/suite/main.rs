@@ -14,6 +14,7 @@ mod excerpts;
 mod floats;
 mod fuzzing;
 mod generic_pointers;
+mod installed_std;
 mod interfaces;
 mod intrinsics;
 mod language;

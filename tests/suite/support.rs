@@ -134,6 +134,17 @@ pub fn run(scratch: &Scratch, arguments: &str) -> Option<String> {
     Some(text(&output.stdout))
 }
 
+/// What `zspv test` prints, with short diagnostics. `None` after a skip.
+pub fn run_tests(scratch: &Scratch, arguments: &str) -> Option<String> {
+    let arguments: Vec<_> = ["test", "--format", "short"].into_iter().chain(arguments.split_whitespace()).collect();
+    let printed = text(&scratch.zspv(&arguments).stderr);
+    if printed.contains("; install") {
+        skip(&printed);
+        return None;
+    }
+    Some(printed)
+}
+
 /// The lines `NAME = VALUE` that `zspv run` printed, as an object.
 pub fn results(printed: &str) -> Value {
     let pairs = printed.lines().map(|line| line.split_once(" = ").unwrap());

@@ -3,7 +3,7 @@
 use crate::ir::{BinaryOperator, Comparison, Op};
 use crate::pool::{Pointer, Type, Value};
 use crate::sema::body::labels::Target;
-use crate::sema::{Body, Hint, Operand, Outcome};
+use crate::sema::{Body, Exit, Hint, Operand, Outcome};
 
 impl<'a> Body<'_, 'a> {
     /// Evaluates one arm if the condition is known, and otherwise both, under a run-time test.
@@ -79,11 +79,7 @@ impl<'a> Body<'_, 'a> {
         leave: impl Fn(&mut Self) -> Outcome,
     ) -> Outcome {
         if let Some(count) = self.known_u64(count).filter(|&count| is_unrolled || count == 0) {
-            for index in 0..count {
-                let index = self.integer(Type::USIZE, index);
-                body(self, index)?;
-                self.count_branch()?;
-            }
+            self.unroll(count, body)?;
             return leave(self);
         }
         let [zero, one] = [0, 1].map(|integer| self.integer(Type::USIZE, integer));
@@ -96,5 +92,20 @@ impl<'a> Body<'_, 'a> {
             let next = this.apply(BinaryOperator::Add, index, one)?;
             this.store(counter, next)
         })
+    }
+
+    /// For tests, an iteration that fails does not stop the others: a loop over declarations is how tests are reached.
+    fn unroll(&mut self, count: u64, mut body: impl FnMut(&mut Self, Operand) -> Outcome<()>) -> Outcome<()> {
+        let mut failure = None;
+        for index in 0..count {
+            let index = self.integer(Type::USIZE, index);
+            match body(self, index) {
+                Ok(()) => {}
+                Err(exit @ Exit::Failed(_)) if self.program.may_recover() => failure = Some(exit),
+                Err(exit) => return Err(failure.unwrap_or(exit)),
+            }
+            self.count_branch()?;
+        }
+        failure.map_or(Ok(()), Err)
     }
 }

@@ -135,8 +135,8 @@ impl<'a> Body<'_, 'a> {
 
     /// Accounts for a comptime loop iteration, or a comptime or inline call.
     pub fn count_branch(&mut self) -> Outcome<()> {
-        // Users cannot know how many branches our std takes, so only theirs count.
-        if !self.program.files.is_embedded(self.frame.file) {
+        // Users cannot know how many branches std takes here, so only theirs count.
+        if !self.program.files.is_library(self.frame.file) {
             self.quota.used += 1;
         }
         let quota = self.quota.limit.max(DEFAULT_BRANCH_QUOTA);

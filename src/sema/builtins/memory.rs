@@ -55,6 +55,12 @@ impl<'a> Body<'_, 'a> {
             let filled = self.splat(self.pointer_of(array).child, item)?;
             return self.store(array, filled).map(|()| self.void());
         }
+        // Only a test of the user's own code has a use for the pattern that marks what is undefined.
+        let is_marked =
+            self.frame.safety.unwrap_or(self.program.is_testing()) && !self.program.files.is_library(self.frame.file);
+        if self.is_undefined(item) && !is_marked && !self.frame.is_comptime && !self.pointer_of(target).is_volatile {
+            return Ok(self.void());
+        }
         self.for_each_index(count, |this, index| {
             let slot = this.unchecked_item_pointer(target, index)?;
             this.store(slot, item)

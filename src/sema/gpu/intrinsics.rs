@@ -18,6 +18,8 @@ named_enum! {
         Emit "emit",
         Runtime "runtime",
         Qualified "qualified",
+        IsComptimeOnly "isComptimeOnly",
+        TextNumber "textNumber",
     }
 }
 
@@ -50,6 +52,17 @@ impl<'a> Body<'_, 'a> {
             (Some(Primitive::Qualified), &[pointer, qualifier]) => {
                 let (pointer, qualifier) = (self.argument(pointer, None, true)?, self.named_argument(qualifier)?);
                 self.qualified(pointer, qualifier)
+            }
+            (Some(Primitive::IsComptimeOnly), &[ty]) => {
+                let ty = self.type_argument(ty)?;
+                let answer = self.is_comptime_only(ty)?;
+                Ok(self.boolean(answer))
+            }
+            (Some(Primitive::TextNumber), &[text]) => {
+                let text = self.argument(text, None, true)?;
+                let text = self.read_string(text.value().expect("a comptime argument"))?;
+                let number = self.query().intern_text(text);
+                Ok(self.integer(Type::U32, number))
             }
             _ => self.fail(format!("the compiler has no '{name}' that takes these arguments")),
         }

@@ -6,8 +6,8 @@ use crate::pool::{Type, TypeKind};
 use crate::resolve::Binding;
 use crate::sema::body::frame::{Deferred, Naming};
 use crate::sema::body::labels::{Label, Target};
-use crate::sema::{Body, Hint, Operand, Outcome};
-use crate::syntax::ast::{self, Expr, NodeKind};
+use crate::sema::{Body, Exit, Hint, Operand, Outcome};
+use crate::syntax::ast::{self, DeclarationKind, Expr, NodeKind};
 
 impl<'a> Body<'_, 'a> {
     /// `{ ... }`, with or without a label. `node` is what its breaks name.
@@ -24,11 +24,45 @@ impl<'a> Body<'_, 'a> {
 
     fn statements(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
         let (count, safety, float_mode) = (self.frame.deferred.len(), self.frame.safety, self.frame.float_mode);
-        let result = statements.iter().try_for_each(|statement| self.statement(statement));
+        let result = self.each_statement(statements);
         let result = result.and_then(|()| self.run_deferred(count, false));
         self.frame.deferred.truncate(count);
         (self.frame.safety, self.frame.float_mode) = (safety, float_mode);
         result
+    }
+
+    fn each_statement(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
+        for (index, statement) in statements.iter().enumerate() {
+            match self.statement(statement) {
+                Err(failure @ Exit::Failed(_)) if self.program.is_testing() => {
+                    self.look_for_tests(statement, &statements[index + 1..]);
+                    return Err(failure);
+                }
+                other => other?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps a statement that has failed from hiding the tests that it and the rest of its block would reach.
+    ///
+    /// The statements of a `test` or `comptime` block seldom depend on one another except through the locals that
+    /// they declare, so those are evaluated. In a function, a failure may well be a guard for what follows.
+    #[cold]
+    fn look_for_tests(&mut self, failed: Expr<'a>, rest: &[Expr<'a>]) {
+        let owner = self.frame.owner.map(|owner| self.program.declarations[owner].syntax.kind);
+        let is_block = matches!(owner, Some(DeclarationKind::Test { .. } | DeclarationKind::Comptime(_)));
+        let mut rest = rest.iter();
+        let mut failed = Some(failed);
+        while let Some(statement) = failed {
+            self.program.note_skipped(self.frame.file, statement.span);
+            let declares = matches!(statement.kind, NodeKind::Variable(_) | NodeKind::Destructure(_));
+            if !is_block || declares || self.pool.budget.check().is_err() || !self.program.may_recover() {
+                return rest.for_each(|statement| self.program.note_skipped(self.frame.file, statement.span));
+            }
+            let stop = rest.find_map(|&statement| Some((statement, self.statement(statement).err()?)));
+            failed = stop.and_then(|(statement, exit)| matches!(exit, Exit::Failed(_)).then_some(statement));
+        }
     }
 
     /// Evaluates for the effect alone. A result other than `void` is an error.

@@ -302,7 +302,7 @@ impl<'a> Body<'_, 'a> {
             }
             callee.labelled(Target::Anonymous, Hint::None, |callee, _| callee.run_function_body(call.function, body))
         });
-        if self.program.files.is_embedded(call.frame.file) && !self.program.files.is_embedded(self.frame.file) {
+        if self.program.files.is_library(call.frame.file) && !self.program.files.is_library(self.frame.file) {
             self.code.attribute(first, span);
         }
         outcome

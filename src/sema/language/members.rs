@@ -1,5 +1,7 @@
 //! `object.name` and `.name`: fields of values, and the members of types.
 
+use std::path::Path;
+
 use crate::diagnostic::Error;
 use crate::pool::{DeclarationId, Type, TypeKind, ValueKind};
 use crate::resolve::Binding;
@@ -155,8 +157,9 @@ impl<'a> Body<'_, 'a> {
     /// Reports that the type `ty` has no such declaration or variant, and suggests one.
     pub fn fail_no_member<T>(&mut self, ty: Type, name: Name) -> Outcome<T> {
         let what = format!("{} has no member named '{}'", self.show(ty), name.text);
-        let error = if self.is_file_of_std(ty) {
-            Error::unsupported(name.span, format!("{what} in this compiler's standard library"))
+        let error = if self.is_in_embedded_std(ty) {
+            let error = Error::unsupported(name.span, format!("{what} in this compiler's standard library"));
+            error.help("that is a small part of Zig's; '--std zig' or '--zig-lib-dir DIR' uses all of Zig's own")
         } else {
             Error::new(name.span, what)
         };
@@ -171,11 +174,18 @@ impl<'a> Body<'_, 'a> {
         self.pool.resolved(ty).into_iter().flat_map(|members| members.fields).map(|field| field.name)
     }
 
-    /// Whether `ty` is a file of std, where a missing name may well be one that Zig's std has.
-    fn is_file_of_std(&self, ty: Type) -> bool {
-        self.pool.container_id(ty).map(|container| &self.program.namespaces[container]).is_some_and(|namespace| {
-            namespace.syntax.is_some() && namespace.parent.is_none() && self.program.files.is_embedded(namespace.file)
-        })
+    /// Whether `ty` is where the embedded std may lack a name that Zig's has.
+    fn is_in_embedded_std(&self, ty: Type) -> bool {
+        let Some(container) = self.pool.container_id(ty) else { return false };
+        let namespace = &self.program.namespaces[container];
+        let is_ours_alone = |path: &Path| {
+            let top = path.iter().next().and_then(|top| Path::new(top).file_stem());
+            ["shader", "spirv", "gpu"].iter().any(|name| top == Some(name.as_ref()))
+        };
+        self.program.request.zig_lib_dir.is_none()
+            && namespace.syntax.is_some()
+            && self.pool.is_struct(ty)
+            && self.program.files.embedded_path(namespace.file).is_some_and(|path| !is_ours_alone(path))
     }
 
     /// The container in which `.name` is looked up.

@@ -24,6 +24,11 @@ impl<'a> Declaration<'a> {
         Self { container, syntax, pointer: Lazy::Pending, value: Lazy::Pending, is_address_taken: false }
     }
 
+    /// Whether its value has been asked for.
+    pub fn is_evaluated(&self) -> bool {
+        !matches!(self.value, Lazy::Pending)
+    }
+
     /// Whether its contents are unknown at comptime.
     pub fn is_memory(&self) -> bool {
         matches!(self.syntax.kind, DeclarationKind::Variable(variable) if !variable.is_const || variable.value.is_none())
@@ -88,6 +93,7 @@ impl<'a> Query<'_, 'a> {
     ) -> Answer<T> {
         let (frame, syntax) = (Frame::of_declaration(self.program, id), self.program.declarations[id].syntax);
         if self.program.files.resolution(frame.file).is_broken(syntax.id) {
+            self.program.note_skipped(frame.file, syntax.span);
             return Err(self.program.reports.earlier());
         }
         self.evaluating(frame, syntax.span, work)
@@ -121,7 +127,11 @@ impl<'a> Query<'_, 'a> {
         self.lazily(
             |program| &mut program.declarations[id].value,
             |query| format!("the value of '{}'", query.program.declaration_name(id)),
-            |query| query.in_declaration(id, |body| body.evaluate_declaration(id)),
+            |query| {
+                query
+                    .in_declaration(id, |body| body.evaluate_declaration(id))
+                    .inspect_err(|_| query.note_skipped_declaration(id))
+            },
         )
     }
 
@@ -133,7 +143,8 @@ impl<'a> Query<'_, 'a> {
             |query| match query.program.declarations[id].syntax.kind {
                 DeclarationKind::Variable(variable) => {
                     let inferred = if variable.ty.is_none() { Some(query.declaration_value(id)?) } else { None };
-                    query.in_declaration(id, |body| body.variable_pointer(id, variable, inferred))
+                    let pointer = query.in_declaration(id, |body| body.variable_pointer(id, variable, inferred));
+                    pointer.inspect_err(|_| query.note_skipped_declaration(id))
                 }
                 kind => {
                     let function = query.declaration_value(id)?;
@@ -147,6 +158,10 @@ impl<'a> Query<'_, 'a> {
                 }
             },
         )
+    }
+
+    fn note_skipped_declaration(&mut self, id: DeclarationId) {
+        self.program.note_skipped(self.program.file_of(id), self.program.declarations[id].syntax.span);
     }
 
     /// The type of `&declaration`. As in Zig, taking that address also has the declaration analysed.

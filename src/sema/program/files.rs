@@ -11,8 +11,8 @@ use crate::pool::Type;
 use crate::resolve::{self, FileScope, Resolution};
 use crate::sema::program::imports::{joined, normalize};
 use crate::sema::{Answer, Goal, Query};
+use crate::source::Provenance;
 use crate::syntax::ast::{Container, Declaration, Expr, Tree};
-use crate::target::Optimize;
 use crate::{embedded, parallel, source, syntax};
 
 define_id! {
@@ -32,10 +32,11 @@ pub struct Files<'a> {
 }
 
 pub(super) struct File<'a> {
-    /// As messages show it. For an embedded file, relative to std.
+    /// As messages show it. For a file of a library, relative to std.
     pub path: PathBuf,
-    /// `None` for an embedded file.
+    /// `None` for a file of a library.
     pub module: Option<usize>,
+    pub provenance: Provenance,
     float_mode: FloatMode,
     names: Names<'a>,
 }
@@ -53,6 +54,7 @@ enum Names<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Origin {
     Embedded(PathBuf),
+    Installed(PathBuf),
     /// By the provider's identity, so that two paths to one file give one type.
     Provided(PathBuf),
 }
@@ -73,9 +75,15 @@ impl Files<'_> {
         }
     }
 
-    /// Whether a file is part of the compiler's own library.
-    pub fn is_embedded(&self, file: FileId) -> bool {
-        self.table[file].module.is_none()
+    /// Whether a file is in std, be that the embedded one or Zig's, or in the shader library.
+    pub fn is_library(&self, file: FileId) -> bool {
+        self.table[file].provenance != Provenance::User
+    }
+
+    /// The path from `std/` of a file that is part of the compiler.
+    pub fn embedded_path(&self, file: FileId) -> Option<&Path> {
+        let file = &self.table[file];
+        (file.provenance == Provenance::Embedded).then_some(&file.path)
     }
 
     /// The mode of a file's code outside the scopes of `@setFloatMode`.
@@ -111,7 +119,7 @@ impl<'a> Query<'_, 'a> {
         };
         self.import_once(origin, |this| {
             let text = this.read_text(&path)?;
-            let base = this.program.sources.add(path.clone(), text.to_owned().into(), false);
+            let base = this.program.sources.add(path.clone(), text.to_owned().into(), Provenance::User);
             if let Some(cursor) = cursor {
                 (this.program.focus.file, this.program.focus.cursor) =
                     (Some(this.program.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
@@ -119,7 +127,8 @@ impl<'a> Query<'_, 'a> {
             syntax::check_length(text, base).or_else(|error| this.raise(error))?;
             let (root, names) = this.parse_whole(text, base);
             let float_mode = this.program.request.float_mode.into();
-            Ok(this.add_file(File { path, module: Some(module), float_mode, names }, root))
+            Ok(this
+                .add_file(File { path, module: Some(module), provenance: Provenance::User, float_mode, names }, root))
         })
     }
 
@@ -134,20 +143,31 @@ impl<'a> Query<'_, 'a> {
                 }
                 None => return this.fail(format!("the standard library has no file '{}'", path.display())),
             };
-            let base = this.program.sources.add(Path::new("std").join(path), kept, true);
-            let skimmed =
-                (path != Path::new(BUILTIN_PATH)).then(|| syntax::skim(this.program.arena, text, base)).flatten();
-            let (root, names) = match skimmed {
-                Some(tree) => (tree.root, Names::Skimmed { text, scope: Box::new(FileScope::new(&tree)), tree }),
-                None => this.parse_whole(text, base),
-            };
+            let base = this.program.sources.add(Path::new("std").join(path), kept, Provenance::Embedded);
+            let (root, names) = this.skim(text, base);
             if path == Path::new(INTRINSICS_PATH) {
                 this.program.files.intrinsics = Some(this.program.files.table.next_id());
             }
             // The shader library's functions are GLSL's, with all the liberties that drivers take with those.
             let is_shader_library = path == Path::new("shader.zig") || path.starts_with("shader");
             let float_mode = if is_shader_library { FloatMode::Fast } else { this.program.request.float_mode.into() };
-            Ok(this.add_file(File { path: path.into(), module: None, float_mode, names }, root))
+            let provenance = Provenance::Embedded;
+            Ok(this.add_file(File { path: path.into(), module: None, provenance, float_mode, names }, root))
+        })
+    }
+
+    /// The root struct of a file of Zig's own library, by its path from `std/`, with its overlay if it has one.
+    pub(super) fn import_installed(&mut self, lib_dir: &Path, path: &Path) -> Answer<Type> {
+        self.import_once(Origin::Installed(path.into()), |this| {
+            let on_disk = lib_dir.join("std").join(path);
+            let (text, provenance) = (this.read_text(&on_disk)?, Provenance::Installed);
+            let base = this.program.sources.add(on_disk, text.to_owned().into(), provenance);
+            syntax::check_length(text, base).or_else(|error| this.raise(error))?;
+            let (root, names) = this.skim(text, base);
+            let float_mode = this.program.request.float_mode.into();
+            let ty = this.add_file(File { path: path.into(), module: None, provenance, float_mode, names }, root);
+            this.add_overlay(ty, path)?;
+            Ok(ty)
         })
     }
 
@@ -158,6 +178,12 @@ impl<'a> Query<'_, 'a> {
         let root = load(self);
         self.program.files.roots.insert(origin, root);
         root
+    }
+
+    fn skim(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
+        let Some(tree) = syntax::skim(self.program.arena, text, base) else { return self.parse_whole(text, base) };
+        let scope = Box::new(FileScope::new(&tree, &mut self.program.reports.errors));
+        (tree.root, Names::Skimmed { text, scope, tree })
     }
 
     fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
@@ -172,12 +198,13 @@ impl<'a> Query<'_, 'a> {
     }
 
     /// Parses and resolves a declaration that skimming left for later.
-    pub(super) fn parse_deferred(&mut self, file: FileId, deferred: &Declaration) -> &'a Declaration<'a> {
+    pub(super) fn parse_deferred(&mut self, file: FileId, deferred: &Declaration<'a>) -> &'a Declaration<'a> {
         let Names::Skimmed { text, tree, scope } = &mut self.program.files.table[file].names else {
             unreachable!("only skimming defers a declaration")
         };
-        let declaration = syntax::parse_deferred(self.program.arena, text, tree, deferred);
-        scope.resolve(tree, declaration, &mut self.program.reports.errors);
+        let errors = &mut self.program.reports.errors;
+        let declaration = syntax::parse_deferred(self.program.arena, text, tree, deferred, errors);
+        scope.resolve(tree, declaration, errors);
         declaration
     }
 
@@ -194,7 +221,7 @@ impl<'a> Query<'_, 'a> {
             return Ok(expression);
         }
         let text = self.read_text(&path)?;
-        let base = self.program.sources.add(path.clone(), text.to_owned().into(), false);
+        let base = self.program.sources.add(path.clone(), text.to_owned().into(), Provenance::User);
         syntax::check_length(text, base).or_else(|error| self.raise(error))?;
         let expression = syntax::parse_zon(self.program.arena, text, base, &mut self.program.reports.errors);
         self.program.files.zon.insert(path, expression);
@@ -218,37 +245,5 @@ impl<'a> Query<'_, 'a> {
 
     fn fail_to_read<T>(&mut self, path: &Path, cause: impl std::fmt::Display) -> Answer<T> {
         self.fail(format!("cannot read '{}': {cause}", path.display()))
-    }
-
-    /// The text of `@import("builtin")`: the facts of this compilation, then what std derives from them.
-    fn builtin_source(&self) -> &'a str {
-        let target = self.program.target;
-        let optimize = match self.program.request.optimize {
-            Optimize::Debug => "debug",
-            Optimize::Safe => "safe",
-            Optimize::Fast => "fast",
-            Optimize::Small => "small",
-        };
-        let features: String = target.enabled.iter().map(|feature| format!(".{feature},")).collect();
-        bumpalo::format!(
-            in self.program.arena,
-            "pub const optimize: std.lang.Optimize = .{};
-             pub const is_test = {};
-             pub const strip_debug_info = {};
-             pub const os: std.Target.Os = .{{ .tag = .{} }};
-             pub const cpu: std.Target.Cpu = .{{
-                 .arch = .spirv{}, .model = &std.Target.spirv.cpu.{}, .features = .{{ .enabled = &.{{ {} }} }},
-             }};
-             {}",
-            optimize,
-            matches!(self.program.request.goal, Goal::Tests { .. }),
-            self.program.request.strip,
-            target.os.name(),
-            target.pointer_bits,
-            target.cpu_model,
-            features,
-            embedded::file("lang/builtin_module.zig").unwrap_or_default(),
-        )
-        .into_bump_str()
     }
 }

@@ -6,17 +6,21 @@ use crate::diagnostic::Error;
 use crate::pool::Type;
 use crate::sema::program::files::{BUILTIN_PATH, FileId};
 use crate::sema::{Answer, Program, Query};
+use crate::source::Provenance;
 
 impl<'a> Query<'_, 'a> {
     /// The root struct of the module or the Zig file that `importer` names.
     pub fn import_zig(&mut self, importer: FileId, name: &str) -> Answer<Type> {
         let file = &self.program.files.table[importer];
         let (module, beside) = (file.module, normalize(&directory_of(&file.path).join(name)));
+        let lib_dir = self.program.request.zig_lib_dir.filter(|_| file.provenance == Provenance::Installed);
         match (name, self.program.dependency(module, name), module) {
             (_, Some(dependency), _) => self.import_module(dependency),
             ("root", ..) => self.import_module(0),
             ("builtin", ..) => self.import_embedded(Path::new(BUILTIN_PATH)),
-            ("std" | "shader", ..) => self.import_embedded(Path::new(&format!("{name}.zig"))),
+            ("std", ..) => self.import_std(),
+            ("shader", ..) => self.import_embedded(Path::new("shader.zig")),
+            _ if let Some(lib_dir) = lib_dir => self.import_installed(lib_dir, &beside),
             // The library shares the types that builtins take with the program, whichever module has them.
             (_, _, None) if beside == Path::new("lang.zig") => self.lang_namespace(),
             (_, _, None) => self.import_embedded(&beside),
@@ -38,6 +42,9 @@ impl<'a> Query<'_, 'a> {
             return Ok(self.program.request.modules[dependency].path.clone());
         }
         let path = normalize(&directory_of(&file.path).join(name));
+        if let (Provenance::Installed, Some(lib_dir)) = (file.provenance, self.program.request.zig_lib_dir) {
+            return Ok(lib_dir.join("std").join(path));
+        }
         if self.program.path_from_root(&path, file.module).is_none() {
             let error = Error::new(self.here, format!("'{name}' is outside the directory of its module"));
             return self.raise(error.help("make it a module of its own with '--dep' and '-M', and import it by name"));
@@ -47,7 +54,7 @@ impl<'a> Query<'_, 'a> {
 }
 
 impl<'a> Program<'a> {
-    /// The module that another imports under `name`. An embedded file, which is in no module, has no dependencies.
+    /// The module that another imports under `name`. A file of a library, which is in no module, has no dependencies.
     pub fn dependency(&self, module: Option<usize>, name: &str) -> Option<usize> {
         let dependencies = &self.request.modules[module?].dependencies;
         dependencies.iter().find(|dependency| dependency.0 == name).map(|dependency| dependency.1)

@@ -1,6 +1,6 @@
 //! The instances of functions: one for each list of comptime arguments and run-time types.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Limit;
 use crate::index::{Table, define_id};
@@ -66,6 +66,15 @@ impl Program<'_> {
         parameters.any(|(written, given)| written.ty.is_none() || matches!(given, Specialization::Comptime(_)))
             || !self.namespaces[declaration.container].captures.is_empty()
             || !self.is_users(declaration.syntax.span)
+    }
+
+    /// The functions of which some instance's body has been analysed, with or without errors.
+    pub(super) fn analysed_functions(&self) -> FxHashSet<DeclarationId> {
+        let instances = self.instances.table.as_slice().iter();
+        instances
+            .filter(|instance| matches!(instance.body, Lazy::Done(_)))
+            .map(|instance| instance.declaration)
+            .collect()
     }
 
     /// Whether the analysis of an instance's body has begun and not ended.

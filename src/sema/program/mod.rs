@@ -4,16 +4,19 @@
 //! both, a query starts a [`Body`](super::Body).
 
 pub mod accesses;
+mod builtin_module;
 pub mod declarations;
 pub mod error_sets;
 pub mod externs;
 pub mod files;
 pub mod functions;
 mod imports;
+mod installed;
 pub mod instances;
 pub mod lazy;
 pub mod namespaces;
 pub mod report;
+mod skipped;
 pub mod tests;
 
 use std::collections::VecDeque;
@@ -43,6 +46,7 @@ pub struct Program<'a> {
     pub sources: &'a mut SourceMap,
 
     pub files: files::Files<'a>,
+    installed_root: installed::InstalledRoot,
     /// Parallel to the pool's containers.
     pub namespaces: Table<ContainerId, namespaces::Namespace<'a>>,
     pub identities: FxHashMap<namespaces::Identity<'a>, Type>,
@@ -108,6 +112,7 @@ impl<'a> Program<'a> {
             target: request.target,
             sources,
             files: files::Files::default(),
+            installed_root: lazy::Lazy::Pending,
             namespaces: Table::default(),
             identities: FxHashMap::default(),
             declarations: Table::default(),
@@ -134,6 +139,7 @@ impl Query<'_, '_> {
     pub fn analyze_goal(&mut self) -> Answer<()> {
         self.import_module(0)?;
         self.drain_queue()?;
+        self.reach_past_failures()?;
         self.define_exported_externs();
         self.finish_error_names()
     }

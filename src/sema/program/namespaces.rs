@@ -27,6 +27,8 @@ pub struct Namespace<'a> {
     pub file: FileId,
     pub parent: Option<ContainerId>,
     pub captures: &'a [Capture],
+    /// For a file of Zig's own library, the embedded file whose public declarations come first.
+    pub(super) overlay: Option<Type>,
     first_declaration: DeclarationId,
     /// Built by the first lookup.
     by_name: FxHashMap<&'a str, u32>,
@@ -117,6 +119,7 @@ impl<'a> Query<'_, 'a> {
             file,
             parent: None,
             captures: &[],
+            overlay: None,
             first_declaration: self.program.declarations.next_id(),
             by_name: FxHashMap::default(),
             members: Lazy::Pending,
@@ -125,8 +128,20 @@ impl<'a> Query<'_, 'a> {
         })
     }
 
-    /// Parses the declaration if that was deferred.
+    /// The declaration at a position in a container's source, or what an overlay puts in its place.
     pub fn nth_declaration(&mut self, container: ContainerId, index: u32) -> DeclarationId {
+        let namespace = &self.program.namespaces[container];
+        if namespace.overlay.is_some()
+            && let Some(name) = self.declarations_of(namespace.ty)[index as usize].name()
+            && let Some(replacement) = self.overlaid(container, name.text)
+        {
+            return replacement;
+        }
+        self.nth_own_declaration(container, index)
+    }
+
+    /// Parses the declaration if that was deferred.
+    fn nth_own_declaration(&mut self, container: ContainerId, index: u32) -> DeclarationId {
         let namespace = &self.program.namespaces[container];
         let id = DeclarationId::from_index(namespace.first_declaration.index() + index as usize);
         if let syntax @ ast::Declaration { kind: DeclarationKind::Deferred(_), .. } =
@@ -145,6 +160,11 @@ impl<'a> Query<'_, 'a> {
 
     /// The declaration of `ty` with this name, public or not.
     pub fn find_declaration(&mut self, ty: Type, name: &str) -> Option<DeclarationId> {
+        self.overlaid(self.pool.container_id(ty)?, name).or_else(|| self.find_own_declaration(ty, name))
+    }
+
+    /// The same, without regard to an overlay.
+    pub(super) fn find_own_declaration(&mut self, ty: Type, name: &str) -> Option<DeclarationId> {
         let (container, declarations) = (self.pool.container_id(ty)?, self.declarations_of(ty));
         let by_name = &mut self.program.namespaces[container].by_name;
         if by_name.is_empty() {
@@ -152,7 +172,7 @@ impl<'a> Query<'_, 'a> {
                 .extend(declarations.iter().zip(0..).filter_map(|(syntax, index)| Some((syntax.name()?.text, index))));
         }
         let index = *by_name.get(name)?;
-        Some(self.nth_declaration(container, index))
+        Some(self.nth_own_declaration(container, index))
     }
 }
 

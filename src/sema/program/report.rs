@@ -69,7 +69,7 @@ pub fn show(pool: &Pool, ty: Type) -> String {
 impl Program<'_> {
     /// Whether a span is in a file of the user's, and not in std or nowhere.
     pub fn is_users(&self, span: Span) -> bool {
-        span != Span::default() && !self.sources.is_embedded(span)
+        span != Span::default() && !self.sources.is_library(span)
     }
 
     /// Adds a note that points at the declaration of `ty`, if the user wrote one.
@@ -96,10 +96,15 @@ impl Query<'_, '_> {
 
     /// Here, or if this is inside std, the user's innermost line that led here.
     pub fn users_line(&self) -> Span {
+        self.innermost_line(|span| self.program.is_users(span))
+    }
+
+    /// The first place that `accepts`, from here outwards through the calls that led here; or else here.
+    pub fn innermost_line(&self, accepts: impl Fn(Span) -> bool) -> Span {
         let calls = self.program.reports.trail.iter().rev().map(|link| link.0);
         let instances = self.program.instantiation_chain(self.instance).map(|link| link.0);
         let mut outwards = std::iter::once(self.here).chain(calls).chain(instances);
-        outwards.find(|&span| self.program.is_users(span)).unwrap_or(self.here)
+        outwards.find(|&span| accepts(span)).unwrap_or(self.here)
     }
 
     /// Runs `work` with errors located at `span`.

@@ -1,6 +1,7 @@
 //! The `test` blocks that are wanted, each of which becomes an entry point.
 
 use crate::pool::DeclarationId;
+use crate::sema::program::skipped::Skipped;
 use crate::sema::{Answer, Goal, Program, Query};
 use crate::source::Span;
 use crate::syntax::ast::DeclarationKind;
@@ -9,6 +10,7 @@ use crate::syntax::ast::DeclarationKind;
 pub struct Tests {
     pub found: Vec<Test>,
     pub sites: Vec<Site>,
+    pub(super) skipped: Skipped,
 }
 
 pub struct Test {

@@ -1,0 +1,3 @@
+//! Laid over Zig's `heap/PageAllocator.zig`.
+
+pub const vtable = @import("allocator.zig").plain.vtable.*;
