@@ -4,10 +4,15 @@ use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
+use indexmap::IndexSet;
+
+use crate::declared::Declared;
 use crate::diagnostic::{self, Error};
 use crate::options::{DEFAULT_HEAP_SIZE, NamedModule, Options};
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
+use crate::spirv::report::{ReportTable, Site};
+use crate::target::Os;
 use crate::{codegen, ir, parallel, passes, sema, spirv, stack};
 
 /// What came of compiling or checking a program.
@@ -22,15 +27,9 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
     /// The optimised intermediate form, if [`Options::keep_ir`] asks for it. Its format may change.
     pub ir: Option<String>,
-    /// The storage buffers as the source declares them. The module says what is done with them.
-    pub(crate) buffers: Vec<DeclaredBuffer>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct DeclaredBuffer {
-    pub name: String,
-    pub binding: Option<(u32, u32)>,
-    pub is_constant: bool,
+    pub(crate) declared: Declared,
+    /// Present if the module fills a report.
+    pub(crate) report: Option<ReportTable>,
 }
 
 impl Compilation {
@@ -51,7 +50,7 @@ pub fn check(options: &Options, provider: &dyn SourceProvider) -> Compilation {
 }
 
 fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> Compilation {
-    let modules = match module_specs(options) {
+    let modules = match objection(options).map_or_else(|| module_specs(options), |message| Err(message.into())) {
         Ok(modules) => modules,
         Err(message) => {
             return Compilation { diagnostics: vec![Diagnostic::general(message)], ..Compilation::default() };
@@ -66,7 +65,9 @@ fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> 
         if !analysis.errors.is_empty() {
             return Err(analysis.errors);
         }
-        back_end(analysis.module, &sources, options, needs_output, &mut compilation)
+        back_end(analysis.module, &sources, options, needs_output, &mut compilation)?;
+        embed_report_table(&mut compilation, analysis.sites, &sources);
+        Ok(())
     });
     match outcome {
         Ok(Ok(())) => {}
@@ -91,6 +92,8 @@ pub(crate) fn request<'a>(
         optimize: options.optimize,
         float_mode: options.float_mode,
         strip: options.strip,
+        debug_info: options.debug_info,
+        reporting: options.reporting,
         jobs: options.jobs,
         goal,
         cancel: None,
@@ -112,15 +115,22 @@ pub(crate) fn back_end(
         optimize: options.optimize,
         layout: options.layout,
         strip: options.strip,
+        debug_info: options.debug_info,
+        reporting: options.reporting,
         library: options.library,
         recursion_depth: options.recursion_depth.get(),
         explain: options.explain,
         jobs: if is_small(&module) { 1 } else { parallel::threads(options.jobs) },
     };
-    let templates = module.templates.clone();
+    let (templates, has_report) = (module.templates.clone(), module.reporter.is_some());
     let program = passes::run(&mut module, &templates, &settings)?;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
-    compilation.buffers = declared_buffers(&module);
+    compilation.declared = Declared::of(&module);
+    compilation.report = has_report.then(|| ReportTable {
+        binding: program.report_binding,
+        texts: module.texts.clone(),
+        sites: Vec::new(),
+    });
     compilation.module = Some(codegen::generate(module, &program, sources, &settings)?);
     if options.explain {
         let notes = program.explanations.into_iter().map(|note| Diagnostic::new(Severity::Note, note, sources));
@@ -134,15 +144,31 @@ pub(crate) fn back_end(
     Ok(())
 }
 
-fn declared_buffers(module: &ir::Module) -> Vec<DeclaredBuffer> {
-    let buffers = module.globals.as_slice().iter().filter(|global| global.space == ir::Space::StorageBuffer);
-    buffers
-        .map(|global| DeclaredBuffer {
-            name: global.name.clone(),
-            binding: global.binding(),
-            is_constant: global.is_constant,
-        })
-        .collect()
+/// Completes the table of a module's report with the sites, and writes it into the module.
+fn embed_report_table(compilation: &mut Compilation, sites: Vec<sema::Site>, sources: &SourceMap) {
+    let (Some(table), Some(module)) = (&mut compilation.report, &mut compilation.module) else { return };
+    let (first, mut texts) = (table.texts.len(), IndexSet::new());
+    for sema::Site { span, message, details } in sites {
+        let path = sources.file(span.caret).map(|file| file.path.to_string_lossy().into_owned()).unwrap_or_default();
+        let [path, message, details] = [path, message, details].map(|text| (first + texts.insert_full(text).0) as u32);
+        let (line, column) = sources.line_column(span.caret);
+        table.sites.push(Site { line, column, path, message, details });
+    }
+    table.texts.extend(texts);
+    table.write(module);
+}
+
+/// Why the settings do not go together.
+fn objection(options: &Options) -> Option<&'static str> {
+    match options {
+        Options { debug_info: true, strip: true, .. } => {
+            Some("'-g' adds the names and lines that '-fstrip' leaves out")
+        }
+        Options { debug_info: true, target, .. } if target.os != Os::Vulkan => {
+            Some("only Vulkan takes the information that '-g' adds; '-O debug' gives names and lines")
+        }
+        _ => None,
+    }
 }
 
 fn is_small(module: &ir::Module) -> bool {

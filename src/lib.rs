@@ -19,9 +19,12 @@
 
 mod budget;
 #[cfg(feature = "cli")]
+mod checks;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod codegen;
+mod declared;
 #[cfg(feature = "device")]
 pub mod device;
 mod diagnostic;
@@ -53,6 +56,8 @@ mod syntax;
 mod target;
 #[cfg(feature = "cli")]
 mod testing;
+#[cfg(feature = "cli")]
+mod worker;
 
 pub use driver::{Compilation, check, compile};
 pub use options::{NamedModule, Options};

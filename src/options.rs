@@ -32,6 +32,8 @@ pub struct Options {
     pub recursion_depth: NonZeroU32,
     /// Leave out names, source lines and error names.
     pub strip: bool,
+    /// Add `NonSemantic.Shader.DebugInfo.100`, with the locals, scopes and inlined calls. Vulkan only.
+    pub debug_info: bool,
     /// Keep the exports that are not entry points, and allow `extern fn`, for linking later.
     pub library: bool,
     /// The most threads to use; by default one for each processor. The result does not depend on it.
@@ -40,6 +42,21 @@ pub struct Options {
     pub explain: bool,
     /// Fill in [`Compilation::ir`](crate::Compilation::ir).
     pub keep_ir: bool,
+    /// Without it, a module has nowhere to print or to report a failure.
+    pub(crate) reporting: Option<Reporting>,
+}
+
+/// How a module tells its host of prints and failures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reporting {
+    /// The set and the binding of the report's buffer; by default a free one.
+    pub binding: Option<(u32, u32)>,
+    /// Whether Zig's safety checks are made.
+    pub makes_checks: bool,
+    /// Whether a fragment shader prints its inputs.
+    pub shows_inputs: bool,
+    /// The interpreter needs source lines, and must see barriers as they are written.
+    pub is_interpreted: bool,
 }
 
 /// A tree of Zig files that other modules import by name.
@@ -67,10 +84,12 @@ impl Options {
             float_mode: FloatMode::default(),
             recursion_depth: DEFAULT_RECURSION_DEPTH,
             strip: false,
+            debug_info: false,
             library: false,
             jobs: None,
             explain: false,
             keep_ir: false,
+            reporting: None,
         }
     }
 

@@ -71,8 +71,13 @@ impl Settings {
 impl Project {
     /// The project file of the closest directory above `source` that has one.
     pub fn locate(source: &Path) -> Option<PathBuf> {
+        Self::candidates(source).into_iter().find(|path| path.is_file())
+    }
+
+    /// Where that file could be, closest first.
+    pub fn candidates(source: &Path) -> Vec<PathBuf> {
         let source = std::path::absolute(source).unwrap_or_else(|_| source.into());
-        source.ancestors().skip(1).map(|directory| directory.join(FILE_NAME)).find(|path| path.is_file())
+        source.ancestors().skip(1).map(|directory| directory.join(FILE_NAME)).collect()
     }
 
     /// The project that `source` is in; without any, the defaults.

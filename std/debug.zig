@@ -1,20 +1,21 @@
-//! Assertions and panics.
+//! Assertions, panics and prints.
 
-/// False is an error at comptime, fails a test, and is illegal anywhere else.
+const intrinsic = @import("intrinsic.zig");
+
+/// False is an error at comptime, fails a check where those are made, and is illegal anywhere else.
 pub inline fn assert(ok: bool) void {
     if (!ok) unreachable;
 }
 
-/// Ends the invocation. A test shows the message.
+/// Ends the invocation. `zspv run` and `zspv test` show the message.
 pub inline fn panic(comptime format: []const u8, args: anytype) noreturn {
-    print(format, args);
+    if (intrinsic.hasReport()) @import("report/printing.zig").print(.panic, format, args);
     @panic("");
 }
 
-/// A failed test shows what it printed: the format, then the arguments. Elsewhere a GPU has no console.
+/// `zspv run` shows it, as does a test that fails. A module that is built without `--checks` prints nothing.
 pub fn print(comptime format: []const u8, args: anytype) void {
-    if (!@import("builtin").is_test or @inComptime()) return;
-    @import("test_output.zig").printFormatted(format, args);
+    if (intrinsic.hasReport()) @import("report/printing.zig").print(.print, format, args);
 }
 
-pub const runtime_safety = @import("builtin").is_test;
+pub const runtime_safety = intrinsic.makesChecks();

@@ -35,3 +35,22 @@ pub inline fn isComptimeOnly(comptime T: type) bool {
 pub inline fn textNumber(comptime text: []const u8) u32 {
     @compileError("only zspv keeps the text '" ++ text ++ "'");
 }
+
+/// Whether there is a host to tell of prints and panics. False at comptime.
+pub inline fn hasReport() bool {
+    return false;
+}
+
+/// Whether Zig's safety checks are made at run time.
+pub inline fn makesChecks() bool {
+    return @import("builtin").is_test;
+}
+
+/// Says that the program writes to the report, so that its entry points prepare for that.
+pub inline fn useReport() void {}
+
+/// Makes the test that reaches this call run on a whole workgroup.
+pub inline fn testWorkgroup(comptime size: [3]u32) error{SkipZigTest}!void {
+    _ = size;
+    return error.SkipZigTest;
+}

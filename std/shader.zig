@@ -164,3 +164,9 @@ pub const memoryBarrierShared = barriers.memoryBarrierShared;
 pub const memoryBarrierImage = barriers.memoryBarrierImage;
 pub const subgroup = @import("shader/subgroup.zig");
 pub const printf = @import("shader/printf.zig").printf;
+
+/// Makes a test run on every invocation of one workgroup, so that it can use barriers and workgroup memory. The test
+/// passes if all of them do. On a CPU it is skipped.
+pub inline fn testWorkgroup(comptime x: u32, comptime y: u32, comptime z: u32) error{SkipZigTest}!void {
+    return @import("intrinsic.zig").testWorkgroup(.{ x, y, z });
+}

@@ -6,7 +6,7 @@ const is_test = @import("builtin").is_test;
 
 /// Shows why an expectation failed.
 inline fn explain(comptime format: []const u8, args: anytype) void {
-    if (is_test and !@inComptime()) @import("test_output.zig").printFormatted(format ++ "\n", args);
+    if (is_test and !@inComptime()) @import("report/printing.zig").print(.print, format ++ "\n", args);
 }
 
 pub fn expect(ok: bool) !void {

@@ -1,8 +1,9 @@
 //! Compares zspv with naga, zig and glslang: whole-process time and memory, module size and dispatch time.
 //!
-//! `cargo bench --bench compile` runs every section; `-- kernels`, `scale`, `growth`, `comptime` or `quality` runs one.
-//! A peer that is not on the `PATH` is left out.
+//! `cargo bench --bench compile` runs every section; `-- kernels`, `scale`, `growth`, `comptime`, `quality` or
+//! `interpreter` runs one. A peer that is not on the `PATH` is left out.
 
+mod interpreter;
 mod programs;
 mod quality;
 mod timing;
@@ -22,8 +23,14 @@ fn repository(relative: &str) -> PathBuf {
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let scratch = tempfile::tempdir().expect("a temporary directory");
-    let sections: [Section; 5] =
-        [("kernels", kernels), ("scale", scale), ("growth", growth), ("comptime", comptime), ("quality", quality::run)];
+    let sections: [Section; 6] = [
+        ("kernels", kernels),
+        ("scale", scale),
+        ("growth", growth),
+        ("comptime", comptime),
+        ("quality", quality::run),
+        ("interpreter", interpreter::run),
+    ];
     for (name, section) in
         sections.into_iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name))
     {

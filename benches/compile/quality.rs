@@ -13,7 +13,7 @@ use crate::{KERNELS, repository};
 const ROUNDS: usize = 15;
 
 /// The workgroups, the input and the words of output of a kernel.
-fn work(kernel: &str) -> (u32, Vec<f32>, usize) {
+pub fn work(kernel: &str) -> (u32, Vec<f32>, usize) {
     let noise =
         |count: u32| (0..count).map(|index| (index.wrapping_mul(2_654_435_761) >> 8) as f32 / 16_777_216.0).collect();
     match kernel {

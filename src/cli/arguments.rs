@@ -124,10 +124,15 @@ impl Arguments {
 
     /// What the flag's value means, if it is given.
     pub fn choice<T>(&self, flag: Flag, meaning: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>, Failure> {
-        let (Some(text), Some(syntax)) = (self.text(flag)?, self.syntax.all_flags().find(|syntax| syntax.flag == flag))
-        else {
+        self.last(flag).map_or(Ok(None), |item| self.meaning(item, meaning))
+    }
+
+    /// The same for one use of a flag.
+    pub fn meaning<T>(&self, item: &Item, meaning: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>, Failure> {
+        let Some(syntax) = self.syntax.all_flags().find(|syntax| Some(syntax.flag) == item.flag) else {
             return Ok(None);
         };
+        let text = item.text()?;
         let expected = if syntax.value == "N" { "a number from 1 up" } else { syntax.value };
         meaning(text)
             .map(Some)

@@ -6,6 +6,7 @@ pub enum Command {
     Check,
     Run,
     Test,
+    Report,
     Disassemble,
     Link,
     Reflect,
@@ -36,6 +37,8 @@ pub enum Flag {
     RecursionDepth,
     Strip,
     NoStrip,
+    DebugInfo,
+    Checks,
     Library,
     Explain,
     Jobs,
@@ -52,6 +55,10 @@ pub enum Flag {
     Size,
     Groups,
     Vertices,
+    Dispatch,
+    Pixel,
+    Time,
+    Repeat,
     TestFilter,
     Device,
     Timeout,
@@ -89,6 +96,7 @@ const PROGRAM: &[FlagSyntax] = &[
     flag(Flag::Library, &["--lib"], "", "Keep ordinary exports and allow extern functions, for 'zspv link'"),
     flag(Flag::Strip, &["-fstrip"], "", "Leave out names, lines and error names"),
     flag(Flag::NoStrip, &["-fno-strip"], "", "Undo -fstrip"),
+    flag(Flag::DebugInfo, &["-g"], "", "Describe locals, scopes and inlined calls to a debugger such as RenderDoc"),
     flag(Flag::Explain, &["--explain"], "", "Say which pointers and recursions cost something, and why"),
     flag(Flag::Jobs, &["-j"], "N", "Use at most N threads"),
     flag(Flag::Ignored, &["-fno-llvm", "-fno-lld", "-ofmt=spirv"], "", "Accepted, and change nothing"),
@@ -110,19 +118,28 @@ const MESSAGES: &[FlagSyntax] = &[
 
 #[rustfmt::skip]
 const DEVICE: &[FlagSyntax] = &[
-    flag(Flag::Device, &["--device"], "DEVICE", "The device, by position or by part of its name (default: the first)"),
-    flag(Flag::Timeout, &["--timeout"], "SECONDS", "How long to wait for the device (default: 30)"),
+    flag(Flag::Device, &["--device"], "DEVICE", "The device, by position or by part of its name, or 'interpreter' (default: the first)"),
+    flag(Flag::Timeout, &["--timeout"], "SECONDS", "How long the driver may compile, and then run (default: 30)"),
 ];
 
 #[rustfmt::skip]
 const RUN: &[FlagSyntax] = &[
     flag(Flag::Set, &["--set"], "NAME[.FIELD]=VALUE", "Give a variable JSON, a list such as 1,2,3, zeros:COUNT or @FILE; may be repeated"),
-    flag(Flag::Save, &["--save"], "NAME=PATH", "Write a result as .json, .png or raw bytes, and do not print it; may be repeated"),
+    flag(Flag::Save, &["--save"], "NAME=PATH", "Write a result as .json, .npy, .csv, .png or raw bytes, and do not print it; may be repeated"),
     flag(Flag::Output, &["-o"], "OUT", "Where to write the picture (default: FILE's name with .png), or the only result"),
     flag(Flag::Size, &["--size"], "WIDTHxHEIGHT", "The picture's size (default: the first image's, or 640x360)"),
     flag(Flag::Groups, &["--groups"], "X[xY[xZ]]", "How many workgroups (default: enough to cover an image that is written, or 1)"),
     flag(Flag::Vertices, &["--vertices"], "N", "How many vertices to draw (default: as many as are given, or 3)"),
     flag(Flag::Entry, &["--entry"], "NAME", "Run this entry point; may be repeated (default: all)"),
+    flag(Flag::Dispatch, &["--dispatch"], "NAME", "Run this kernel next, with the --groups and --set that follow; may be repeated"),
+    flag(Flag::Pixel, &["--pixel"], "X,Y", "Show the inputs, the prints and the exact outputs of one pixel"),
+    flag(Flag::Time, &["--time"], "", "Show how long each dispatch takes on the device"),
+    flag(Flag::Repeat, &["--repeat"], "N", "The same, over this many runs (default: 10)"),
+];
+
+#[rustfmt::skip]
+const CHECKS: &[FlagSyntax] = &[
+    flag(Flag::Checks, &["--checks"], "SET:BINDING", "Make Zig's safety checks, and report failures and prints to this buffer"),
 ];
 
 const WATCH: &[FlagSyntax] =
@@ -136,21 +153,21 @@ pub const COMMANDS: &[CommandSyntax] = &[
         names: &["build", "build-obj", "build-exe"],
         operands: "FILE",
         summary: "Compile a Zig file to a SPIR-V module",
-        flags: &[BUILD, WATCH, PROGRAM, MESSAGES],
+        flags: &[BUILD, WATCH, CHECKS, PROGRAM, MESSAGES],
     },
     CommandSyntax {
         command: Command::Check,
         names: &["check"],
         operands: "FILE",
         summary: "Report a file's errors, and write nothing",
-        flags: &[WATCH, PROGRAM, MESSAGES],
+        flags: &[WATCH, CHECKS, PROGRAM, MESSAGES],
     },
     CommandSyntax {
         command: Command::Run,
         names: &["run"],
-        operands: "FILE",
+        operands: "FILE|IN.spv",
         summary: "Run a kernel and show its results, or draw a picture",
-        flags: &[RUN, WATCH, DEVICE, PROGRAM, MESSAGES],
+        flags: &[RUN, WATCH, DEVICE, CHECKS, PROGRAM, MESSAGES],
     },
     CommandSyntax {
         command: Command::Test,
@@ -168,6 +185,13 @@ pub const COMMANDS: &[CommandSyntax] = &[
             PROGRAM,
             MESSAGES,
         ],
+    },
+    CommandSyntax {
+        command: Command::Report,
+        names: &["report"],
+        operands: "IN.spv BUFFER",
+        summary: "Show the prints and failures that a module built with --checks left in its buffer",
+        flags: &[MESSAGES],
     },
     CommandSyntax {
         command: Command::Disassemble,
@@ -194,7 +218,12 @@ pub const COMMANDS: &[CommandSyntax] = &[
         names: &["reflect"],
         operands: "FILE|IN.spv",
         summary: "Show the entry points, resources and requirements",
-        flags: &[&[flag(Flag::Json, &["--json"], "", "Write JSON in place of tables"), TEXT_OUTPUT], PROGRAM, MESSAGES],
+        flags: &[
+            &[flag(Flag::Json, &["--json"], "", "Write JSON in place of tables"), TEXT_OUTPUT],
+            CHECKS,
+            PROGRAM,
+            MESSAGES,
+        ],
     },
     CommandSyntax {
         command: Command::Lsp,

@@ -4,7 +4,9 @@ mod arguments;
 mod build;
 mod commands;
 mod completions;
+mod connection;
 mod help;
+mod messages;
 mod modules;
 mod output;
 mod reflection;
@@ -21,7 +23,7 @@ use self::arguments::{Arguments, Request};
 use self::commands::Command;
 use self::output::{Reporter, print};
 use crate::report::{Diagnostic, Severity};
-use crate::testing::worker;
+use crate::worker;
 
 /// Why a command did not succeed.
 enum Failure {
@@ -88,6 +90,7 @@ fn dispatch(words: impl IntoIterator<Item = OsString>, reporter: &mut Reporter) 
         Command::Check => watch::repeat(&arguments, reporter, build::check),
         Command::Run => watch::repeat(&arguments, reporter, run::run),
         Command::Test => test::run(&arguments, reporter),
+        Command::Report => messages::report(&arguments, reporter),
         Command::Disassemble => modules::disassemble(&arguments),
         Command::Link => modules::link(&arguments),
         Command::Reflect => modules::reflect(&arguments),

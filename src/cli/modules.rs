@@ -53,7 +53,7 @@ fn write_text(arguments: &Arguments, text: &str) -> Outcome {
 }
 
 /// `-` is standard input.
-fn read(path: &Path) -> Result<Module, Failure> {
+pub fn read(path: &Path) -> Result<Module, Failure> {
     let failure = |cause: &dyn std::fmt::Display| Failure::input(format!("cannot read '{}': {cause}", path.display()));
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())

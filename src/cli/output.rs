@@ -86,17 +86,38 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
 ///
 /// Refuses to replace any of `sources`.
 pub fn write(path: &Path, bytes: &[u8], sources: &[PathBuf]) -> Result<(), Failure> {
-    if path == Path::new("-") {
+    if ["-", "/dev/stdout"].iter().any(|name| path == Path::new(name)) {
         return print(bytes);
     }
-    let result = match fs::metadata(path) {
-        // A device or a pipe is written to, not replaced.
-        Ok(existing) if !existing.is_file() => fs::write(path, bytes),
-        Ok(existing) if is_among(path, &existing, sources) => Err(io::Error::other("it is one of the source files")),
-        Ok(_) if path.is_symlink() => fs::canonicalize(path).and_then(|target| replace(&target, bytes)),
-        _ => replace(path, bytes),
-    };
+    let result = follow_links(path).and_then(|target| match fs::metadata(&target) {
+        Ok(existing) if existing.is_file() && is_among(&target, &existing, sources) => {
+            Err(io::Error::other("it is one of the source files"))
+        }
+        // A device or a pipe is written to, and so is a file that a shell has opened for this process.
+        Ok(existing) if !existing.is_file() || is_descriptor(&target) => {
+            File::options().append(true).open(&target)?.write_all(bytes)
+        }
+        existing => replace(&target, bytes, existing.ok().map(|existing| existing.permissions())),
+    });
     result.map_err(|error| Failure::input(format!("cannot write '{}': {error}", path.display())))
+}
+
+/// Whether a path names a file that is open in this process, as `/dev/fd/3` does.
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/fd", "/proc/self/fd"].iter().any(|directory| path.parent() == Some(Path::new(directory)))
+}
+
+/// Where a chain of links ends, which need not exist.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        if !path.is_symlink() || is_descriptor(&path) {
+            return Ok(path);
+        }
+        path = path.parent().unwrap_or(&path).join(fs::read_link(&path)?);
+    }
+    Err(io::Error::other("it is a loop of symbolic links"))
 }
 
 fn is_among(path: &Path, metadata: &fs::Metadata, sources: &[PathBuf]) -> bool {
@@ -104,13 +125,15 @@ fn is_among(path: &Path, metadata: &fs::Metadata, sources: &[PathBuf]) -> bool {
     sources.iter().filter(has_same_length).any(|source| fs::canonicalize(source).ok() == fs::canonicalize(path).ok())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// `permissions` are those of the file that is there.
+fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
     #[cfg(unix)]
     let _until_the_temporary_file_is_gone = super::signals::Postponed::start();
     let directory = path.parent().unwrap_or(path);
     // The default would let only the owner read the output.
     let create = |temporary: &Path| File::create_new(temporary);
     let mut temporary = tempfile::Builder::new().prefix(".zspv-").suffix(".tmp").make_in(directory, create)?;
+    permissions.map_or(Ok(()), |permissions| temporary.as_file().set_permissions(permissions))?;
     temporary.as_file_mut().write_all(bytes)?;
     Ok(temporary.into_temp_path().persist(path)?)
 }

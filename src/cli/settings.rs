@@ -8,7 +8,7 @@ use super::arguments::Arguments;
 use super::commands::Flag;
 use crate::device::Api;
 use crate::installation::Library;
-use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options};
+use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Reporting};
 use crate::project::Project;
 use crate::target::{BlockLayout, FloatMode, Optimize, Os};
 
@@ -26,6 +26,8 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
         float_mode: arguments.choice(Flag::FloatMode, FloatMode::from_name)?.or(project.float_mode).unwrap_or_default(),
         recursion_depth: depth.or(project.recursion_depth).unwrap_or(DEFAULT_RECURSION_DEPTH),
         strip: last_strip.is_some_and(|item| item.flag == Some(Flag::Strip)),
+        debug_info: arguments.has(Flag::DebugInfo),
+        reporting: reporting(arguments)?,
         library: arguments.has(Flag::Library),
         jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,
         explain: arguments.has(Flag::Explain),
@@ -44,6 +46,11 @@ pub fn project_file(arguments: &Arguments) -> Option<PathBuf> {
     Project::locate(&modules(arguments).ok()?.0.path)
 }
 
+/// Every path at which a project file would count.
+pub fn project_candidates(arguments: &Arguments) -> Vec<PathBuf> {
+    modules(arguments).map(|(root, _)| Project::candidates(&root.path)).unwrap_or_default()
+}
+
 /// The way to a device that can run the target's modules.
 pub fn api(options: &Options) -> Result<Api, Failure> {
     match options.target.os {
@@ -56,6 +63,20 @@ pub fn api(options: &Options) -> Result<Api, Failure> {
 pub fn timeout(arguments: &Arguments) -> Result<Duration, Failure> {
     let given = arguments.choice(Flag::Timeout, |seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok())?;
     Ok(given.unwrap_or(DEFAULT_TIMEOUT))
+}
+
+/// What `--checks` says.
+fn reporting(arguments: &Arguments) -> Result<Option<Reporting>, Failure> {
+    let binding = arguments.choice(Flag::Checks, |text| {
+        let (set, binding) = text.split_once(':')?;
+        Some((set.parse().ok()?, binding.parse().ok()?))
+    })?;
+    if binding.is_some() && arguments.has(Flag::Library) {
+        return Err(Failure::Usage(
+            "a report numbers the checks of a whole program, so '--checks' cannot go with '--lib'".into(),
+        ));
+    }
+    Ok(binding.map(|binding| Reporting { binding: Some(binding), makes_checks: true, ..Reporting::default() }))
 }
 
 /// What the last of `--std` and `--zig-lib-dir` says.

@@ -5,19 +5,22 @@ use std::time::Duration;
 
 use super::arguments::Arguments;
 use super::commands::Flag;
+use super::connection::Connection;
 use super::output::Reporter;
-use super::{Failure, Outcome, settings};
-use crate::device::Api;
+use super::run::inputs_of_test;
+use super::{Failure, Outcome, messages, settings};
+use crate::device::{Api, DeviceError, Inputs};
 use crate::report::{Diagnostic, escape_controls};
 use crate::source::FileSystem;
-use crate::testing::worker::Worker;
-use crate::testing::{Suite, Verdict};
+use crate::testing::{Compiled, Suite, Verdict};
+use crate::worker::{Breakdown, Job, Purpose, Work};
+
+type Judgement = (Verdict, Vec<Diagnostic>);
 
 struct Runner<'a> {
     api: Api,
-    selector: Option<&'a str>,
     timeout: Duration,
-    worker: Option<Worker>,
+    connection: Connection<'a>,
     reporter: &'a Reporter,
     /// What JSON output holds back, since it is one document.
     held: Vec<Diagnostic>,
@@ -27,8 +30,8 @@ pub fn run(arguments: &Arguments, reporter: &Reporter) -> Outcome {
     let options = settings::options(arguments)?;
     let (api, timeout) = (settings::api(&options)?, settings::timeout(arguments)?);
     let filters = arguments.texts(Flag::TestFilter)?.into_iter().map(String::from).collect();
-    let selector = arguments.text(Flag::Device)?;
-    let mut runner = Runner { api, selector, timeout, worker: None, reporter, held: Vec::new() };
+    let mut runner =
+        Runner { api, timeout, connection: Connection::new(arguments, reporter)?, reporter, held: Vec::new() };
     Suite::analyze(&options, &FileSystem, filters, |suite| runner.run_all(suite)).map_err(Failure::Input)?
 }
 
@@ -63,25 +66,54 @@ impl Runner<'_> {
 
     /// There is no verdict for a test that does not compile.
     fn run_one(&mut self, suite: &Suite, test: usize) -> Result<(Option<Verdict>, Vec<Diagnostic>), Failure> {
-        let module = match suite.compile(test) {
-            Ok(module) => module,
-            Err(diagnostics) => return Ok((None, diagnostics)),
-        };
-        let mut worker = match self.worker.take() {
-            Some(worker) => worker,
-            None => Worker::start(self.api, self.selector).map_err(Failure::input)?,
-        };
-        Ok(match worker.run(&module, self.timeout) {
-            Ok(report) => {
-                self.worker = Some(worker);
-                let (verdict, diagnostic) = suite.read_report(test, &report);
-                (Some(verdict), Vec::from_iter(diagnostic))
-            }
-            Err(cause) => (
-                Some(Verdict::Unfinished),
-                vec![suite.error_at_test(test, format!("{cause} on {}", worker.device_name))],
-            ),
+        self.connection.open(self.api, Purpose::Testing, true)?;
+        Ok(match suite.compile(test, self.connection.is_interpreted()) {
+            Ok(compiled) => match self.run_compiled(suite, test, &compiled)? {
+                Ok((verdict, diagnostics)) => (Some(verdict), diagnostics),
+                Err(cause) => {
+                    let error = suite.error_at_test(test, format!("{cause} on {}", self.connection.device_name));
+                    (Some(Verdict::Unfinished), vec![error])
+                }
+            },
+            Err(diagnostics) => (None, diagnostics),
         })
+    }
+
+    /// The inner error says why the test has no report.
+    fn run_compiled(
+        &mut self,
+        suite: &Suite,
+        test: usize,
+        compiled: &Compiled,
+    ) -> Result<Result<Judgement, String>, Failure> {
+        let inputs = match inputs_of_test(compiled) {
+            Ok(inputs) => Inputs { timeout: self.timeout, ..inputs },
+            Err(cause) => return Ok(Err(cause)),
+        };
+        let job = Job {
+            shaders: vec![(compiled.module.encode(), "run_test".into())],
+            work: Work::Dispatch([1; 3]),
+            inputs,
+            repeats: 0,
+        };
+        let done = match self.connection.run(&job)? {
+            Ok(done) => done,
+            Err(Breakdown::RunningTimedOut(limit)) => {
+                return Ok(Err(format!("the test did not end within {} s", limit.as_secs_f32())));
+            }
+            Err(breakdown) => return Ok(Err(breakdown.to_string())),
+        };
+        let (verdict, error) = suite.read_reports(test, done.inputs.bytes(done.inputs.resources.len() - 1));
+        let has_ended_early = verdict >= Verdict::Skipped;
+        let findings = match &done.outcome {
+            Ok(()) => Vec::new(),
+            Err(DeviceError::Findings(findings)) => messages::of_findings(findings, has_ended_early, &FileSystem),
+            Err(error) => return Ok(Err(error.to_string())),
+        };
+        Ok(Ok(match findings.is_empty() {
+            true => (verdict, Vec::from_iter(error)),
+            false => (Verdict::Failed, error.into_iter().filter(|_| has_ended_early).chain(findings).collect()),
+        }))
     }
 
     fn show(&mut self, diagnostics: Vec<Diagnostic>) {

@@ -28,9 +28,7 @@ pub fn repeat(
     }
     loop {
         let files = WatchedFiles::default();
-        if let Some(path) = settings::project_file(arguments) {
-            files.watch(&path);
-        }
+        settings::project_candidates(arguments).iter().for_each(|path| files.watch(path));
         let (diagnostics, status) = match command(arguments, &files) {
             Ok(notes) => (notes, "Done"),
             Err(Failure::Input(errors)) if !files.0.borrow().is_empty() => {

@@ -25,11 +25,13 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(module: &'a Module, program: &'a Program<'a>, sources: &'a SourceMap, options: &'a Options<'a>) -> Self {
+        let has_lines =
+            options.debug_info || options.is_interpreted() || (options.optimize == Optimize::Debug && !options.strip);
         let mut context = Self {
             module,
             program,
             options,
-            sources: (options.optimize == Optimize::Debug && !options.strip).then_some(sources),
+            sources: has_lines.then_some(sources),
             keeps_names: options.optimize != Optimize::Small && !options.strip,
             borrowed: vec![Vec::new(); module.functions.len()].into(),
             mesh_limits: mesh_limits(module, program),

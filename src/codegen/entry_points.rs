@@ -5,16 +5,13 @@ use std::fmt::Write;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, LinkageType, Op, SourceLanguage};
 use rustc_hash::FxHashSet;
 
-use super::fragment::{Fragment, MAX_OPERANDS};
+use super::fragment::{Fragment, MAX_TEXT};
 use crate::diagnostic::Error;
 use crate::gpu::{DepthAssumption, MeshTopology};
 use crate::ir::{EntryPoint, FragmentModes, FunctionId, GlobalId, MeshModes, Type};
 use crate::passes::{SpecializedSize, mode_family};
 use crate::spirv::{Section, string_words};
 use crate::target::Os;
-
-/// The bytes of text that fit in one instruction beside its other operands.
-const MAX_TEXT: usize = 4 * (MAX_OPERANDS - 8);
 
 impl Fragment<'_> {
     /// `files` are the offsets of those that any fragment has lines from.
@@ -131,8 +128,9 @@ impl Fragment<'_> {
 
     fn sources(&mut self, files: &[u32]) {
         let language = [SourceLanguage::Zig as u32, 0];
-        // The translator to LLVM that most OpenCL drivers use crashes on an `OpSource` that has a file.
-        if files.is_empty() || self.context.options.target.os == Os::OpenCl {
+        // The translator to LLVM that most OpenCL drivers use crashes on an `OpSource` that has a file. What a
+        // debugger is told has the text already.
+        if files.is_empty() || self.is_opencl() || self.context.options.debug_info {
             return self.push(Section::Sources, Op::Source, &language);
         }
         let (sources, mut seen) = (self.context.sources, FxHashSet::default());

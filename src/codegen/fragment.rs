@@ -20,6 +20,9 @@ pub type Annotation = (Op, Words);
 /// The most operands that one instruction can have.
 pub const MAX_OPERANDS: usize = 65_534;
 
+/// The bytes of text that fit in one instruction beside its other operands.
+pub const MAX_TEXT: usize = 4 * (MAX_OPERANDS - 8);
+
 pub struct Fragment<'a> {
     pub context: &'a Context<'a>,
     pub output: spirv::Module,
@@ -39,6 +42,9 @@ pub struct Fragment<'a> {
     pub capabilities: Vec<Capability>,
     /// The `OpString` of each file that an `OpLine` names, by the offset at which it starts.
     pub files: IndexMap<u32, u32, FxBuildHasher>,
+    /// What a debugger has been told of files, by those offsets, and of types.
+    pub debug_sources: FxHashMap<u32, u32>,
+    pub debug_types: FxHashMap<Type, u32>,
 }
 
 pub fn annotation(decoration: Decoration, operands: &[u32]) -> Annotation {
@@ -66,6 +72,8 @@ impl<'a> Fragment<'a> {
             globals: FxHashSet::default(),
             capabilities: Vec::new(),
             files: IndexMap::default(),
+            debug_sources: FxHashMap::default(),
+            debug_types: FxHashMap::default(),
         }
     }
 

@@ -4,6 +4,7 @@ mod assembly;
 mod capabilities;
 mod constants;
 mod context;
+mod debug_info;
 mod entry_points;
 mod float_modes;
 mod fragment;
@@ -61,10 +62,13 @@ fn emit_fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {
         (fragment, strict)
     };
     let (mut fragments, strict): (Vec<_>, Vec<_>) =
-        parallel::map(options.jobs, divide_into_runs(module, program), emit_run).into_iter().unzip();
+        parallel::map(options.jobs, divide_into_runs(context), emit_run).into_iter().unzip();
     let files: Vec<_> = fragments.iter().flat_map(|fragment| fragment.files.keys().copied()).collect();
     if let Some(last) = fragments.last_mut() {
         last.header(&files);
+        if options.debug_info {
+            last.debug_header();
+        }
         last.float_controls(&strict.into_iter().flatten().collect());
     }
     let errors: Vec<_> = fragments.iter_mut().filter_map(|fragment| fragment.error.take()).collect();
@@ -87,10 +91,11 @@ fn within_limits(module: spirv::Module) -> Result<spirv::Module, String> {
 }
 
 /// Divides the functions among at least one fragment.
-fn divide_into_runs<'a>(module: &Module, program: &'a Program) -> Vec<&'a [FunctionId]> {
+fn divide_into_runs<'a>(&Context { module, program, options, .. }: &Context<'a>) -> Vec<&'a [FunctionId]> {
     let order = &program.calls.order[..];
-    // A variable that assembly declares has no shared id, so all its users must be in one fragment.
-    if order.is_empty() || program.interface.has_assembly_variables {
+    // A variable that assembly declares has no shared id, so all its users must be in one fragment. Nor does the
+    // linker merge what a debugger is told.
+    if order.is_empty() || program.interface.has_assembly_variables || options.debug_info {
         return vec![order];
     }
     let mut size = 0;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{DeviceError, Result};
+use super::{DeviceError, Result, TexelFormat};
 use crate::spirv::Module;
 use crate::spirv::reflect::{Reflection, Stage};
 
@@ -17,6 +17,7 @@ pub struct Shader<'a> {
 
 /// Everything that shaders read and write, other than vertices and the image that they draw on.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Inputs {
     /// Each with its set and binding, if it has one. Several at one binding make an array.
@@ -35,6 +36,7 @@ pub struct Inputs {
 
 /// Memory or state that a shader uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub enum Resource {
     /// A uniform or storage buffer, or an OpenCL pointer to global or constant memory.
     Buffer(Vec<u8>),
@@ -50,6 +52,7 @@ pub enum Resource {
 
 /// How a sampler reads between texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Filter {
     /// The closest texel.
@@ -65,6 +68,7 @@ pub enum Filter {
 /// For a Vulkan shader that declares layers, slices or the faces of cubes, it holds them one below another, as
 /// squares or, in one dimension, as rows. A multisampled image has four samples, all zero, and is not read back.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct Image {
     /// In texels.
     pub width: u32,
@@ -76,28 +80,9 @@ pub struct Image {
     pub bytes: Vec<u8>,
 }
 
-/// The channels of a texel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TexelFormat {
-    /// Four bytes, which a shader sees as floats from 0 to 1.
-    Rgba8Unorm,
-    /// Four `f32`.
-    Rgba32Float,
-    /// Four `u32`.
-    Rgba32Uint,
-    /// One `f32`.
-    R32Float,
-    /// One `u32`.
-    R32Uint,
-    /// One `i32`.
-    R32Sint,
-    /// One `f32` from 0 to 1, for [`Filter::Compare`].
-    Depth32Float,
-}
-
 /// Where to store the 64-bit device address of a byte of a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct Address {
     /// The position among the resources of the buffer to store it in; `None` for the push constants.
     pub holder: Option<usize>,
@@ -218,20 +203,21 @@ impl Image {
     }
 }
 
-impl TexelFormat {
-    /// The bytes in a texel.
-    pub fn size(self) -> usize {
-        match self {
-            Self::Rgba8Unorm | Self::R32Float | Self::R32Uint | Self::R32Sint | Self::Depth32Float => 4,
-            Self::Rgba32Float | Self::Rgba32Uint => 16,
-        }
-    }
-}
-
 impl Shader<'_> {
     pub(super) fn stage<'r>(&self, reflection: &'r Reflection) -> Result<&'r Stage> {
         let stage = reflection.entry_points.iter().find(|stage| stage.name == self.entry_point);
         stage.ok_or_else(|| DeviceError::Mismatch(format!("the module has no entry point '{}'", self.entry_point)))
+    }
+
+    /// Fails if the entry point's variables need more workgroup memory than `limit`, beside `given` bytes.
+    pub(super) fn check_workgroup_memory(&self, reflection: &Reflection, given: u64, limit: u64) -> Result<()> {
+        let own = reflection.workgroup_bytes.iter().find(|(name, _)| name == self.entry_point);
+        let needed = given.saturating_add(own.map_or(0, |own| own.1));
+        if needed > limit {
+            let message = format!("the device allows {limit} bytes of workgroup memory, and this needs {needed}");
+            return Err(DeviceError::Unsupported(message));
+        }
+        Ok(())
     }
 
     pub(super) fn c_name(&self) -> std::ffi::CString {

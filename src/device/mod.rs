@@ -9,13 +9,20 @@
 //! Keep to one API in a process, because two drivers that bring different versions of LLVM, as lavapipe and PoCL may,
 //! crash when both compile.
 
+mod formats;
+mod interpreter;
 mod job;
 mod opencl;
+mod scene;
 mod vulkan;
 
 use std::fmt;
 
-pub use job::{Address, Draw, Filter, Geometry, Image, Inputs, Resource, Shader, TexelFormat, VertexAttribute};
+pub use formats::TexelFormat;
+pub(crate) use formats::{Channel, Lanes};
+pub use interpreter::{Finding, Remark, SourceLine};
+pub use job::{Address, Draw, Filter, Geometry, Image, Inputs, Resource, Shader, VertexAttribute};
+pub(crate) use scene::{Attribute, Observer, Primitives, Scene};
 
 /// The way to a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +35,7 @@ pub enum Api {
 
 /// Why something did not run.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum DeviceError {
     /// No driver or no such device. The message says how to get one.
@@ -42,6 +50,8 @@ pub enum DeviceError {
     Driver(String),
     /// Vulkan's validation layer objected.
     Invalid(String),
+    /// The interpreter found the program at fault. There is at least one.
+    Findings(Vec<Finding>),
 }
 
 impl fmt::Display for DeviceError {
@@ -52,6 +62,9 @@ impl fmt::Display for DeviceError {
             }
             Self::TimedOut => formatter.write_str("the device did not finish in time"),
             Self::Invalid(message) => write!(formatter, "the validation layer objects: {message}"),
+            Self::Findings(findings) => {
+                formatter.write_str(&findings.iter().map(Finding::to_string).collect::<Vec<_>>().join("\n"))
+            }
             Self::Driver(message) => write!(formatter, "the driver failed: {message}"),
         }
     }
@@ -70,9 +83,14 @@ pub struct Device {
 enum Backend {
     Vulkan(Box<vulkan::Device>),
     OpenCl(Box<opencl::Device>),
+    Interpreter,
 }
 
 impl Device {
+    /// Selects zspv's own interpreter, which needs no driver. It runs compute shaders and kernels, and checks them for
+    /// races and undefined behaviour. It takes a module that is not valid without harm.
+    pub const INTERPRETER: &str = "interpreter";
+
     /// The names of the devices that can run modules, the preferred one first.
     pub fn list(api: Api) -> Result<Vec<String>> {
         match api {
@@ -84,6 +102,9 @@ impl Device {
     /// Opens the device at a position in [`list`](Self::list), or whose name contains some text; or the first.
     pub fn open(api: Api, selector: Option<&str>) -> Result<Self> {
         match api {
+            _ if selector == Some(Self::INTERPRETER) => {
+                Ok(Self { name: "the interpreter".into(), backend: Backend::Interpreter })
+            }
             Api::Vulkan => {
                 let instance = vulkan::Instance::new()?;
                 let (index, name) = select(instance.names(), selector)?;
@@ -104,20 +125,45 @@ impl Device {
 
     /// Runs a compute shader or a kernel on so many workgroups, and reads the buffers and images back.
     pub fn dispatch(&mut self, shader: Shader<'_>, groups: [u32; 3], inputs: &mut Inputs) -> Result<()> {
-        inputs.check_sizes()?;
-        match &mut self.backend {
-            Backend::Vulkan(device) => device.dispatch(shader, groups, inputs),
-            Backend::OpenCl(device) => device.dispatch(shader, groups, inputs),
-        }
+        self.observe_dispatch(shader, groups, inputs, &mut Observer::default())
     }
 
     /// Draws triangles over the contents of `target`, and reads it and the inputs back. Needs Vulkan.
     pub fn draw(&mut self, draw: &Draw<'_>, inputs: &mut Inputs, target: &mut Image) -> Result<()> {
+        let mut scene = Scene::of(draw, target);
+        self.observe_draw(draw.shaders, &mut scene, inputs, &mut Observer::default())?;
+        *target = scene.colours.pop().flatten().expect("the scene has the one target");
+        Ok(())
+    }
+
+    pub(crate) fn observe_dispatch(
+        &mut self,
+        shader: Shader<'_>,
+        groups: [u32; 3],
+        inputs: &mut Inputs,
+        observer: &mut Observer,
+    ) -> Result<()> {
         inputs.check_sizes()?;
-        target.check_size()?;
         match &mut self.backend {
-            Backend::Vulkan(device) => device.draw(draw, inputs, target),
+            Backend::Vulkan(device) => device.dispatch(shader, groups, inputs, observer),
+            Backend::OpenCl(device) => device.dispatch(shader, groups, inputs, observer),
+            Backend::Interpreter => interpreter::dispatch(shader, groups, inputs, observer),
+        }
+    }
+
+    pub(crate) fn observe_draw(
+        &mut self,
+        shaders: &[Shader<'_>],
+        scene: &mut Scene,
+        inputs: &mut Inputs,
+        observer: &mut Observer,
+    ) -> Result<()> {
+        inputs.check_sizes()?;
+        scene.colours.iter().flatten().try_for_each(Image::check_size)?;
+        match &mut self.backend {
+            Backend::Vulkan(device) => device.draw(shaders, scene, inputs, observer),
             Backend::OpenCl(_) => Err(DeviceError::Unsupported("OpenCL cannot draw; use a Vulkan device".into())),
+            Backend::Interpreter => Err(interpreter::unsupported("drawing")),
         }
     }
 }

@@ -125,6 +125,14 @@ pub const FUNCTION_ALIGNMENT: u32 = 4096;
 pub struct Parameter {
     pub name: String,
     pub ty: Type,
+    /// What the source says of a pointer, for the host of a kernel. It promises the passes nothing.
+    pub points_to_constant: bool,
+}
+
+impl Parameter {
+    pub fn new(name: &str, ty: Type) -> Self {
+        Self { name: name.into(), ty, points_to_constant: false }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -306,6 +314,14 @@ pub struct Local {
     pub name: String,
     pub ty: Type,
     pub alignment: u64,
+    /// Whether a debugger is to show it, so that it must stay in memory.
+    pub is_watched: bool,
+}
+
+impl Local {
+    pub fn new(name: &str, ty: Type, alignment: u64) -> Self {
+        Self { name: name.into(), ty, alignment, is_watched: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

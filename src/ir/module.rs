@@ -1,6 +1,9 @@
 //! A whole program: its types, constants, variables, functions and entry points.
 
+use std::collections::BTreeMap;
+
 use dashu_int::UBig;
+use rustc_hash::FxHashMap;
 
 use super::{Definition, DefinitionId, Function, Layouts, PointeeId, Space, Type};
 use crate::gpu::{DepthAssumption, MeshTopology, Qualifiers, Stage};
@@ -42,8 +45,12 @@ pub struct Module {
     pub has_indirect_calls: bool,
     /// What to call before an invocation ends because its recursion is too deep.
     pub overflow_handler: Option<FunctionId>,
-    /// Functions that are never inlined, and whose callers go on after an `Abort` inside them.
+    /// What the passes are yet to put around the entry points, if the program has anything to report.
+    pub reporter: Option<Reporter>,
+    /// The bodies of those entry points, whose callers go on after an `Abort` inside them.
     pub abort_boundaries: Vec<FunctionId>,
+    /// For a debugger, the functions and the blocks of the user's source, by the offsets at which they start.
+    pub scopes: BTreeMap<u32, Scope>,
     pub templates: Table<TemplateId, Template>,
     /// The formats and names that intrinsics take, by their position.
     pub texts: Vec<String>,
@@ -138,6 +145,37 @@ pub enum Decoration {
         set: u32,
         binding: u32,
     },
+}
+
+/// The functions of `std/report` that the passes add calls of.
+#[derive(Clone, Debug, Default)]
+pub struct Reporter {
+    pub hooks: FxHashMap<Stage, Hooks>,
+    /// Present if fragment shaders print their inputs.
+    pub inputs: Option<Printer>,
+}
+
+/// What runs before and after an entry point.
+#[derive(Clone, Copy, Debug)]
+pub struct Hooks {
+    /// Takes the number of the execution model, and in a kernel the report.
+    pub enter: FunctionId,
+    pub leave: FunctionId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Printer {
+    /// Takes a word.
+    pub put: FunctionId,
+    /// Returns whether to put all the words again.
+    pub end_pass: FunctionId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub span: Span,
+    /// `None` for a block.
+    pub function: Option<String>,
 }
 
 #[derive(Clone, Debug)]

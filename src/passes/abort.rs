@@ -5,8 +5,8 @@ use super::summary::Summaries;
 use crate::ir::{ConstantKind, Function, FunctionId, GlobalId, Module, Op, Space, Type, ValueId};
 use crate::source::Span;
 
-/// Removes every `Abort`. `order` has callees first.
-pub fn lower_aborts(module: &mut Module, order: &[FunctionId], summaries: &mut Summaries) {
+/// Removes every `Abort`, and returns the flag if there was one. `order` has callees first.
+pub fn lower_aborts(module: &mut Module, order: &[FunctionId], summaries: &mut Summaries) -> Option<GlobalId> {
     let mut flag = None;
     for &id in order {
         if !summaries[id].has_abort && !summaries[id].calls.iter().any(|call| summaries[call.callee].has_abort) {
@@ -16,13 +16,13 @@ pub fn lower_aborts(module: &mut Module, order: &[FunctionId], summaries: &mut S
             define_global(module, "aborted", Type::BOOL, Some(ConstantKind::Bits(0u8.into())), Span::default())
         });
         let is_boundary = module.abort_boundaries.contains(&id);
-        let is_outermost = is_boundary || module.entry_points.iter().any(|entry| entry.function == id);
+        let is_entry_point = module.entry_points.iter().any(|entry| entry.function == id);
         let function = &mut module.functions[id];
         for region in function.regions.ids() {
             let mut values = Vec::new();
             for value in std::mem::take(&mut function.regions[region]) {
                 match *function.op(value) {
-                    Op::Abort if is_outermost => values.push(leave(function, value)),
+                    Op::Abort if is_entry_point => values.push(leave(function, value)),
                     Op::Abort => values.extend([set_flag(function, flag, value), leave(function, value)]),
                     Op::Call(callee, _) if summaries[callee].has_abort => {
                         values.push(value);
@@ -35,6 +35,7 @@ pub fn lower_aborts(module: &mut Module, order: &[FunctionId], summaries: &mut S
         }
         (summaries[id].has_abort, summaries[id].has_pointers) = (!is_boundary, true);
     }
+    flag
 }
 
 fn leave(function: &mut Function, at: ValueId) -> ValueId {

@@ -33,12 +33,6 @@
 //!     }                               if %flag { break(%outer) } {}
 //! }                               }
 //! ```
-//!
-//! # Gathering returns
-//!
-//! Mesa has no early `return`: it nests all that follows each one in a branch, and lavapipe silently miscompiles code
-//! that is nested more than 80 deep. It leaves breaks as they are. So the returns of a function that has many become
-//! breaks from a block around its body, before flattening.
 
 use smallvec::SmallVec;
 
@@ -47,8 +41,6 @@ use crate::ir::{Function, Op, RegionId, Type, ValueId};
 
 /// How deep `if (a) break; rest` may be nested as `if (!a) rest`.
 const MAX_SUNK: u32 = 12;
-/// How many returns a function may keep. Those of its callers add to the depth.
-const MAX_RETURNS: usize = 8;
 
 /// Removes the breaks that falling out of a region can replace. Phis are no longer exact afterwards.
 pub fn shorten(function: &mut Function) {
@@ -151,36 +143,9 @@ impl Shortener<'_> {
 pub fn flatten(function: &mut Function) -> bool {
     let count = function.instructions.len();
     if let Some(body) = function.body {
-        gather_returns(function, body);
         Flattener { function, frames: Vec::new() }.region(body);
     }
     function.instructions.len() > count
-}
-
-fn gather_returns(function: &mut Function, body: RegionId) {
-    let ends_in_return = |&region: &RegionId| {
-        function.regions[region].last().is_some_and(|&last| matches!(function.op(last), Op::Return(_)))
-    };
-    if function.regions.ids().filter(ends_in_return).nth(MAX_RETURNS).is_none() {
-        return;
-    }
-    let span = function.span;
-    let statements = std::mem::take(&mut function.regions[body]);
-    let inner = function.regions.push(statements);
-    let block = function.create(Op::Block(inner), Type::Void, span);
-    let result = (function.result != Type::Void).then(|| function.create(Op::Phi, function.result, span));
-    for region in function.regions.ids() {
-        let Some(&last) = function.regions[region].last() else { continue };
-        let Op::Return(value) = *function.op(last) else { continue };
-        function.instructions[last].op = Op::Break { target: block, value: None };
-        if let Some((phi, value)) = result.zip(value) {
-            let assign = function.create(Op::Assign { phi, value }, Type::Void, function.instructions[last].span);
-            let values = &mut function.regions[region];
-            values.insert(values.len() - 1, assign);
-        }
-    }
-    let leave = function.create(Op::Return(result), Type::Void, span);
-    function.regions[body] = [block].into_iter().chain(result).chain([leave]).collect();
 }
 
 struct Flattener<'f> {

@@ -77,7 +77,7 @@ fn count_users(module: &Module, order: &[FunctionId]) -> Table<GlobalId, u32> {
 /// Makes `pointer` the address of a local like `global`, and adds the instructions that set it up to `prologue`.
 fn replace_by_local(function: &mut Function, pointer: ValueId, global: &Global, prologue: &mut Vec<ValueId>) {
     let &Global { ref name, ty, alignment, initializer, is_cast, span, .. } = global;
-    let local = Op::Local(Box::new(Local { name: name.clone(), ty, alignment }));
+    let local = Op::Local(Box::new(Local::new(name, ty, alignment)));
     function.instructions[pointer].span = span;
     let variable = if is_cast {
         // A local has no mark for a cast at compile time, so its users get a `Cast` of it.

@@ -4,8 +4,10 @@
 //! variables, and small modules get smaller. Callees are optimised first and have a size limit, so a
 //! function grows by a bounded amount for each call that its source has.
 
+use super::Options;
+use crate::gpu::Intrinsic;
 use crate::index::{Id, Table};
-use crate::ir::{Function, FunctionId, Instruction, Module, Op, RegionId, Type, ValueId};
+use crate::ir::{Function, FunctionId, Instruction, Module, Op, RegionId, Type, ValueId, Values};
 
 /// About what a call and a definition cost.
 const TINY: usize = 10;
@@ -39,7 +41,11 @@ pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate
 
 /// Inlines each call for which `callee` gives a function. Returns whether there was one, in which case phis are no
 /// longer exact.
-pub fn inline_calls<'m>(function: &mut Function, callee: impl Fn(FunctionId) -> Option<&'m Function>) -> bool {
+pub fn inline_calls<'m>(
+    function: &mut Function,
+    options: &Options,
+    callee: impl Fn(FunctionId) -> Option<&'m Function>,
+) -> bool {
     let count = function.instructions.len();
     for region in function.regions.ids() {
         let is_inlined = |&value: &ValueId| matches!(*function.op(value), Op::Call(id, _) if callee(id).is_some());
@@ -48,17 +54,24 @@ pub fn inline_calls<'m>(function: &mut Function, callee: impl Fn(FunctionId) -> 
         }
         let mut values = Vec::new();
         for value in std::mem::take(&mut function.regions[region]) {
-            if let Op::Call(id, ref arguments) = *function.op(value)
-                && let Some(callee) = callee(id)
-            {
-                let arguments = arguments.clone();
-                values.push(copy_body(function, callee, &arguments, value));
-                if callee.result == Type::Void {
-                    continue;
-                }
+            let Some((callee, arguments)) = (match *function.op(value) {
+                Op::Call(id, ref arguments) => callee(id).map(|callee| (callee, arguments.clone())),
+                _ => None,
+            }) else {
+                values.push(value);
+                continue;
+            };
+            let span = function.instructions[value].span;
+            let [enter, leave] = [Intrinsic::EnterCall, Intrinsic::LeaveCall].map(|mark| {
+                options.debug_info.then(|| function.create(Op::Intrinsic(mark, Values::new()), Type::Void, span))
+            });
+            values.extend(enter);
+            values.push(copy_body(function, callee, &arguments, value));
+            if callee.result != Type::Void {
                 function.instructions[value].op = Op::Phi;
+                values.push(value);
             }
-            values.push(value);
+            values.extend(leave);
         }
         function.regions[region] = values;
     }

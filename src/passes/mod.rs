@@ -12,11 +12,13 @@ mod indirect;
 mod inline;
 mod interface;
 mod legalise;
+mod machines;
+mod nesting;
 mod optimise;
 mod pipeline;
 mod pointers;
 mod prepare;
-mod recursion;
+mod reporting;
 mod schedule;
 mod scopes;
 mod sharing;
@@ -38,6 +40,7 @@ use self::verification::verify_functions;
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{FunctionId, Module, Phase, Space, Template, TemplateId};
+use crate::options::Reporting;
 use crate::parallel;
 use crate::source::Span;
 use crate::target::{BlockLayout, Optimize, Os, Target};
@@ -50,6 +53,9 @@ pub struct Options<'a> {
     pub layout: BlockLayout,
     /// Leave out names, lines and error names.
     pub strip: bool,
+    /// Describe locals, scopes and inlined calls to a debugger.
+    pub debug_info: bool,
+    pub reporting: Option<Reporting>,
     /// Keep the exports that are not entry points, and allow imports.
     pub library: bool,
     /// How many calls of one cycle may be under way.
@@ -63,6 +69,10 @@ pub struct Options<'a> {
 impl Options<'_> {
     pub fn is_opencl(&self) -> bool {
         self.target.os == Os::OpenCl
+    }
+
+    pub fn is_interpreted(&self) -> bool {
+        self.reporting.is_some_and(|reporting| reporting.is_interpreted)
     }
 
     /// Whether pointers into a space are addresses that the device understands.
@@ -90,6 +100,8 @@ pub struct Program<'t> {
     pub sharing: Sharing,
     pub non_uniform: NonUniform,
     pub templates: Templates<'t>,
+    /// The set and the binding of the report, if it is a buffer of the module.
+    pub report_binding: Option<(u32, u32)>,
     /// Notes on what is slower than it may look.
     pub explanations: Vec<Error>,
 }
@@ -104,12 +116,14 @@ pub fn run<'t>(
     options: &Options,
 ) -> Result<Program<'t>, Vec<Error>> {
     module.measure(options.target.pointer_bits);
+    reporting::wrap_entry_points(module);
     let mut summaries = Summaries::default();
     summarise_new_functions(module, &mut summaries, options);
     let source_calls = CallGraph::new(module, roots(module, true), &summaries);
     verify_functions(module, &source_calls.order, options, Phase::Analysed, "analysis");
     let mut templates = Templates::new(texts);
     let interface = interface::check_interface(module, &source_calls, &summaries, &mut templates, options)?;
+    let report_binding = reporting::bind_report(module, &interface.globals, options).map_err(|error| vec![error])?;
     interface::separate_entry_points(module, &source_calls);
     summarise_new_functions(module, &mut summaries, options);
     let interface = interface::adapt_built_ins(module, interface, options);
@@ -123,7 +137,7 @@ pub fn run<'t>(
     let concerned: Vec<_> = calls.order.iter().copied().filter(is_concerned).collect();
     let sharing = Sharing::find(module, &concerned, &interface, options);
     let non_uniform = uniformity::non_uniform_handles(module, &calls.order, &interface, options);
-    Ok(Program { source_calls, calls, interface, sharing, non_uniform, templates, explanations })
+    Ok(Program { source_calls, calls, interface, sharing, non_uniform, templates, report_binding, explanations })
 }
 
 /// The functions that are needed whether or not anything calls them.

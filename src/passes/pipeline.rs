@@ -1,14 +1,18 @@
 //! The order of the passes that rewrite functions, and the phase that each promises.
 
+use rustc_hash::FxHashSet;
+
 use super::optimise::{optimise, sweep};
 use super::pointers::{self, Memory};
 use super::schedule::{instruction_count, transform};
 use super::summary::{Summaries, Summary};
 use super::verification::{verify_function, verify_functions};
-use super::{CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, prepare, recursion, roots};
+use super::{
+    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, prepare, roots,
+};
 use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{Function, FunctionId, Module, Phase};
+use crate::ir::{Function, FunctionId, GlobalId, Module, Phase};
 use crate::target::Optimize;
 
 /// A program with no more instructions than this is quick to optimise as one function.
@@ -31,8 +35,11 @@ pub fn rewrite_program(
     let mut explanations = Vec::new();
     let mut calls = make_calls_direct(module, summaries, &mut explanations, options)?;
     discard_inlined(module, &before, &calls);
-    abort::lower_aborts(module, &calls.order, summaries);
+    let aborted = abort::lower_aborts(module, &calls.order, summaries);
     verify_functions(module, &calls.order, options, Phase::Returning, "lowering aborts");
+    if !module.abort_boundaries.is_empty() {
+        calls = dissolve_boundaries(module, &calls, summaries, aborted, options)?;
+    }
     let mut memory = place_variables(module, &mut calls, summaries, options)?;
     explanations.append(&mut memory.explanations);
     transform(module, &calls.order, options, |module, id, function| {
@@ -77,7 +84,7 @@ fn make_calls_direct(
         summarise(module, &[functions, changed].concat(), summaries);
         calls = reachable(module, summaries, options);
     }
-    let machines = recursion::lower_recursion(module, &calls, &roots(module, options.library), explanations, options);
+    let machines = machines::lower_recursion(module, &calls, &roots(module, options.library), explanations, options);
     let machines = machines.map_err(|error| vec![error])?;
     restore_exact_form(module, &machines, options, "lowering recursion")?;
     summarise(module, &machines, summaries);
@@ -85,6 +92,43 @@ fn make_calls_direct(
         calls = reachable(module, summaries, options);
     }
     Ok(calls)
+}
+
+/// Puts the body of each entry point that reports back into it, as one with barriers once that runs in rounds. Returns
+/// the calls that remain. `aborted` is set by an invocation that fails, if any can.
+fn dissolve_boundaries(
+    module: &mut Module,
+    calls: &CallGraph,
+    summaries: &mut Summaries,
+    aborted: Option<GlobalId>,
+    options: &Options,
+) -> Result<CallGraph, Vec<Error>> {
+    let boundaries: FxHashSet<_> = std::mem::take(&mut module.abort_boundaries).into_iter().collect();
+    let aborted = aborted.filter(|_| !options.is_interpreted());
+    // The functions that their callers must take in.
+    let mut dissolved = FxHashSet::default();
+    for &id in &calls.order {
+        if calls.calls[id].iter().any(|call| dissolved.contains(&call.callee)) {
+            transform(module, &[id], options, |module, _, function| {
+                inline::inline_calls(function, options, |id| dissolved.contains(&id).then(|| &module.functions[id]));
+                exits::shorten(function);
+                optimise(module, function)
+            })?;
+        }
+        let waits = aborted.filter(|_| machines::has_barrier(&module.functions[id]));
+        if let (Some(aborted), true) = (waits, boundaries.contains(&id)) {
+            machines::run_in_rounds(module, id, aborted);
+            restore_exact_form(module, &[id], options, "running in rounds")?;
+        }
+        if waits.is_some() || boundaries.contains(&id) {
+            dissolved.insert(id);
+        }
+    }
+    verify_functions(module, &calls.order, options, Phase::Returning, "dissolving boundaries");
+    summarise(module, &calls.order, summaries);
+    let remaining = reachable(module, summaries, options);
+    discard_inlined(module, calls, &remaining);
+    Ok(remaining)
 }
 
 /// `pass` has left the functions [`Phase::Prepared`].
@@ -146,7 +190,7 @@ fn optimise_function(
     verify_function(module, function, options, Phase::Prepared, "preparing");
     let inline = |function: &mut Function| {
         let callee = |id| is_inlined.is_some_and(|is_inlined| is_inlined[id]).then(|| &module.functions[id]);
-        is_inlined.is_some() && inline::inline_calls(function, callee)
+        is_inlined.is_some() && inline::inline_calls(function, options, callee)
     };
     inline(function);
     let mut rounds = if module.has_indirect_calls { MAX_INLINING_ROUNDS } else { 1 };
@@ -207,9 +251,11 @@ fn lower_function(
     verify_function(module, function, options, Phase::Lowered, "lowering pointers");
     let legalised = legalise::legalise(module, function, options)?;
     verify_function(module, function, options, Phase::Legal, "legalising");
+    let divided = !options.is_opencl() && nesting::limit_depth(module, function);
+    verify_function(module, function, options, Phase::Legal, "limiting the depth");
     let flattened = exits::flatten(function);
     verify_function(module, function, options, Phase::Flat, "flattening exits");
-    if lowered || legalised || flattened {
+    if lowered || legalised || divided || flattened {
         optimise(module, function)?;
     }
     verify_function(module, function, options, Phase::Final, "optimising again");

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::summary::{Summaries, Summary};
 use super::verification::verify_functions;
 use super::{
-    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, optimise, pointers, prepare,
-    recursion,
+    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, optimise,
+    pointers, prepare,
 };
 use crate::diagnostic::Error;
 use crate::ir::{self, Function, FunctionId, Module, Phase};
@@ -115,6 +115,8 @@ fn run_passes(input: &str) -> Result<String, String> {
         optimize,
         layout,
         strip: false,
+        debug_info: false,
+        reporting: None,
         library: false,
         recursion_depth: 8,
         explain: false,
@@ -154,7 +156,7 @@ fn run_pass(
             let summaries: Vec<_> = ids.iter().map(|&id| Summary::of(module, id, &module.functions[id])).collect();
             let roots = &ids[ids.len() - 1..];
             let graph = CallGraph::new(module, roots.iter().copied(), &summaries.into());
-            recursion::lower_recursion(module, &graph, roots, &mut Vec::new(), options)?;
+            machines::lower_recursion(module, &graph, roots, &mut Vec::new(), options)?;
         }
         "specialise" => _ = pointers::specialise(module, &mut ids.to_vec(), options)?,
         "spills" => pointers::place_spills(module, ids),
@@ -182,10 +184,11 @@ fn run_pass(
 fn run_function_pass(pass: &str, module: &Module, function: &mut Function, options: &Options) -> Result<(), Error> {
     match pass {
         "prepare" => prepare::prepare(module, function),
-        "inline" => _ = inline::inline_calls(function, |callee| worth_inlining(module, callee)),
+        "inline" => _ = inline::inline_calls(function, options, |callee| worth_inlining(module, callee)),
         "shorten" => exits::shorten(function),
         "optimise" => _ = optimise::optimise(module, function)?,
         "legalise" => _ = legalise::legalise(module, function, options)?,
+        "nesting" => _ = nesting::limit_depth(module, function),
         "flatten" => _ = exits::flatten(function),
         "idioms" => {
             idioms::combine(function, options);

@@ -222,7 +222,7 @@ impl Float {
         Self::from_bits(function(self.to_double()).to_bits().into(), 64).convert(self.width)
     }
 
-    fn to_double(self) -> f64 {
+    pub fn to_double(self) -> f64 {
         f64::from_bits(self.convert(64).to_bits() as u64)
     }
 }

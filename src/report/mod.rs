@@ -6,7 +6,7 @@ mod human;
 mod json;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
 pub use json::to_json;
@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use self::excerpt::Excerpt;
 use crate::diagnostic::{Error, Note};
-use crate::source::{SourceMap, Span};
+use crate::source::{Provenance, SourceMap, Span};
 
 const MAX_ERRORS: usize = 1000;
 
@@ -85,6 +85,32 @@ impl Diagnostic {
     /// An error about no place in the source.
     pub(crate) fn general(message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }
+    }
+
+    /// A note about no place in the source.
+    pub(crate) fn note(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::general(message) }
+    }
+
+    /// A message about a line and a column of a file, which is quoted if `text` still has that place.
+    pub(crate) fn at(severity: Severity, message: String, path: &Path, position: Position, text: &str) -> Self {
+        /// Beyond this, a place is not worth making up a file for.
+        const FARTHEST: usize = 1 << 22;
+        let [line, column] = [position.line, position.column].map(|number| (number as usize).clamp(1, FARTHEST) - 1);
+        let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
+        let is_there = text[start..].lines().next().is_some_and(|line| column < line.len());
+        let (text, offset) = match is_there {
+            true => (text.to_owned(), start + column),
+            false => ("\n".repeat(line) + &" ".repeat(column + 1), line + column),
+        };
+        let mut sources = SourceMap::default();
+        let offset = sources.add(path.into(), text.into(), Provenance::User) + offset as u32;
+        Self {
+            severity,
+            message,
+            location: Location::new(Span::new(offset, offset + 1), severity, &sources),
+            notes: Vec::new(),
+        }
     }
 
     /// An error inside a standard library is shown at the user's code that led there.

@@ -29,7 +29,8 @@ use typed_arena::Arena;
 
 use self::body::{Body, Exit, Hint, Operand, Outcome};
 pub use self::editor::{Insight, MemberKind};
-pub use self::program::tests::{Site, Test};
+pub use self::program::reporting::Site;
+pub use self::program::tests::Test;
 use self::program::{Answer, Program, Query};
 pub use self::request::{Analysis, Goal, ModuleSpec, Request};
 use crate::pool::Pool;
@@ -60,6 +61,7 @@ pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
         insight,
         files: program.files.paths_read,
         tests: program.tests.found,
-        sites: program.tests.sites,
+        test_workgroups: program.tests.workgroups,
+        sites: program.sites.list,
     }
 }

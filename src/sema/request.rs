@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use super::{Insight, Site, Test};
 use crate::diagnostic::Error;
 use crate::ir;
+use crate::options::Reporting;
 use crate::source::SourceProvider;
 use crate::target::{FloatMode, Optimize, Target};
 
@@ -22,6 +23,8 @@ pub struct Request<'a> {
     pub optimize: Optimize,
     pub float_mode: FloatMode,
     pub strip: bool,
+    pub debug_info: bool,
+    pub reporting: Option<Reporting>,
     /// The most threads that parse and resolve a file.
     pub jobs: Option<NonZeroUsize>,
     pub goal: Goal,
@@ -42,7 +45,7 @@ pub struct ModuleSpec {
 pub enum Goal {
     /// Exports and `comptime` blocks.
     Exports,
-    /// Also the root module's tests whose names contain a filter, or all without one. Safety checks are on.
+    /// Also the root module's tests whose names contain a filter, or all without one.
     Tests { filters: Vec<String> },
     /// Also the rest of the file with this identity, and what is at an offset into its text.
     Edit { file: PathBuf, cursor: Option<u32> },
@@ -58,6 +61,8 @@ pub struct Analysis {
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     pub tests: Vec<Test>,
-    /// The places at which a test can fail, by the number that it reports less one.
+    /// The size of workgroup that a function asks its test to have.
+    pub test_workgroups: Vec<(ir::FunctionId, [u32; 3])>,
+    /// The places at which the program can fail, by the number that it reports less one.
     pub sites: Vec<Site>,
 }

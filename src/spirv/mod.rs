@@ -10,6 +10,7 @@ mod link;
 mod module;
 pub(crate) mod operands;
 pub mod reflect;
+pub(crate) mod report;
 mod structure;
 
 pub use binary::{ByteOrder, DecodeError};
@@ -24,3 +25,6 @@ pub use structure::{Block, EntryPoint, Function};
 /// The name of a variable that zspv adds to reach a buffer as integers. It is no resource of its own, so reflection
 /// leaves it out, and even a stripped module keeps this name.
 pub(crate) const VIEW_NAME: &str = "zspv.view";
+
+/// The name of the buffer, or of a kernel's last parameter, through which a module reports prints and failures.
+pub(crate) const REPORT_NAME: &str = "zspv.report";

@@ -2,15 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use super::report::{self, Verdict};
+use super::report::{self, REPORT_BYTES, Report, Verdict};
+use crate::checks::TOO_DEEP;
+use crate::checks::text::with_details;
 use crate::diagnostic::Error;
 use crate::driver::{self, Compilation};
 use crate::ir::{self, FunctionId, Op};
-use crate::options::{DEFAULT_HEAP_SIZE, Options};
+use crate::options::{DEFAULT_HEAP_SIZE, Options, Reporting};
 use crate::report::{Diagnostic, Severity};
-use crate::sema::{self, Analysis};
+use crate::sema::{self, Analysis, Site};
 use crate::source::{SourceMap, SourceProvider};
 use crate::spirv;
+
+/// One test, ready to run.
+pub struct Compiled {
+    pub module: spirv::Module,
+    /// Where its reports go, unless it is a kernel.
+    pub report_binding: Option<(u32, u32)>,
+    pub report_bytes: usize,
+}
 
 pub struct Suite<'a> {
     options: &'a Options,
@@ -26,6 +36,8 @@ impl Suite<'_> {
         filters: Vec<String>,
         run: impl FnOnce(&Suite) -> T,
     ) -> Result<T, Vec<Diagnostic>> {
+        let reporting = Some(Reporting { makes_checks: true, ..Reporting::default() });
+        let options = &Options { reporting, ..options.clone() };
         let modules = driver::module_specs(options).map_err(|message| vec![Diagnostic::general(message)])?;
         let request = driver::request(options, &modules, provider, sema::Goal::Tests { filters });
         let mut sources = SourceMap::default();
@@ -46,12 +58,18 @@ impl Suite<'_> {
     }
 
     /// The module for one test. There are no diagnostics if its errors are among [`errors`](Self::errors).
-    pub fn compile(&self, test: usize) -> Result<spirv::Module, Vec<Diagnostic>> {
+    pub fn compile(&self, test: usize, is_interpreted: bool) -> Result<Compiled, Vec<Diagnostic>> {
         let module =
             self.analysis.tests[test].entry_point.and_then(|entry| self.isolate(entry)).ok_or_else(Vec::new)?;
-        let mut compilation = Compilation::default();
-        match driver::guarded(|| driver::back_end(module, &self.sources, self.options, true, &mut compilation)) {
-            Ok(Ok(())) => compilation.module.ok_or_else(Vec::new),
+        let invocations: u32 = module.entry_points[0].modes.workgroup.into_iter().flatten().product();
+        let reporting = self.options.reporting.map(|reporting| Reporting { is_interpreted, ..reporting });
+        let (options, mut compilation) = (Options { reporting, ..self.options.clone() }, Compilation::default());
+        match driver::guarded(|| driver::back_end(module, &self.sources, &options, true, &mut compilation)) {
+            Ok(Ok(())) => Ok(Compiled {
+                module: compilation.module.ok_or_else(Vec::new)?,
+                report_binding: compilation.report.and_then(|table| table.binding),
+                report_bytes: invocations as usize * REPORT_BYTES,
+            }),
             Ok(Err(errors)) => Err(Diagnostic::from_errors(errors, &self.sources)),
             Err(bug) => Err(vec![Diagnostic::new(Severity::Bug, bug, &self.sources)]),
         }
@@ -60,11 +78,14 @@ impl Suite<'_> {
     /// The program with one entry point. `None` if that reaches a function that failed analysis.
     fn isolate(&self, entry: usize) -> Option<ir::Module> {
         let whole = &self.analysis.module;
-        let entry = whole.entry_points[entry].clone();
-        let reached = reached_functions(
-            whole,
-            whole.module_assembly.iter().copied().chain([entry.function]).chain(whole.overflow_handler),
-        );
+        let mut entry = whole.entry_points[entry].clone();
+        let hooks = whole.reporter.as_ref()?.hooks[&entry.stage];
+        let roots = whole.module_assembly.iter().copied().chain([entry.function, hooks.enter, hooks.leave]);
+        let reached = reached_functions(whole, roots.chain(whole.overflow_handler));
+        if let Some(&(_, size)) = self.analysis.test_workgroups.iter().find(|(function, _)| reached.contains(function))
+        {
+            entry.modes.workgroup = Some(size);
+        }
         if !self.analysis.errors.is_empty() && reached.iter().any(|&function| whole.functions[function].body.is_none())
         {
             return None;
@@ -82,7 +103,8 @@ impl Suite<'_> {
             entry_points: vec![entry],
             module_assembly: whole.module_assembly.clone(),
             has_indirect_calls: whole.has_indirect_calls,
-            abort_boundaries: whole.abort_boundaries.clone(),
+            reporter: whole.reporter.clone(),
+            scopes: whole.scopes.clone(),
             overflow_handler: whole.overflow_handler,
             templates: whole.templates.clone(),
             texts: whole.texts.clone(),
@@ -91,35 +113,29 @@ impl Suite<'_> {
     }
 
     /// Reads the buffer that a test filled. A failure comes with its place and its values.
-    pub fn read_report(&self, test: usize, bytes: &[u8]) -> (Verdict, Option<Diagnostic>) {
-        let report = report::read(bytes, &self.analysis.module.texts);
-        let site = report.site.checked_sub(1).and_then(|index| self.analysis.sites.get(index));
-        let message = match report.verdict {
-            Verdict::Passed if report.leaked > 0 => {
-                format!("the test leaks {} bytes of 'std.testing.allocator'", report.leaked)
+    pub fn read_reports(&self, test: usize, bytes: &[u8]) -> (Verdict, Option<Diagnostic>) {
+        let reports = bytes.chunks(REPORT_BYTES).map(|bytes| report::read(bytes, &self.analysis.module.texts));
+        let outcomes: Vec<_> = reports.map(|report| self.outcome(test, &report)).collect();
+        let verdict = outcomes.iter().map(|outcome| outcome.0).max().unwrap_or(Verdict::Unfinished);
+        let first = outcomes.iter().position(|outcome| outcome.0 == verdict).unwrap_or_default();
+        let error = outcomes[first].1.clone().map(|error| match outcomes.len() {
+            1 => error,
+            total => {
+                let count = outcomes.iter().filter(|outcome| outcome.0 >= Verdict::Failed).count();
+                error.help(format!("this is invocation {first}; {count} of {total} failed"))
             }
-            Verdict::Passed if report.has_logged_error => "the test logged an error".into(),
-            Verdict::Passed | Verdict::Skipped => return (report.verdict, None),
-            Verdict::Unfinished => "the test ended early, with '@trap' or a limit of the device".into(),
-            Verdict::Overflowed => {
-                format!(
-                    "a recursion is more than {} calls deep; '--recursion-depth' allows more",
-                    self.options.recursion_depth
-                )
-            }
-            Verdict::Panicked => site.map_or("panic".into(), |site| site.message.clone()),
-            Verdict::Failed => {
-                let name =
-                    report.error_code.checked_sub(1).and_then(|index| self.analysis.module.error_names.get(index));
-                format!("error.{}", name.map_or("(unknown)", String::as_str))
-            }
-        };
+        });
+        (verdict, error.map(|error| Diagnostic::new(Severity::Error, error, &self.sources)))
+    }
+
+    /// Of one invocation.
+    fn outcome(&self, test: usize, report: &Report) -> (Verdict, Option<Error>) {
+        let site = (report.site as usize).checked_sub(1).and_then(|index| self.analysis.sites.get(index));
+        let Some(message) = self.complaint(report, site) else { return (report.verdict, None) };
         let mut lines: Vec<_> = report.text.lines().collect();
         let message = lines.pop().map_or(message.clone(), |last| format!("{message}: {last}"));
-        let span = match site {
-            Some(site) if matches!(report.verdict, Verdict::Failed | Verdict::Panicked) => site.span,
-            _ => self.analysis.tests[test].span,
-        };
+        let span =
+            site.filter(|_| report.verdict >= Verdict::Failed).map_or(self.analysis.tests[test].span, |site| site.span);
         let mut error = lines
             .into_iter()
             .fold(Error::new(span, message), |error, line| error.help(format!("printed earlier: {line}")));
@@ -127,8 +143,30 @@ impl Suite<'_> {
             let size = self.options.heap_size.unwrap_or(DEFAULT_HEAP_SIZE);
             error = error.help(format!("the heap of {size} bytes ran out; '--heap-size' allows more"));
         }
-        let verdict = if report.verdict == Verdict::Passed { Verdict::Failed } else { report.verdict };
-        (verdict, Some(Diagnostic::new(Severity::Error, error, &self.sources)))
+        (if report.verdict == Verdict::Passed { Verdict::Failed } else { report.verdict }, Some(error))
+    }
+
+    fn complaint(&self, report: &Report, site: Option<&Site>) -> Option<String> {
+        Some(match report.verdict {
+            Verdict::Passed if report.leaked > 0 => {
+                format!("the test leaks {} bytes of 'std.testing.allocator'", report.leaked)
+            }
+            Verdict::Passed if report.has_logged_error => "the test logged an error".into(),
+            Verdict::Passed | Verdict::Skipped => return None,
+            Verdict::Unfinished => "the test ended early, at a limit of the device".into(),
+            Verdict::Panicked if report.site == TOO_DEEP => {
+                let depth = self.options.recursion_depth;
+                format!("a recursion is more than {depth} calls deep; '--recursion-depth' allows more")
+            }
+            Verdict::Panicked => {
+                site.map_or("panic".into(), |site| with_details(&site.message, &site.details, &report.values))
+            }
+            Verdict::Failed => {
+                let name =
+                    report.error_code.checked_sub(1).and_then(|index| self.analysis.module.error_names.get(index));
+                format!("error.{}", name.map_or("(unknown)", String::as_str))
+            }
+        })
     }
 
     /// An error at a test's declaration.

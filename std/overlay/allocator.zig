@@ -2,7 +2,7 @@
 
 const std = @import("std");
 const blocks = @import("blocks.zig");
-const runner = @import("../test_runner.zig");
+const runner = @import("../report/tests.zig");
 const is_test = @import("builtin").is_test;
 const Alignment = std.mem.Alignment;
 

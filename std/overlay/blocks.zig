@@ -73,7 +73,7 @@ fn addHole(start: u32, end: u32) void {
         before = after;
     }
     const end_before = if (before == none) 0 else units[before].end;
-    if (@import("builtin").is_test and (start < end_before or start >= end or end > @min(after, top))) {
+    if (@import("../debug.zig").runtime_safety and (start < end_before or start >= end or end > @min(after, top))) {
         @import("../debug.zig").panic("this memory is already free, or was never allocated", .{});
     }
     var hole = start;

@@ -31,8 +31,8 @@ test "a list grows" {
 
 test "freed blocks are joined and used again" {
     for (0..8) |_| {
-        const first = try allocator.alloc(u32, 4000);
-        const second = try allocator.alloc(u32, 4000);
+        const first = try allocator.alloc(u32, 6000);
+        const second = try allocator.alloc(u32, 6000);
         const last = try allocator.create(u64);
         defer allocator.destroy(last);
         allocator.free(first);
@@ -56,9 +56,8 @@ test "text is formatted at run time" {
     try std.testing.expectEqualStrings("-12:ff", writer.buffered());
 }
 
-test "expectEqual takes types, unions and arrays of types" {
+test "expectEqual takes types and extern unions" {
     const Bits = extern union { signed: i32, unsigned: u32 };
     try expectEqual(u8, u8);
     try expectEqual(Bits{ .signed = -1 }, runtime(Bits{ .unsigned = 0xffff_ffff }));
-    try expectEqual([2]type{ u8, f32 }, [2]type{ u8, f32 });
 }

@@ -86,6 +86,7 @@ fn watching_rebuilds_and_keeps_the_last_good_output() {
     let scratch = project();
     // In one step, as editors save, so that each change is exactly one build.
     let save = |name, contents| fs::rename(scratch.write("unsaved", contents), scratch.path(name)).unwrap();
+    fs::remove_file(scratch.path("zspv.json")).unwrap();
     let watcher = Watcher::start(&scratch);
     watcher.expect(&["Done"]);
     assert_eq!(workgroup_size(&scratch), [2, 3, 1]);

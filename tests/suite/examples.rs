@@ -12,7 +12,7 @@ use zspv::spirv::Module;
 use crate::support::{Random, Scratch, build, files, for_each, options, path, results, run, succeed, text, tool};
 
 /// The examples with results, which have a test each. Every other one must have a picture.
-const KERNELS: [&str; 5] = ["matrix_multiply", "medians", "opencl_kernel", "particles", "prefix_sum"];
+const KERNELS: [&str; 6] = ["matrix_multiply", "medians", "opencl_kernel", "particles", "prefix_sum", "radix_sort"];
 const LIBRARY: &str = "examples/library/statistics.zig";
 
 fn name(source: &Path) -> &str {
@@ -34,13 +34,14 @@ fn prepare(name: &str) -> (Scratch, String) {
     for file in [&*file, "docs/images/sunset.png", LIBRARY] {
         scratch.write(file, fs::read(path(file)).unwrap());
     }
-    let source = fs::read_to_string(path(&file)).unwrap();
+    let source = fs::read_to_string(path(&file)).unwrap().replace("\r\n", "\n").replace("\\\n//!", "");
     (scratch, source.lines().find_map(|line| line.strip_prefix("//! zspv run ")).unwrap().into())
 }
 
-/// The results of the example's command, with more arguments that override its own.
+/// The results of the example's command, with more arguments that override its own. The interpreter must find no fault.
 fn run_example(name: &str, more: &str) -> Option<Value> {
     let (scratch, arguments) = prepare(name);
+    run(&scratch, &format!("{arguments} {more} --device interpreter"));
     run(&scratch, &format!("{arguments} {more}")).map(|printed| results(&printed))
 }
 
@@ -110,6 +111,21 @@ fn prefix_sums_carry_across_subgroups_and_rounds() {
         run_example("prefix_sum", &format!("--set numbers={}", json!(numbers))).unwrap()["numbers"],
         json!(sums)
     );
+}
+
+#[test]
+fn twelve_dispatches_sort_keys_across_workgroups() {
+    let Some(small) = run_example("radix_sort", "") else { return };
+    assert_eq!(small, json!({ "keys": [3, 3, 99, 512, 70000, 4_000_000_000_u32] }));
+
+    let (mut keys, (scratch, arguments)) = (random_numbers(700, 1 << 32), prepare("radix_sort"));
+    let larger =
+        format!("--set keys={} --set spare=zeros:700 --set offsets=zeros:768 --groups 3 --dispatch", json!(keys));
+    let arguments = arguments.replacen("--dispatch", &larger, 1);
+    keys.sort_unstable();
+    for mode in ["fast", "safe"] {
+        assert_eq!(results(&run(&scratch, &format!("{arguments} -O {mode}")).unwrap())["keys"], json!(keys));
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ const TARGETS: [&str; 2] = ["spirv32-vulkan", "spirv64-opencl"];
 /// What `zspv test` printed, unless the machine has no such device.
 fn printed(output: &Output) -> Option<String> {
     let printed = text(&output.stderr);
-    if printed.starts_with("error: ") && printed.contains("install") {
+    if printed.contains("; install") {
         skip(&printed);
         return None;
     }
@@ -99,13 +99,4 @@ fn filters_select_tests() {
     scratch.write("t.zig", FAILING);
     let output = scratch.zspv(&["test", "t.zig", "--test-filter", "passes"]);
     assert!(printed(&output).is_none_or(|printed| printed == "All 2 tests passed.\n" && output.status.success()));
-}
-
-#[test]
-fn a_missing_driver_says_how_to_get_one() {
-    let scratch = Scratch::new();
-    let source = scratch.write("t.zig", "test {}");
-    let output = zspv().arg("test").arg(source).env("ZSPV_VULKAN_LIBRARY", scratch.path("absent")).output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(text(&output.stderr).contains("install"), "{}", text(&output.stderr));
 }

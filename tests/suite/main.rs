@@ -6,7 +6,10 @@
 mod assembly;
 mod builds;
 mod calls;
+mod checks;
 mod command_line;
+mod data_files;
+mod debug_info;
 mod devices;
 mod differential;
 mod examples;
@@ -16,6 +19,7 @@ mod fuzzing;
 mod generic_pointers;
 mod installed_std;
 mod interfaces;
+mod interpreter;
 mod intrinsics;
 mod language;
 mod language_server;

@@ -1,11 +1,13 @@
 //! The README and `docs/` stay true: their Zig compiles, their links lead somewhere, and they list every option.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use zspv::Options;
 
-use crate::support::{InMemory, build, files, for_each, path, succeed, text, zspv};
+use crate::examples::decode_png;
+use crate::support::{InMemory, Scratch, build, files, for_each, path, run, skip, succeed, text, zspv};
 
 fn pages() -> Vec<PathBuf> {
     [vec![path("README.md")], files("docs", "md")].concat()
@@ -48,9 +50,36 @@ fn the_readme_shows_the_source_of_its_picture() {
 }
 
 #[test]
+fn the_page_on_debugging_shows_what_its_commands_give() {
+    let (page, scratch) = (read(&path("docs/debugging.md")), Scratch::new());
+    let sessions = page.split("```console\n$ zspv ").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    for (source, session) in zig_blocks(&page).zip(sessions) {
+        let (command, expected) = session.split_once('\n').unwrap();
+        scratch.write(command.split(' ').nth(1).unwrap(), source);
+        let output = scratch.zspv(&command.split(' ').collect::<Vec<_>>());
+        let printed = text(&[output.stdout, output.stderr].concat());
+        if printed.contains("; install") {
+            return skip(&printed);
+        }
+        assert_eq!(printed.lines().collect::<BTreeSet<_>>(), expected.lines().collect());
+    }
+    let wrong = text(&scratch.read("ball.zig"));
+    for (name, source) in
+        [("ball_right", wrong.replace("@sqrt(square)", "@sqrt(@max(0, square))")), ("ball_wrong", wrong)]
+    {
+        scratch.write("ball.zig", source);
+        run(&scratch, "ball.zig --size 128x128");
+        let [drawn, shown] = [scratch.path("ball.png"), path(&format!("docs/images/{name}.png"))]
+            .map(|file| decode_png(&fs::read(file).unwrap()).1);
+        assert!(drawn.iter().zip(&shown).all(|(drawn, shown)| drawn.abs_diff(*shown) < 4), "{name}");
+    }
+}
+
+#[test]
 fn links_lead_to_files_and_headings() {
-    let anchor =
-        |heading: &str| heading.trim_start_matches(['#', ' ']).to_lowercase().replace('`', "").replace(' ', "-");
+    let anchor = |heading: &str| {
+        heading.trim_start_matches(['#', ' ']).to_lowercase().replace(['`', '\''], "").replace(' ', "-")
+    };
     for_each(pages(), |page| {
         let source = read(page);
         let prose: String = source.split("```").step_by(2).flat_map(|text| text.split('`').step_by(2)).collect();
@@ -69,7 +98,7 @@ fn links_lead_to_files_and_headings() {
 #[test]
 fn every_command_and_option_is_in_the_manual() {
     let manual =
-        read(&path("docs/command-line.md")) + &read(&path("docs/modules.md")) + &read(&path("docs/editors.md"));
+        ["command-line", "running", "modules", "editors"].map(|page| read(&path(&format!("docs/{page}.md")))).concat();
     let rows = |arguments: &[&str]| {
         let help = text(&succeed(zspv().args(arguments)));
         let table = help.split("\n\n").nth(2).unwrap();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::examples::decode_png;
-use crate::support::{Scratch, results, run, text, to_bytes, zspv};
+use crate::support::{Scratch, glslang, results, run, text, to_bytes, try_run, zspv};
 
 const KERNEL: &str = r#"const gpu = @import("shader");
 const Mixed = extern struct { half: f16, small: i8, wide: u64, direction: gpu.Vec3, pair: [2]f64 };
@@ -82,7 +82,6 @@ fn a_picture_is_drawn_with_or_without_a_vertex_shader() {
 #[test]
 fn wrong_values_are_named_before_a_device_is_opened() {
     let scratch = scratch();
-    scratch.write("numbers.csv", "1,2\n");
     scratch.write("odd.bin", [0; 7]);
     scratch.write("later.json", r#"{ "version": 2, "value": [1] }"#);
     for (arguments, status, message) in [
@@ -93,13 +92,14 @@ fn wrong_values_are_named_before_a_device_is_opened() {
         ("kernel.zig --entry scale --set numbers=1.5", 1, "expected an integer of 32 bits, and found 1.5"),
         ("kernel.zig --entry scale --set numbers=zeros:9999999999", 1, "more than 2 GiB"),
         ("kernel.zig --entry scale --set numbers=@absent.json", 1, "cannot read 'absent.json'"),
-        ("kernel.zig --entry scale --set numbers=@numbers.csv", 1, "JSON or raw bytes"),
         ("kernel.zig --entry scale --set numbers=@odd.bin", 1, "7 bytes are not a whole number of items"),
         ("kernel.zig --entry scale --set numbers=@later.json", 1, "version 2"),
         ("kernel.zig --entry double --set mixed.small=128", 1, "in 'small', expected an integer of 8 bits"),
         ("kernel.zig --entry double --set mixed.direction=1,2", 1, "expected a list of 3"),
         ("kernel.zig --entry double --set mixed.large=1", 1, "there is no field 'large'"),
         ("kernel.zig --entry scale --set numbers", 2, "lacks a name and '='"),
+        ("kernel.zig --entry scale --dispatch scale", 2, "'--entry' has no use"),
+        ("kernel.zig --entry double --pixel 0,0", 1, "needs a fragment shader"),
         ("picture.zig", 1, "'corner' needs a value"),
         ("picture.zig --size 0x4", 2, "'--size' takes WIDTHxHEIGHT"),
         ("picture.zig -target spirv32-opengl", 2, "run on Vulkan or OpenCL"),
@@ -109,5 +109,116 @@ fn wrong_values_are_named_before_a_device_is_opened() {
         let output = command.current_dir(scratch.path("")).output().unwrap();
         let printed = text(&output.stderr);
         assert!(output.status.code() == Some(status) && printed.contains(message), "{arguments}: {printed}");
+    }
+}
+
+#[test]
+fn dispatches_share_their_buffers_and_timing_them_changes_no_result() {
+    let steps = "--set numbers=1,1,1 --set pushed=2,0 --groups 3 --dispatch scale \
+        --dispatch scale --groups 1 --set pushed.offset=5 --dispatch scale --groups 2";
+    let Some(ran) = try_run(&scratch(), &format!("kernel.zig {steps} --repeat 3")) else { return };
+    assert_eq!(ran.output, "numbers = [23,9,2]\n");
+    let lines: Vec<_> = ran.errors.lines().collect();
+    assert!(lines[1].starts_with("dispatch 2 'scale': ") && lines[1].contains("median of 3 runs"), "{lines:?}");
+    assert!(
+        lines.len() == 4 && lines[3].starts_with("all 3 dispatches: ") && !lines[3].contains(" 0.000 ms"),
+        "{lines:?}"
+    );
+}
+
+const OPENCL: &str = r#"const Item = extern struct { flag: bool, offset: i32 };
+export fn fill(items: [*]addrspace(.global) Item, steps: [*]addrspace(.global) const i8, by: @Vector(3, i32)) callconv(.kernel) void {
+    items[0] = .{ .flag = true, .offset = items[0].offset + steps[0] + by[2] };
+}
+export fn double(count: u32, items: [*]addrspace(.global) Item) callconv(.kernel) void {
+    for (items[0..count]) |*item| item.offset *= 2;
+}
+export fn stray(items: [*]addrspace(.global) Item, far: usize) callconv(.kernel) void {
+    items[far].offset = 1;
+}
+export fn spin(items: [*]addrspace(.global) volatile Item) callconv(.kernel) void {
+    while (items[0].offset == 0) {}
+}
+"#;
+
+fn on_opencl(scratch: &Scratch, arguments: &str) -> Option<crate::support::Ran> {
+    scratch.write("main.zig", OPENCL);
+    try_run(scratch, &format!("main.zig -target spirv64-opencl {arguments}"))
+}
+
+#[test]
+fn kernels_keep_their_zig_types_and_share_parameters_by_name() {
+    let (scratch, values) = (Scratch::new(), "--set steps=-3 --set by=0,0,-1 --set count=1");
+    let Some(ran) =
+        on_opencl(&scratch, &format!("--set items=zeros:1 {values} --dispatch fill --dispatch double --time"))
+    else {
+        return;
+    };
+    assert_eq!(ran.output, "items = [{\"flag\":true,\"offset\":-8}]\n");
+
+    // With the module's own types: numbered fields, padding, and no signs.
+    scratch.write("saved.json", r#"{"version":1,"value":[{"0":1,"1":[0,0,0],"2":4294967295}]}"#);
+    let ran = on_opencl(&scratch, "--entry double --set count=1 --set items=@saved.json").unwrap();
+    assert_eq!(ran.output, "items = [{\"flag\":true,\"offset\":-2}]\n");
+}
+
+#[test]
+fn a_crash_and_each_kind_of_timeout_are_named() {
+    let scratch = Scratch::new();
+    for (arguments, expected) in [
+        ("--entry stray --set far=4000000000000", "the driver crashed"),
+        ("--entry spin --timeout 0.001", "did not finish compiling"),
+        ("--entry spin --timeout 8", "still running after 8 s"),
+    ] {
+        let Some(ran) = on_opencl(&scratch, &format!("{arguments} --set items=zeros:1")) else { return };
+        assert!(ran.status == 1 && ran.errors.contains(expected), "{arguments}: {}", ran.errors);
+    }
+}
+
+#[test]
+fn a_buffer_has_the_length_that_is_given() {
+    let source = r#"const gpu = @import("shader");
+        const bytes = gpu.buffer(u8, "bytes", .{ .binding = 0 });
+        const halves = gpu.buffer(u16, "halves", .{ .binding = 1 });
+        export fn main() callconv(.kernel) void {
+            bytes[bytes.len - 1] += @intCast(bytes.len);
+            @as([*]addrspace(.storage_buffer) u8, @ptrCast(&halves[0]))[bytes[0]] = 1;
+        }"#;
+    let scratch = Scratch::new();
+    scratch.write("main.zig", source);
+    for device in ["--device interpreter", ""] {
+        let Some(printed) = run(&scratch, &format!("main.zig --set bytes=5,0,0,0,10 --set halves=0,0,2 {device}"))
+        else {
+            return;
+        };
+        assert_eq!(printed, "bytes = [5,0,0,0,15]\nhalves = [0,0,258]\n");
+    }
+}
+
+#[test]
+fn a_module_of_another_compiler_runs_by_the_names_that_it_has() {
+    let scratch = Scratch::new();
+    let source = "#version 450
+        layout(binding = 0) buffer Points { vec2 points[]; };
+        layout(binding = 1) uniform Frame { layout(row_major) mat2 turn; float lift; };
+        void main() { points[0] = turn * points[0] + lift; }";
+    let Some(module) = glslang(&scratch.write("turn.comp", source), &[]) else { return };
+    scratch.write("turn.spv", module);
+    for (points, device) in [("points", "--device interpreter"), ("Points", ""), ("0:0", "")] {
+        let arguments = format!("turn.spv --set {points}=[[1,0]] --set turn=[1,2],[3,4] --set Frame.lift=10 {device}");
+        let Some(printed) = run(&scratch, &arguments) else { return };
+        assert_eq!(printed, "points = [[11.0,12.0]]\n");
+    }
+}
+
+#[test]
+fn too_much_workgroup_memory_is_refused_before_the_driver_sees_it() {
+    let source = "var tile: [1 << 26]u32 addrspace(.shared) = undefined;
+        export fn main() callconv(.kernel) void { tile[@workItemId(0)] = 1; }";
+    let scratch = Scratch::new();
+    scratch.write("main.zig", source);
+    for target in ["spirv32-vulkan", "spirv64-opencl"] {
+        let Some(ran) = try_run(&scratch, &format!("main.zig -target {target}")) else { continue };
+        assert!(ran.errors.contains("bytes of workgroup memory, and this needs 268435456"), "{}", ran.errors);
     }
 }

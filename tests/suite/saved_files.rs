@@ -107,7 +107,7 @@ mod unix {
     use std::process::{Command, Output};
 
     use super::{SHADER, compile, project};
-    use crate::support::{Scratch, path, text, zspv};
+    use crate::support::{Scratch, path, succeed, text, zspv};
 
     #[test]
     fn symbolic_links_change_nothing() {
@@ -132,6 +132,22 @@ mod unix {
         fs::rename(scratch.path("é"), scratch.path("").join(OsStr::from_bytes(b"caf\xe9"))).unwrap();
         let arguments = [&b"build"[..], b"caf\xe9/main.zig", b"-o", b"-"].map(OsStr::from_bytes);
         assert!(scratch.zspv(&arguments).stdout == plain);
+    }
+
+    #[test]
+    fn an_output_keeps_its_mode_and_its_link_and_a_redirected_file_is_added_to() {
+        let scratch = Scratch::new();
+        scratch.write("main.zig", "export fn main() callconv(.kernel) void {}");
+        let script = r#"echo old > kept.spv; chmod 604 kept.spv; mkdir out; ln -s new.spv out/link.spv; echo first > log
+            "$0" build main.zig -o kept.spv && "$0" build main.zig -o out/link.spv && test -L out/link.spv || exit
+            "$0" build main.zig --emit asm -o /dev/stdout >> log; "$0" build main.zig --emit asm -o /dev/stderr 2>> log"#;
+        let mut shell = Command::new("sh");
+        succeed(shell.args(["-c", script, env!("CARGO_BIN_EXE_zspv")]).current_dir(scratch.path("")));
+        let mode = std::fs::metadata(scratch.path("kept.spv")).unwrap().permissions();
+        assert_eq!(std::os::unix::fs::PermissionsExt::mode(&mode) & 0o777, 0o604);
+        assert_eq!(scratch.read("out/new.spv"), scratch.read("kept.spv"));
+        let log = text(&scratch.read("log"));
+        assert!(log.starts_with("first\n") && log.matches("OpEntryPoint").count() == 2, "{log}");
     }
 
     #[test]

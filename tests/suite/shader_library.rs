@@ -235,7 +235,8 @@ fn textures_of_every_shape_agree_with_glsl() {
 #[test]
 fn every_name_has_a_case_and_a_place_in_the_manual() {
     let words = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from).collect();
-    let programs: String = files("tests/library", "zig").iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let sources = [files("tests/library", "zig"), vec![path("tests/suite/checks.rs")]].concat();
+    let programs: String = sources.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     let tested: BTreeSet<String> = words(&programs);
     let documented: BTreeSet<String> = words(&fs::read_to_string(path("docs/shader-library.md")).unwrap());
     let mut missing = Vec::new();

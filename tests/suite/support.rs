@@ -121,17 +121,31 @@ pub fn zspv() -> Command {
     Command::new(env!("CARGO_BIN_EXE_zspv"))
 }
 
-/// What `zspv run` prints. `None` after a skip, if the machine has no device for it.
-#[track_caller]
-pub fn run(scratch: &Scratch, arguments: &str) -> Option<String> {
-    let output = scratch.zspv(&["run"].into_iter().chain(arguments.split_whitespace()).collect::<Vec<_>>());
+/// How `zspv run` ended, with short diagnostics.
+pub struct Ran {
+    pub status: i32,
+    pub output: String,
+    pub errors: String,
+}
+
+/// `None` after a skip, if the machine has no device for it.
+pub fn try_run(scratch: &Scratch, arguments: &str) -> Option<Ran> {
+    let arguments: Vec<_> = ["run", "--format", "short"].into_iter().chain(arguments.split_whitespace()).collect();
+    let output = scratch.zspv(&arguments);
     let errors = text(&output.stderr);
     if errors.contains("; install") || errors.contains("the device lacks") {
         skip(&errors);
         return None;
     }
-    assert!(output.status.success(), "{arguments}: {errors}");
-    Some(text(&output.stdout))
+    Some(Ran { status: output.status.code().unwrap(), output: text(&output.stdout), errors })
+}
+
+/// What a `zspv run` that must succeed prints. `None` after a skip.
+#[track_caller]
+pub fn run(scratch: &Scratch, arguments: &str) -> Option<String> {
+    let ran = try_run(scratch, arguments)?;
+    assert!(ran.status == 0, "{arguments}: {}", ran.errors);
+    Some(ran.output)
 }
 
 /// What `zspv test` prints, with short diagnostics. `None` after a skip.

@@ -1,4 +1,4 @@
-//! The values of buffers in files: JSON, or raw bytes.
+//! What the name of a file says that it holds, and the values of buffers as JSON or raw bytes.
 
 use std::path::Path;
 
@@ -11,8 +11,36 @@ use crate::source;
 
 const VERSION: u64 = 1;
 
-/// Formats that would give nonsense, and no error, if they were taken for raw bytes.
-const NOT_RAW: [&str; 5] = ["csv", "tsv", "txt", "png", "npy"];
+/// The endings of other formats, which would give nonsense and no error if they were taken for raw bytes.
+const FOREIGN: &str = "bmp dds doc docx exr gif glb gltf gz h5 hdf5 hdr htm html ini jpeg jpg json5 jsonc jsonl ktx ktx2 \
+    log mat md mp3 mp4 ndjson npz obj parquet pbm pdf pfm pgm pkl ply ppm pt qoi safetensors svg text tga tif tiff toml \
+    txt wav webp xls xlsx xml yaml yml zip zon zst";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Npy,
+    /// With the byte between two cells.
+    Csv(u8),
+    Png,
+    Raw,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self, String> {
+        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "json" => Ok(Self::Json),
+            "npy" => Ok(Self::Npy),
+            "csv" => Ok(Self::Csv(b',')),
+            "tsv" => Ok(Self::Csv(b'\t')),
+            "png" => Ok(Self::Png),
+            ending if FOREIGN.split(' ').any(|foreign| foreign == ending) => Err(format!(
+                "zspv has no '.{ending}' format, only '.json', '.npy', '.csv', '.tsv', '.png' and raw bytes"
+            )),
+            _ => Ok(Self::Raw),
+        }
+    }
+}
 
 /// A saved value. An object with any other keys is a bare value, which may have fields of these names too.
 #[derive(Serialize, Deserialize)]
@@ -20,10 +48,6 @@ const NOT_RAW: [&str; 5] = ["csv", "tsv", "txt", "png", "npy"];
 struct Saved<Contents> {
     version: Value,
     value: Contents,
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 pub fn to_json(value: Value) -> Vec<u8> {
@@ -45,17 +69,14 @@ pub fn from_json(bytes: &[u8]) -> Result<Value, String> {
     Ok(json["value"].take())
 }
 
-/// The bytes of the file at `path`, if they can be a value with this layout.
-pub fn raw(path: &Path, bytes: Vec<u8>, layout: &Layout) -> Result<Vec<u8>, String> {
+/// Fails unless the bytes can be a value with this layout.
+pub fn check_raw(bytes: &[u8], layout: &Layout) -> Result<(), String> {
     let length = bytes.len();
     match *layout {
-        _ if NOT_RAW.iter().any(|extension| has_extension(path, extension)) => {
-            Err("a buffer's file is JSON or raw bytes, and this is named as neither".into())
-        }
         Layout::List { stride, length: None, .. } if !length.is_multiple_of(stride) => {
             Err(format!("{length} bytes are not a whole number of items, which have {stride} each"))
         }
         _ if length < layout.size() => Err(format!("it needs {} bytes, and the file has {length}", layout.size())),
-        _ => Ok(bytes),
+        _ => Ok(()),
     }
 }

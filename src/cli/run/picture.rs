@@ -26,26 +26,15 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
     Ok(Image { width, height, format: TexelFormat::Rgba8Unorm, bytes })
 }
 
-/// Floats from 0 to 1 become 0 to 255, and a single channel becomes grey.
-pub fn encode(image: &Image) -> Result<Vec<u8>, String> {
-    let quantised = || {
-        let quantise = |&channel| (f32::from_le_bytes(channel) * 255.0).round() as u8;
-        image.bytes.as_chunks().0.iter().map(quantise).collect()
-    };
-    let (colour, pixels): (_, Vec<u8>) = match image.format {
-        TexelFormat::Rgba8Unorm => (ColorType::Rgba, image.bytes.clone()),
-        TexelFormat::Rgba32Float => (ColorType::Rgba, quantised()),
-        TexelFormat::R32Float | TexelFormat::Depth32Float => (ColorType::Grayscale, quantised()),
-        TexelFormat::Rgba32Uint | TexelFormat::R32Uint | TexelFormat::R32Sint => {
-            return Err("a PNG file cannot hold 32-bit integers; choose another extension for the raw texels".into());
-        }
-    };
+/// `pixels` has one byte for each, which is grey, or four.
+pub fn encode([width, height]: [u32; 2], pixels: &[u8]) -> Result<Vec<u8>, String> {
+    let is_grey = pixels.len() == width as usize * height as usize;
     let mut file = Vec::new();
-    let mut encoder = Encoder::new(&mut file, image.width, image.height);
-    encoder.set_color(colour);
+    let mut encoder = Encoder::new(&mut file, width, height);
+    encoder.set_color(if is_grey { ColorType::Grayscale } else { ColorType::Rgba });
     encoder.set_depth(BitDepth::Eight);
     let written = encoder.write_header().and_then(|mut writer| {
-        writer.write_image_data(&pixels)?;
+        writer.write_image_data(pixels)?;
         writer.finish()
     });
     written.map(|()| file).map_err(|error| error.to_string())

@@ -1,10 +1,9 @@
 //! Converts between JSON and the bytes of a reflected type.
 
-use rustc_apfloat::ieee::{Double, Half};
-use rustc_apfloat::{Float, FloatConvert};
 use serde_json::Value;
 
-use crate::spirv::reflect::{Reflection, ScalarKind, TypeIndex, TypeKind};
+use super::numbers::{Number, Scalar};
+use crate::spirv::reflect::{Member, Reflection, ScalarKind, TypeIndex, TypeKind};
 
 /// So that a mistyped count does not exhaust memory.
 const BYTE_LIMIT: usize = 1 << 31;
@@ -12,7 +11,7 @@ const BYTE_LIMIT: usize = 1 << 31;
 /// Where the parts of a value lie.
 #[derive(Clone, Debug)]
 pub enum Layout {
-    Scalar(ScalarKind, usize),
+    Scalar(Scalar),
     /// Without a length, it takes the rest of its buffer.
     List {
         item: Box<Layout>,
@@ -28,8 +27,16 @@ pub enum Layout {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
-    offset: usize,
-    layout: Layout,
+    pub offset: usize,
+    pub layout: Layout,
+}
+
+/// A scalar or a vector, which takes one location among a stage's inputs or outputs.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub offset: usize,
+    pub scalar: Scalar,
+    pub count: usize,
 }
 
 impl Layout {
@@ -41,8 +48,7 @@ impl Layout {
             length: length.map(|length| length as usize),
         };
         match reflection[ty].kind {
-            TypeKind::Scalar { kind: ScalarKind::Bool, .. } => Self::Scalar(ScalarKind::Bool, 4),
-            TypeKind::Scalar { kind, bits } => Self::Scalar(kind, bits as usize / 8),
+            TypeKind::Scalar { kind, bits } => Self::Scalar(Scalar { kind, size: (bits as usize / 8).clamp(1, 8) }),
             TypeKind::Vector { element, length } => list(element, None, Some(length)),
             TypeKind::Matrix { column, columns } => list(column, None, Some(columns)),
             TypeKind::Array { element, length, stride } => list(element, stride, length),
@@ -53,7 +59,7 @@ impl Layout {
                     fields: fields.to_vec(),
                 },
             },
-            _ => Self::Scalar(ScalarKind::Unsigned, (reflection[ty].size as usize).clamp(1, 8)),
+            _ => Self::Scalar(Scalar { kind: ScalarKind::Unsigned, size: (reflection[ty].size as usize).clamp(1, 8) }),
         }
     }
 
@@ -66,22 +72,82 @@ impl Layout {
     /// The bytes that it takes with no items in an open list.
     pub fn size(&self) -> usize {
         match *self {
-            Self::Scalar(_, size) | Self::Record { size, .. } => size,
-            Self::List { stride, length, .. } => stride * length.unwrap_or(0),
+            Self::Scalar(Scalar { size, .. }) | Self::Record { size, .. } => size,
+            Self::List { length: None | Some(0), .. } => 0,
+            // The columns of a row-major matrix lie within one another.
+            Self::List { ref item, stride, length: Some(length) } => stride * (length - 1) + stride.max(item.size()),
         }
     }
 
-    pub fn has_field(&self, name: &str) -> bool {
-        matches!(self, Self::Record { fields, .. } if fields.iter().any(|field| field.name == name))
+    /// The bytes that each item of an open list adds, or 0 if there is none.
+    pub fn open_stride(&self) -> usize {
+        match self {
+            Self::List { stride, length: None, .. } => *stride,
+            Self::Record { fields, .. } => fields.last().map_or(0, |field| field.layout.open_stride()),
+            _ => 0,
+        }
+    }
+
+    /// An item of a list. Anything else is its own.
+    pub fn item(&self) -> &Self {
+        if let Self::List { item, .. } = self { item } else { self }
+    }
+
+    /// The offset and the layout of what some fields lead to.
+    pub fn part(&self, names: &[&str]) -> Result<(usize, &Self), String> {
+        let Some((name, rest)) = names.split_first() else { return Ok((0, self)) };
+        let Self::Record { fields, .. } = self else { return Err(format!("there is no field '{name}'")) };
+        let field = find_field(fields, name)?;
+        field.layout.part(rest).map(|(offset, part)| (field.offset + offset, part))
+    }
+
+    /// `ty` is the type that this is the layout of, which tells a vector from an array.
+    pub fn slots(&self, reflection: &Reflection, ty: TypeIndex) -> Vec<Slot> {
+        let at = |base: usize, part: &Self, ty| {
+            part.slots(reflection, ty).into_iter().map(move |slot| Slot { offset: base + slot.offset, ..slot })
+        };
+        match (self, self.item(), &reflection[ty].kind) {
+            (_, &Self::Scalar(scalar), TypeKind::Scalar { .. }) => vec![Slot { offset: 0, scalar, count: 1 }],
+            (_, &Self::Scalar(scalar), &TypeKind::Vector { length, .. }) => {
+                vec![Slot { offset: 0, scalar, count: length as usize }]
+            }
+            (
+                &Self::List { stride, length, .. },
+                item,
+                &(TypeKind::Array { element, .. } | TypeKind::Matrix { column: element, .. }),
+            ) => (0..length.unwrap_or(0)).flat_map(|index| at(index * stride, item, element)).collect(),
+            (Self::Record { fields, .. }, _, TypeKind::Struct { members }) => fields
+                .iter()
+                .zip(members)
+                .flat_map(|(field, member)| at(field.offset, &field.layout, member.ty))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The same with each matrix laid out as a member says.
+    fn with_matrices_of(self, reflection: &Reflection, ty: TypeIndex, member: &Member) -> Self {
+        match (self, &reflection[ty].kind, member.matrix_stride) {
+            (Self::List { item, stride, length }, &TypeKind::Array { element, .. }, _) => {
+                Self::List { item: Box::new(item.with_matrices_of(reflection, element, member)), stride, length }
+            }
+            (Self::List { mut item, length, .. }, TypeKind::Matrix { .. }, Some(between)) => {
+                let mut stride = between as usize;
+                if let (Self::List { stride: lane_stride, .. }, true) = (&mut *item, member.is_row_major) {
+                    std::mem::swap(&mut stride, lane_stride);
+                }
+                Self::List { item, stride, length }
+            }
+            (other, ..) => other,
+        }
     }
 
     /// Writes at `offset`, and lengthens `bytes` as needed. What `value` leaves out of a struct stays as it is.
     pub fn write(&self, value: &Value, offset: usize, bytes: &mut Vec<u8>) -> Result<(), String> {
         reserve(bytes, offset + self.size())?;
         match (self, value) {
-            (&Self::Scalar(kind, size), _) => {
-                bytes[offset..][..size].copy_from_slice(&scalar_bits(kind, size, value)?.to_le_bytes()[..size]);
-                Ok(())
+            (&Self::Scalar(scalar), _) => {
+                scalar.write(Number::from_json(value).ok_or_else(|| scalar.refusal(value))?, &mut bytes[offset..])
             }
             (&Self::List { stride, length: None, .. }, Value::String(text)) if text.starts_with("zeros:") => {
                 let count: usize = text["zeros:".len()..].parse().map_err(|_| "a count must follow 'zeros:'")?;
@@ -102,12 +168,9 @@ impl Layout {
                 }
                 (0..).zip(items).try_for_each(|(index, value)| item.write(value, offset + index * stride, bytes))
             }
-            (Self::Record { fields, .. }, Value::Object(values)) => values.iter().try_for_each(|(name, value)| {
-                let field = fields.iter().find(|field| field.name == *name);
-                let field =
-                    field.ok_or_else(|| format!("there is no field '{name}'; the fields are {}", names(fields)))?;
-                field.write(value, offset, bytes)
-            }),
+            (Self::Record { fields, .. }, Value::Object(values)) => {
+                values.iter().try_for_each(|(name, value)| find_field(fields, name)?.write(value, offset, bytes))
+            }
             // A list of one is the field's value if the field takes it, and otherwise lists the fields.
             (Self::Record { fields, .. }, Value::Array(values))
                 if let ([only], [item]) = (&fields[..], &values[..]) =>
@@ -127,7 +190,7 @@ impl Layout {
     /// The value at the start of `bytes`, which must be at least [`size`](Self::size) long.
     pub fn read(&self, bytes: &[u8]) -> Value {
         match *self {
-            Self::Scalar(kind, size) => scalar_value(kind, &bytes[..size]),
+            Self::Scalar(scalar) => scalar.json(bytes),
             Self::List { ref item, stride, length } => {
                 let count = length.unwrap_or(bytes.len() / stride.max(1));
                 (0..count).map(|index| item.read(&bytes[index * stride..])).collect()
@@ -145,11 +208,16 @@ impl Field {
     }
 }
 
+fn find_field<'f>(fields: &'f [Field], name: &str) -> Result<&'f Field, String> {
+    let field = fields.iter().find(|field| field.name == name);
+    field.ok_or_else(|| format!("there is no field '{name}'; the fields are {}", names(fields)))
+}
+
 fn names(fields: &[Field]) -> String {
     fields.iter().map(|field| format!("'{}'", field.name)).collect::<Vec<_>>().join(", ")
 }
 
-fn reserve(bytes: &mut Vec<u8>, length: usize) -> Result<(), String> {
+pub fn reserve(bytes: &mut Vec<u8>, length: usize) -> Result<(), String> {
     if length > BYTE_LIMIT {
         return Err(format!("it needs more than {} GiB", BYTE_LIMIT >> 30));
     }
@@ -166,7 +234,11 @@ fn fields(reflection: &Reflection, ty: TypeIndex) -> Vec<Field> {
         let offset = member.offset.map_or(end.next_multiple_of(alignment), |offset| offset as usize);
         end = offset + size;
         let name = if member.name.is_empty() { index.to_string() } else { member.name.clone() };
-        Field { name, offset, layout: Layout::of(reflection, member.ty) }
+        Field {
+            name,
+            offset,
+            layout: Layout::of(reflection, member.ty).with_matrices_of(reflection, member.ty, member),
+        }
     });
     fields.collect()
 }
@@ -177,6 +249,9 @@ pub fn natural_extent(reflection: &Reflection, ty: TypeIndex) -> (usize, usize) 
         TypeKind::Array { element, length, .. } => {
             let (size, alignment) = natural_extent(reflection, element);
             (size * length.unwrap_or(0) as usize, alignment)
+        }
+        TypeKind::Struct { ref members } if members.iter().all(|member| member.offset.is_some()) => {
+            (reflection[ty].size as usize, 1)
         }
         TypeKind::Struct { ref members } => {
             let extents = members.iter().map(|member| natural_extent(reflection, member.ty));
@@ -189,44 +264,5 @@ pub fn natural_extent(reflection: &Reflection, ty: TypeIndex) -> (usize, usize) 
             let size = (reflection[ty].size as usize).next_power_of_two();
             (size, size)
         }
-    }
-}
-
-/// OpenCL's integers have no sign, so any integer takes the values of both signs.
-fn scalar_bits(kind: ScalarKind, size: usize, value: &Value) -> Result<u64, String> {
-    let text = value.as_str().map_or_else(|| value.to_string(), String::from);
-    if kind == ScalarKind::Float {
-        let number: f64 = text.parse().map_err(|_| format!("expected a number, and found {value}"))?;
-        return Ok(match size {
-            2 => FloatConvert::<Half>::convert(Double::from_bits(number.to_bits().into()), &mut false).value.to_bits()
-                as u64,
-            4 => (number as f32).to_bits().into(),
-            _ => number.to_bits(),
-        });
-    }
-    let bits = 8 * size as u32;
-    let range = match kind {
-        ScalarKind::Bool => 0..2,
-        ScalarKind::Signed => -(1 << (bits - 1))..1 << (bits - 1),
-        _ => -(1 << (bits - 1))..1_i128 << bits,
-    };
-    let integer =
-        value.as_bool().map(i128::from).or_else(|| text.parse().ok()).filter(|integer| range.contains(integer));
-    let expected = if kind == ScalarKind::Bool { "true or false".into() } else { format!("an integer of {bits} bits") };
-    integer.map(|integer| integer as u64).ok_or_else(|| format!("expected {expected}, and found {value}"))
-}
-
-fn scalar_value(kind: ScalarKind, bytes: &[u8]) -> Value {
-    let bits = bytes.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte));
-    let unused = 64 - 8 * bytes.len();
-    // The shortest digits that give the float back. JSON has no infinity and no NaN, so those become strings.
-    let float = |digits: String| digits.parse().unwrap_or(Value::String(digits));
-    match (kind, bytes.len()) {
-        (ScalarKind::Bool, _) => (bits != 0).into(),
-        (ScalarKind::Unsigned, _) => bits.into(),
-        (ScalarKind::Signed, _) => ((bits << unused) as i64 >> unused).into(),
-        (ScalarKind::Float, 2) => float(Half::from_bits(bits.into()).to_string()),
-        (ScalarKind::Float, 4) => float(format!("{:?}", f32::from_bits(bits as u32))),
-        (ScalarKind::Float, _) => float(format!("{:?}", f64::from_bits(bits))),
     }
 }

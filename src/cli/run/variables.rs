@@ -1,25 +1,30 @@
-//! What the host supplies to a module, by name: reading it from the command line, and writing it out afterwards.
+//! What the host supplies to a module and gets back from it, by name.
 
-use std::path::Path;
+use serde_json::json;
 
-use serde_json::{Value, json};
-
-use super::data_file::{self, has_extension};
-use super::picture;
-use super::values::{Layout, natural_extent};
-use crate::device::{Filter, Image, Inputs, Resource, TexelFormat};
-use crate::driver::DeclaredBuffer;
-use crate::source::SourceProvider;
-use crate::spirv::reflect::{self, DescriptorType, Reflection, TypeIndex, TypeKind};
+use super::contents::{Contents, Data};
+use super::images::{Texture, channel_of};
+use super::values::{Layout, Slot, natural_extent};
+use crate::device::{Channel, Filter, Image, Inputs, Resource};
+use crate::spirv::reflect::{self, DescriptorType, Reflection, TypeKind};
 use crate::spirv::{ExecutionModel, StorageClass};
+
+/// The items of a test's buffer that has no fixed length.
+const TEST_ITEMS: usize = 1024;
 
 pub struct Variable {
     pub name: String,
+    /// Its other names: `SET:BINDING`, and for a block with no name of its own, that of its type.
+    pub aliases: Vec<String>,
+    /// Whether its fields are in scope by themselves, as those of a GLSL block with no name are.
+    pub is_anonymous: bool,
     pub role: Role,
     /// Whether the shader can write it.
     pub is_result: bool,
     pub contents: Contents,
     pub is_given: bool,
+    /// For a vertex input, the part of an item that each location has.
+    pub slots: Vec<Slot>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,95 +36,75 @@ pub enum Role {
     },
     PushConstants,
     Specialization(u32),
-    /// An input of the vertex shader, with so many floats for each vertex.
-    Attribute {
-        location: u32,
-        components: u32,
-    },
+    /// An input of the vertex shader, at its first location.
+    Attribute(u32),
+    /// One location of the fragment shader's outputs.
+    Colour(u32),
+    Depth,
     /// These three are the parameters of a kernel.
     Argument,
     GlobalPointer,
     LocalPointer,
 }
 
-pub enum Contents {
-    Data(Layout, Vec<u8>),
-    /// The format is `None` if the shader leaves it open.
-    Image(Option<TexelFormat>, Option<Image>),
-    Sampler(Filter),
-}
-
-/// Everything that the stages need from the host, zeroed.
-pub fn collect(reflection: &Reflection) -> Result<Vec<Variable>, String> {
-    let data =
-        |variable: &reflect::Variable, role| Variable::new(variable, role, false, zeroed(reflection, variable.ty));
+/// Everything that the stages need from the host, zeroed. `declared` has a kernel's parameters as the source has them.
+pub fn collect(reflection: &Reflection, declared: Option<&Reflection>) -> Result<Vec<Variable>, String> {
+    let data = |variable: &reflect::Variable, role| {
+        Variable::named(reflection, variable, role, Contents::zeroed(Layout::of(reflection, variable.ty)))
+    };
     let mut variables: Vec<Variable> =
         reflection.resources.iter().map(|resource| descriptor(reflection, resource)).collect::<Result<_, _>>()?;
     variables.extend(reflection.push_constants.iter().map(|block| data(block, Role::PushConstants)));
     let constants = reflection.specialization_constants.iter();
     variables.extend(constants.map(|constant| data(&constant.variable, Role::Specialization(constant.id))));
     for stage in &reflection.entry_points {
-        for variable in &stage.parameters {
-            variables.push(parameter(reflection, variable)?);
+        for (index, variable) in stage.parameters.iter().enumerate() {
+            let plain = parameter(reflection, variable, index)?;
+            let typed = declared
+                .and_then(|declared| parameter(declared, &declared.entry_points[0].parameters[index], index).ok());
+            variables.push(match typed {
+                Some(typed) => typed.also_taking(plain),
+                None => plain,
+            });
         }
-        if stage.model == Some(ExecutionModel::Vertex) {
-            for input in &stage.inputs {
-                variables.push(attribute(reflection, input)?);
+        match stage.model {
+            Some(ExecutionModel::Vertex) => {
+                variables.extend(stage.inputs.iter().map(|input| attribute(reflection, input)))
             }
+            Some(ExecutionModel::Fragment) => variables.extend(targets(reflection, &stage.outputs)),
+            _ => {}
         }
     }
     Ok(variables)
 }
 
-fn zeroed(reflection: &Reflection, ty: TypeIndex) -> Contents {
-    let layout = Layout::of(reflection, ty);
-    let bytes = vec![0; layout.size()];
-    Contents::Data(layout, bytes)
-}
-
-/// Makes just those buffers read-only that the source declares so. What `run` shows should not depend on which stores
-/// the optimiser has left.
-pub fn follow_declarations(reflection: &mut Reflection, buffers: &[DeclaredBuffer]) {
-    for resource in &mut reflection.resources {
-        // A stripped module has no names.
-        let (name, binding) = (&resource.variable.name, Some((resource.set, resource.binding)));
-        let is_it = |buffer: &&DeclaredBuffer| buffer.binding == binding && (name.is_empty() || buffer.name == *name);
-        let is_constant = buffers.iter().filter(is_it).map(|buffer| buffer.is_constant).min();
-        if resource.descriptor_type == DescriptorType::StorageBuffer {
-            resource.is_read_only = is_constant.unwrap_or(resource.is_read_only);
-        }
-    }
-}
-
 fn descriptor(reflection: &Reflection, resource: &reflect::Resource) -> Result<Variable, String> {
     use DescriptorType::{Sampler, StorageBuffer, StorageImage, UniformBuffer};
     let contents = match resource.descriptor_type {
-        UniformBuffer | StorageBuffer => zeroed(reflection, resource.variable.ty),
+        UniformBuffer | StorageBuffer => Contents::zeroed(Layout::of(reflection, resource.variable.ty)),
         Sampler => Contents::Sampler(Filter::Linear),
-        _ => Contents::Image(texel_format(reflection, &resource.variable)?, None),
+        _ => texture(reflection, &resource.variable)?,
     };
     let role = Role::Descriptor { set: resource.set, binding: resource.binding, count: resource.count.unwrap_or(1) };
     let is_result = matches!(resource.descriptor_type, StorageBuffer | StorageImage) && !resource.is_read_only;
-    Ok(Variable::new(&resource.variable, role, is_result, contents))
+    Ok(Variable { is_result, ..Variable::named(reflection, &resource.variable, role, contents) })
 }
 
-fn texel_format(reflection: &Reflection, variable: &reflect::Variable) -> Result<Option<TexelFormat>, String> {
-    let TypeKind::Image { format, .. } = &reflection[variable.ty].kind else { return Ok(None) };
-    Ok(Some(match format.as_str() {
-        "Unknown" => return Ok(None),
-        "Rgba8" => TexelFormat::Rgba8Unorm,
-        "Rgba32f" => TexelFormat::Rgba32Float,
-        "Rgba32ui" => TexelFormat::Rgba32Uint,
-        "R32f" => TexelFormat::R32Float,
-        "R32i" => TexelFormat::R32Sint,
-        "R32ui" => TexelFormat::R32Uint,
-        _ => return Err(format!("unsupported: running with '{}', whose format is {format}", variable.name)),
-    }))
+fn texture(reflection: &Reflection, variable: &reflect::Variable) -> Result<Contents, String> {
+    let ty = match reflection[variable.ty].kind {
+        TypeKind::SampledImage { image } => image,
+        _ => variable.ty,
+    };
+    let unsupported = |format| format!("unsupported: running with '{}', whose format is {format}", variable.name);
+    Texture::of(&reflection[ty]).map(Contents::Image).map_err(unsupported)
 }
 
-fn parameter(reflection: &Reflection, variable: &reflect::Variable) -> Result<Variable, String> {
-    let by_value = |ty| Contents::Data(Layout::of(reflection, ty), vec![0; natural_extent(reflection, ty).0]);
-    let many = |item| Contents::Data(Layout::many(reflection, item), Vec::new());
+fn parameter(reflection: &Reflection, variable: &reflect::Variable, position: usize) -> Result<Variable, String> {
+    let by_value = |ty| {
+        let (layout, bytes) = (Layout::of(reflection, ty), vec![0; natural_extent(reflection, ty).0]);
+        Contents::Data(Data { layout, module_layout: None, bytes })
+    };
+    let many = |item| Contents::zeroed(Layout::many(reflection, item));
     let (role, is_result, contents) = match reflection[variable.ty].kind {
         TypeKind::Pointer { class, pointee: Some(pointee) } => match class {
             Some(StorageClass::Function) => (Role::Argument, false, by_value(pointee)),
@@ -129,82 +114,96 @@ fn parameter(reflection: &Reflection, variable: &reflect::Variable) -> Result<Va
         TypeKind::Pointer { .. } => {
             return Err(format!("unsupported: running with the linked data '{}'", variable.name));
         }
-        TypeKind::Image { .. } => (Role::Argument, true, Contents::Image(None, None)),
+        TypeKind::Image { .. } => (Role::Argument, true, texture(reflection, variable)?),
         TypeKind::Sampler => (Role::Argument, false, Contents::Sampler(Filter::Linear)),
         _ => (Role::Argument, false, by_value(variable.ty)),
     };
-    Ok(Variable::new(variable, role, is_result, contents))
+    let name = if variable.name.is_empty() { position.to_string() } else { variable.name.clone() };
+    Ok(Variable { is_result, ..Variable::new(name, role, contents) })
 }
 
-fn attribute(reflection: &Reflection, input: &reflect::Varying) -> Result<Variable, String> {
-    let (lane, components) = match reflection[input.variable.ty].kind {
-        TypeKind::Vector { element, length } => (element, length),
-        _ => (input.variable.ty, 1),
-    };
-    if !matches!(reflection[lane].kind, TypeKind::Scalar { kind: reflect::ScalarKind::Float, bits: 32 }) {
-        return Err(format!(
-            "unsupported: running with the vertex input '{}', which is not of 'f32'",
-            input.variable.name
-        ));
-    }
+fn attribute(reflection: &Reflection, input: &reflect::Varying) -> Variable {
     let item = Box::new(Layout::of(reflection, input.variable.ty));
-    let contents = Contents::Data(Layout::List { stride: item.size(), item, length: None }, Vec::new());
-    Ok(Variable::new(&input.variable, Role::Attribute { location: input.location, components }, false, contents))
+    let slots = item.slots(reflection, input.variable.ty);
+    let contents = Contents::zeroed(Layout::List { stride: item.size(), item, length: None });
+    Variable { slots, ..Variable::named(reflection, &input.variable, Role::Attribute(input.location), contents) }
+}
+
+/// One for each location that is written, and the depth. There is always a picture at location 0.
+fn targets(reflection: &Reflection, outputs: &[reflect::Varying]) -> Vec<Variable> {
+    let target =
+        |name, role, channel, count| Variable::new(name, role, Contents::Image(Texture::new(Some(channel), count)));
+    let mut targets = Vec::new();
+    for output in outputs.iter().filter(|output| output.index == 0) {
+        let slots = Layout::of(reflection, output.variable.ty).slots(reflection, output.variable.ty);
+        for (index, slot) in (0..).zip(&slots) {
+            let name = match (&output.variable.name, output.location + index) {
+                (name, location) if name.is_empty() => location.to_string(),
+                (name, _) if slots.len() > 1 => format!("{name}.{index}"),
+                (name, _) => name.clone(),
+            };
+            targets.push(target(name, Role::Colour(output.location + index), channel_of(slot.scalar.kind), slot.count));
+        }
+    }
+    if targets.iter().all(|target| target.role != Role::Colour(0)) {
+        targets.insert(0, target(String::new(), Role::Colour(0), Channel::Float, 0));
+    }
+    targets.push(target("depth".into(), Role::Depth, Channel::Float, 1));
+    targets
 }
 
 impl Variable {
-    fn new(variable: &reflect::Variable, role: Role, is_result: bool, contents: Contents) -> Self {
-        let name = match role {
-            Role::Specialization(id) if variable.name.is_empty() => id.to_string(),
-            _ => variable.name.clone(),
-        };
-        Self { name, role, is_result, contents, is_given: false }
+    fn new(name: String, role: Role, contents: Contents) -> Self {
+        Self {
+            name,
+            aliases: Vec::new(),
+            is_anonymous: false,
+            role,
+            is_result: false,
+            contents,
+            is_given: false,
+            slots: Vec::new(),
+        }
     }
 
-    /// `fields` lead to the part to set, and `text` is a value or `@` and a path.
-    pub fn set(&mut self, fields: &[&str], text: &str, files: &dyn SourceProvider) -> Result<(), String> {
-        self.is_given = true;
-        let read = |path| files.read(path).map_err(|error| format!("cannot read '{}': {error}", Path::display(path)));
-        match (&mut self.contents, text.strip_prefix('@').map(Path::new)) {
-            (Contents::Data(layout, bytes), Some(path)) if !has_extension(path, "json") => {
-                if !fields.is_empty() {
-                    return Err("raw bytes must give the whole variable".into());
-                }
-                *bytes = data_file::raw(path, read(path)?, layout)?;
-            }
-            (Contents::Data(layout, bytes), path) => {
-                let value = path.map_or_else(|| Ok(parse_value(text)), |path| data_file::from_json(&read(path)?))?;
-                layout.write(&fields.iter().rfold(value, |value, &field| json!({ field: value })), 0, bytes)?;
-            }
-            _ if !fields.is_empty() => return Err("it has no fields".into()),
-            (Contents::Image(None | Some(TexelFormat::Rgba8Unorm), image), Some(path)) => {
-                *image = Some(picture::decode(&read(path)?)?);
-            }
-            (Contents::Image(..), Some(_)) => return Err("a PNG file can only fill an image of 'rgba8unorm'".into()),
-            (Contents::Image(format, image), None) => {
-                let size =
-                    super::parse_size(text).ok_or("an image is '@FILE.png', or 'WIDTHxHEIGHT' for a blank one")?;
-                *image = Some(blank(size, *format));
-            }
-            (Contents::Sampler(filter), _) => {
-                *filter = match text {
-                    "linear" => Filter::Linear,
-                    "nearest" => Filter::Nearest,
-                    _ => return Err("a sampler is 'linear' or 'nearest'".into()),
-                }
-            }
+    /// One that the module gives no name gets that of its only field, or of its type, or else its number.
+    fn named(reflection: &Reflection, variable: &reflect::Variable, role: Role, contents: Contents) -> Self {
+        let (ty, is_anonymous) = (&reflection[variable.ty], variable.name.is_empty());
+        let mut names = vec![variable.name.clone()];
+        if let (TypeKind::Struct { members }, true) = (&ty.kind, is_anonymous) {
+            names.extend((members.len() == 1).then(|| members[0].name.clone()));
+            names.extend((ty.name != "struct").then(|| ty.name.clone()));
         }
-        Ok(())
+        names.push(match role {
+            Role::Descriptor { set, binding, .. } => format!("{set}:{binding}"),
+            Role::Specialization(number) | Role::Attribute(number) => number.to_string(),
+            _ => "push_constants".into(),
+        });
+        names.retain(|name| !name.is_empty());
+        let name = names.remove(0);
+        Self { aliases: names, is_anonymous, ..Self::new(name, role, contents) }
+    }
+
+    /// `plain` is the same parameter by the module's own types.
+    fn also_taking(mut self, plain: Self) -> Self {
+        if let (Contents::Data(data), Contents::Data(plain)) = (&mut self.contents, plain.contents) {
+            (data.module_layout, data.bytes) = (Some(plain.layout), plain.bytes);
+        }
+        self
+    }
+
+    pub fn is_target(&self) -> bool {
+        matches!(self.role, Role::Colour(_) | Role::Depth)
     }
 
     /// Gives the picture's size to an image that is a result, and to a field called `resolution`. Says if it did.
     pub fn set_size(&mut self, size: [u32; 2]) -> bool {
         match &mut self.contents {
-            Contents::Image(format, image @ None) if self.is_result => {
-                *image = Some(blank(size, *format));
+            Contents::Image(texture) if self.is_result && texture.image.is_none() => {
+                texture.clear(size);
                 true
             }
-            Contents::Data(layout, bytes) if layout.has_field("resolution") => {
+            Contents::Data(Data { layout, bytes, .. }) if layout.part(&["resolution"]).is_ok() => {
                 // A field of that name that is not a pair of numbers means something else.
                 layout.write(&json!({ "resolution": size }), 0, bytes).is_ok()
             }
@@ -212,30 +211,37 @@ impl Variable {
         }
     }
 
+    /// Gives zeros to what has no size of its own, as a test needs.
+    pub fn fill_with_zeros(&mut self) {
+        match &mut self.contents {
+            Contents::Data(data) => data.bytes.resize(data.layout.size() + TEST_ITEMS * data.layout.open_stride(), 0),
+            Contents::Image(texture) => texture.clear([1, if texture.is_cube { 6 } else { 1 }]),
+            Contents::Sampler(_) => {}
+        }
+    }
+
     /// Adds it to the inputs, and returns its position if it is one of their resources.
     pub fn supply(&self, inputs: &mut Inputs) -> Result<Option<usize>, String> {
         let missing = |example| format!("'{0}' needs a value, such as '--set {0}={example}'", self.name);
         let resource = match (&self.contents, self.role) {
-            (Contents::Data(_, bytes), Role::Attribute { .. }) if bytes.is_empty() => {
-                return Err(missing("@FILE.json"));
-            }
-            (Contents::Data(_, bytes), _) if bytes.is_empty() => return Err(missing("zeros:64")),
-            (Contents::Data(_, bytes), Role::PushConstants) => {
-                inputs.push_constants.clone_from(bytes);
+            (Contents::Data(data), Role::Attribute(_)) if data.bytes.is_empty() => return Err(missing("@FILE.json")),
+            (Contents::Data(data), _) if data.bytes.is_empty() => return Err(missing("zeros:64")),
+            (Contents::Data(data), Role::PushConstants) => {
+                inputs.push_constants.clone_from(&data.bytes);
                 return Ok(None);
             }
-            (Contents::Data(_, bytes), Role::Specialization(id)) => {
+            (Contents::Data(data), Role::Specialization(id)) => {
                 if self.is_given {
-                    inputs.specialization.push((id, bytes.clone()));
+                    inputs.specialization.push((id, data.bytes.clone()));
                 }
                 return Ok(None);
             }
-            (_, Role::Attribute { .. }) => return Ok(None),
-            (Contents::Data(_, bytes), Role::Argument) => Resource::Value(bytes.clone()),
-            (Contents::Data(_, bytes), Role::LocalPointer) => Resource::Local(bytes.len()),
-            (Contents::Data(_, bytes), _) => Resource::Buffer(bytes.clone()),
-            (Contents::Image(_, image), _) => {
-                Resource::Image(image.clone().ok_or_else(|| missing("@FILE.png"))?, Filter::Linear)
+            (_, Role::Attribute(_) | Role::Colour(_) | Role::Depth) => return Ok(None),
+            (Contents::Data(data), Role::Argument) => Resource::Value(data.bytes.clone()),
+            (Contents::Data(data), Role::LocalPointer) => Resource::Local(data.bytes.len()),
+            (Contents::Data(data), _) => Resource::Buffer(data.bytes.clone()),
+            (Contents::Image(texture), _) => {
+                Resource::Image(texture.image.clone().ok_or_else(|| missing("@FILE.png"))?, texture.filter)
             }
             (&Contents::Sampler(filter), _) => Resource::Sampler(filter),
         };
@@ -247,31 +253,11 @@ impl Variable {
 
     /// Takes what the device left in the resource that [`supply`](Self::supply) added.
     pub fn receive(&mut self, result: &[u8]) {
-        if let Contents::Data(_, bytes) | Contents::Image(_, Some(Image { bytes, .. })) = &mut self.contents
+        if let Contents::Data(Data { bytes, .. }) | Contents::Image(Texture { image: Some(Image { bytes, .. }), .. }) =
+            &mut self.contents
             && bytes.len() == result.len()
         {
             bytes.copy_from_slice(result);
         }
     }
-
-    /// The contents of a file at `path`: JSON or PNG by its extension, and otherwise raw bytes.
-    pub fn to_file(&self, path: &Path) -> Result<Vec<u8>, String> {
-        match &self.contents {
-            Contents::Data(..) if has_extension(path, "png") => Err("it is not an image".into()),
-            Contents::Data(layout, bytes) if has_extension(path, "json") => Ok(data_file::to_json(layout.read(bytes))),
-            Contents::Image(..) if has_extension(path, "json") => Err("an image is saved as PNG or raw bytes".into()),
-            Contents::Image(_, Some(image)) if has_extension(path, "png") => picture::encode(image),
-            Contents::Data(_, bytes) | Contents::Image(_, Some(Image { bytes, .. })) => Ok(bytes.clone()),
-            _ => Err("it has no contents".into()),
-        }
-    }
-}
-
-fn blank([width, height]: [u32; 2], format: Option<TexelFormat>) -> Image {
-    Image::blank(width, height, format.unwrap_or(TexelFormat::Rgba8Unorm))
-}
-
-/// JSON, in which the outermost brackets and the quotes of a lone word may be left out.
-fn parse_value(text: &str) -> Value {
-    text.parse().or_else(|_| format!("[{text}]").parse()).unwrap_or_else(|_| text.into())
 }

@@ -75,7 +75,8 @@ impl Emitter<'_, '_> {
     /// The block before it must have been terminated.
     pub fn start_block(&mut self, label: u32) {
         self.code.push(spec::Op::Label, &[label]);
-        (self.flow.block, self.line) = (Some(label), None);
+        self.flow.block = Some(label);
+        self.whereabouts.start_block();
     }
 
     /// Ends the current block. Nothing may be emitted until another starts.

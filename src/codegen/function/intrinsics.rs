@@ -31,6 +31,13 @@ impl Emitter<'_, '_> {
             Opcode::Glsl(number) => self.extended_instruction("GLSL.std.450", number as u32),
             Opcode::OpenCl(number) => self.extended_instruction("OpenCL.std", number as u32),
             Opcode::Print => self.extended_instruction("NonSemantic.DebugPrintf", DEBUG_PRINTF),
+            Opcode::Mark => {
+                match intrinsic {
+                    Intrinsic::EnterCall => self.whereabouts.calls.push(self.fragment.span),
+                    _ => _ = self.whereabouts.calls.pop(),
+                }
+                return None;
+            }
             Opcode::Specialization => return Some(self.specialization(operands)),
             Opcode::WorkgroupSize => return Some(self.workgroup_size(operands)),
             Opcode::NonUniform => return Some(self.non_uniform_handle(operands[0])),

@@ -35,7 +35,10 @@ impl Emitter<'_, '_> {
 
     /// The place that a `Global` is, or that an emitted `Local`, `Access` or `Element` made.
     pub fn place(&mut self, value: ValueId) -> Place {
-        let Op::Global(id) = *self.function.op(value) else { return self.places[&value] };
+        let Op::Global(id) = *self.function.op(value) else {
+            self.declare_for_debugger(value);
+            return self.places[&value];
+        };
         let (global, class) = (&self.module.globals[id], self.fragment.context.class_of(id));
         let mut place = Place {
             id: self.id(value),

@@ -4,6 +4,7 @@ mod arithmetic;
 mod atomics;
 mod control;
 mod conversion;
+mod debugging;
 mod intrinsics;
 mod memory;
 
@@ -12,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::atomics::Ordering;
 use self::control::Flow;
+use self::debugging::Whereabouts;
 use self::memory::Place;
 use super::float_modes;
 use super::fragment::{Fragment, MAX_OPERANDS, Words};
@@ -46,7 +48,7 @@ pub struct Emitter<'f, 'a> {
     mentioned: Vec<GlobalId>,
     /// The ids that have the decoration `NonUniform`.
     non_uniform: FxHashSet<u32>,
-    line: Option<[u32; 3]>,
+    whereabouts: Whereabouts,
 }
 
 /// Adds a function that is in [`Phase::Final`](crate::ir::Phase::Final) to the fragment.
@@ -71,7 +73,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
         borrowed: FxHashMap::default(),
         mentioned: Vec::new(),
         non_uniform: FxHashSet::default(),
-        line: None,
+        whereabouts: Whereabouts::default(),
     };
     emitter.signature(id);
     match function.body {
@@ -161,6 +163,7 @@ impl Emitter<'_, '_> {
     }
 
     fn body(&mut self, body: RegionId, entry_block: u32) {
+        self.define_for_debugger();
         self.region(body);
         if self.flow.is_open() {
             let op = if self.function.result == Type::Void { spec::Op::Return } else { spec::Op::Unreachable };
@@ -193,6 +196,8 @@ impl Emitter<'_, '_> {
 
     /// Emits a region into the current block. The block at its end stays open unless the region ends in a jump.
     pub fn region(&mut self, region: RegionId) {
+        // A jump may leave an inlined call without passing its end.
+        let calls = self.whereabouts.calls.clone();
         for &value in &self.function.regions[region] {
             let instruction = &self.function.instructions[value];
             self.fragment.span = instruction.span;
@@ -206,6 +211,7 @@ impl Emitter<'_, '_> {
                 }
             }
         }
+        self.whereabouts.calls = calls;
     }
 
     fn instruction(&mut self, value: ValueId, op: &Op, ty: Type) -> Option<u32> {
@@ -328,14 +334,5 @@ impl Emitter<'_, '_> {
     pub fn perform(&mut self, op: spec::Op, operands: &[u32]) {
         self.mark_line();
         self.code.push(op, operands);
-    }
-
-    /// Emits an `OpLine` if the module has lines, and the current span is on a new one.
-    pub fn mark_line(&mut self) {
-        if let Some(line) = self.fragment.line(self.fragment.span)
-            && self.line.replace(line).is_none_or(|previous| previous[..2] != line[..2])
-        {
-            self.code.push(spec::Op::Line, &line);
-        }
     }
 }

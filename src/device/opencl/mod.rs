@@ -6,7 +6,7 @@ use std::ptr::{null, null_mut};
 use std::time::{Duration, Instant};
 
 use self::api::{Functions, Handle};
-use super::{DeviceError, Filter, Image, Inputs, Resource, Result, Shader, TexelFormat};
+use super::{Channel, DeviceError, Filter, Image, Inputs, Lanes, Observer, Resource, Result, Shader, TexelFormat};
 use crate::spirv::ExecutionModel;
 use crate::spirv::reflect::{Reflection, Stage, TypeKind};
 
@@ -118,7 +118,7 @@ impl Platforms {
         })?;
         // SAFETY: the context was made for this device, and its platform has this function of OpenCL 2.0.
         let queue = Object::new("creating a queue", functions.release_queue, |status| unsafe {
-            (functions.create_queue)(context.handle, device, null(), status)
+            (functions.create_queue)(context.handle, device, &api::PROFILING_QUEUE, status)
         })?;
         Ok(Device { functions, device, queue, context, can_specialize, is_stuck: false })
     }
@@ -150,7 +150,13 @@ fn device_info(functions: &Functions, device: Handle, key: u32) -> Vec<u8> {
 }
 
 impl Device {
-    pub fn dispatch(&mut self, shader: Shader<'_>, groups: [u32; 3], inputs: &mut Inputs) -> Result<()> {
+    pub fn dispatch(
+        &mut self,
+        shader: Shader<'_>,
+        groups: [u32; 3],
+        inputs: &mut Inputs,
+        observer: &mut Observer,
+    ) -> Result<()> {
         if self.is_stuck {
             return Err(DeviceError::TimedOut);
         }
@@ -162,25 +168,60 @@ impl Device {
                 "specialization constants need OpenCL 2.2, which the device lacks".into(),
             ));
         }
+        let local = stage.specialized_size(&inputs.specialization).map(|size| size as usize);
+        self.check_limits(shader, &reflection, local, inputs)?;
         let program = self.build(shader, inputs)?;
         // SAFETY: the program is built, and the name, which ends in a zero, lives until the call returns.
         let kernel = Object::new("finding the kernel", self.functions.release_kernel, |status| unsafe {
             (self.functions.create_kernel)(program.handle, shader.c_name().as_ptr(), status)
         })?;
-        let arguments = (0..).zip(&inputs.resources).map(|(index, (_, resource))| self.pass(&kernel, index, resource));
-        let objects: Vec<Option<Object>> = arguments.collect::<Result<_>>()?;
-        let local = stage.specialized_size(&inputs.specialization).map(|size| size as usize);
-        let outcome =
-            self.run(&kernel, [0, 1, 2].map(|axis| groups[axis] as usize * local[axis]), local, inputs.timeout);
-        if outcome == Err(DeviceError::TimedOut) {
-            // Releasing the queue would wait for the kernel.
-            (self.is_stuck, self.queue.handle, self.context.handle) = (true, null_mut(), null_mut());
+        let (global, mut objects) = ([0, 1, 2].map(|axis| groups[axis] as usize * local[axis]), Vec::new());
+        for repeat in 0..=observer.repeats {
+            let arguments =
+                (0..).zip(&inputs.resources).map(|(index, (_, resource))| self.pass(&kernel, index, resource));
+            objects = arguments.collect::<Result<_>>()?;
+            let outcome = self.run(&kernel, [global, local], inputs.timeout, observer);
+            if outcome == Err(DeviceError::TimedOut) {
+                // Releasing the queue would wait for the kernel.
+                (self.is_stuck, self.queue.handle, self.context.handle) = (true, null_mut(), null_mut());
+            }
+            let time = outcome?;
+            observer.times.extend((repeat > 0).then_some(time));
         }
-        outcome?;
         let mut results = inputs.resources.iter_mut().zip(&objects);
         results.try_for_each(|((_, resource), object)| {
             object.as_ref().map_or(Ok(()), |object| self.read(object, resource))
         })
+    }
+
+    fn check_limits(
+        &self,
+        shader: Shader<'_>,
+        reflection: &Reflection,
+        size: [usize; 3],
+        inputs: &Inputs,
+    ) -> Result<()> {
+        let limit =
+            |key| device_info(&self.functions, self.device, key).try_into().map_or(u64::MAX, u64::from_ne_bytes);
+        let most = limit(api::DEVICE_MAX_WORK_GROUP_SIZE);
+        if size.iter().fold(1, |all: u64, &extent| all.saturating_mul(extent as u64)) > most {
+            let message =
+                format!("a workgroup of {size:?} is too large for the device, which allows {most} invocations");
+            return Err(DeviceError::Unsupported(message));
+        }
+        let most = limit(api::DEVICE_MAX_MEM_ALLOC_SIZE);
+        if let Some(bytes) =
+            (0..inputs.resources.len()).map(|index| inputs.bytes(index).len()).find(|&bytes| bytes as u64 > most)
+        {
+            return Err(DeviceError::Unsupported(format!(
+                "the device allows {most} bytes in a buffer, and one has {bytes}"
+            )));
+        }
+        let given = inputs
+            .resources
+            .iter()
+            .map(|(_, resource)| if let Resource::Local(size) = resource { *size as u64 } else { 0 });
+        shader.check_workgroup_memory(reflection, given.sum(), limit(api::DEVICE_LOCAL_MEM_SIZE))
     }
 
     fn build(&self, shader: Shader<'_>, inputs: &Inputs) -> Result<Object> {
@@ -255,8 +296,14 @@ impl Device {
         set(size_of::<Handle>(), (&raw const object.handle).cast()).map(|()| Some(object))
     }
 
-    /// OpenCL cannot wait with a time limit, so this polls.
-    fn run(&self, kernel: &Object, global: [usize; 3], local: [usize; 3], timeout: Duration) -> Result<()> {
+    /// OpenCL cannot wait with a time limit, so this polls. PoCL still compiles until the kernel is running.
+    fn run(
+        &self,
+        kernel: &Object,
+        [global, local]: [[usize; 3]; 2],
+        timeout: Duration,
+        observer: &mut Observer,
+    ) -> Result<Duration> {
         let (functions, queue) = (&self.functions, self.queue.handle);
         let mut event = Object { handle: null_mut(), release: functions.release_event };
         // SAFETY: every argument is set, both sizes have the three dimensions stated, and there are no events to wait
@@ -266,7 +313,7 @@ impl Device {
         })?;
         // SAFETY: the queue is alive, since it is abandoned only after this function has timed out.
         check_status("starting the kernel", unsafe { (functions.flush)(queue) })?;
-        let start = Instant::now();
+        let mut start = Instant::now();
         while start.elapsed() < timeout {
             let mut status = 0;
             let key = api::EVENT_COMMAND_EXECUTION_STATUS;
@@ -274,12 +321,28 @@ impl Device {
             check_status("waiting", unsafe {
                 (functions.event_info)(event.handle, key, size_of::<i32>(), &mut status, null_mut())
             })?;
+            if status <= api::RUNNING && observer.on_start.is_some() {
+                observer.start();
+                start = Instant::now();
+            }
             if status <= api::COMPLETE {
-                return check_status("the kernel", status);
+                return check_status("the kernel", status).and_then(|()| self.duration(&event));
             }
             std::thread::sleep((start.elapsed() / 16).clamp(Duration::from_micros(50), Duration::from_millis(10)));
         }
         Err(DeviceError::TimedOut)
+    }
+
+    fn duration(&self, event: &Object) -> Result<Duration> {
+        let [start, end] = [api::PROFILING_COMMAND_START, api::PROFILING_COMMAND_END].map(|key| {
+            let mut nanoseconds = 0;
+            // SAFETY: the event is complete, its queue takes times, and this key's value is one `u64`.
+            let status = unsafe {
+                (self.functions.profiling_info)(event.handle, key, size_of::<u64>(), &mut nanoseconds, null_mut())
+            };
+            check_status("reading the clock", status).map(|()| nanoseconds)
+        });
+        Ok(Duration::from_nanos(end?.saturating_sub(start?)))
     }
 
     fn read(&self, object: &Object, resource: &mut Resource) -> Result<()> {
@@ -349,13 +412,19 @@ fn describe(image: &Image) -> api::ImageDescription {
 
 /// A `cl_image_format`.
 fn channels(format: TexelFormat) -> [u32; 2] {
-    match format {
-        TexelFormat::Rgba8Unorm => [api::CHANNELS_RGBA, api::UNORM_INT8],
-        TexelFormat::Rgba32Float => [api::CHANNELS_RGBA, api::FLOAT],
-        TexelFormat::Rgba32Uint => [api::CHANNELS_RGBA, api::UNSIGNED_INT32],
-        TexelFormat::R32Float => [api::CHANNELS_R, api::FLOAT],
-        TexelFormat::R32Uint => [api::CHANNELS_R, api::UNSIGNED_INT32],
-        TexelFormat::R32Sint => [api::CHANNELS_R, api::SIGNED_INT32],
-        TexelFormat::Depth32Float => [api::CHANNELS_DEPTH, api::FLOAT],
-    }
+    let Lanes { channel, bytes, count } = format.lanes();
+    let order = match count {
+        _ if format == TexelFormat::Depth32Float => api::CHANNELS_DEPTH,
+        1 => api::CHANNELS_R,
+        _ => api::CHANNELS_RGBA,
+    };
+    let ty = match channel {
+        Channel::Unorm => api::UNORM_INT8,
+        Channel::Snorm => api::SNORM_INT8,
+        Channel::Signed => api::SIGNED_INT8 + bytes.ilog2(),
+        Channel::Unsigned => api::UNSIGNED_INT8 + bytes.ilog2(),
+        Channel::Float if bytes == 2 => api::HALF_FLOAT,
+        Channel::Float => api::FLOAT,
+    };
+    [order, ty]
 }

@@ -7,7 +7,7 @@ use ash::vk;
 use super::memory::{Buffer, Texture};
 use super::session::{Session, Stage};
 use super::shape::Shape;
-use crate::device::{DeviceError, Inputs, Resource, Result};
+use crate::device::{DeviceError, Filter, Image, Inputs, Resource, Result};
 use crate::spirv::reflect::{self, DescriptorType, Reflection, TypeKind};
 
 /// The inputs on the device.
@@ -15,11 +15,15 @@ pub struct Bindings {
     pub layout: vk::PipelineLayout,
     /// One for each resource.
     objects: Vec<Object>,
+    sets: Vec<vk::DescriptorSet>,
+    push_constants: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Object {
     buffer: Option<Buffer>,
+    /// How many of its bytes a descriptor shows.
+    range: usize,
     texture: Option<Texture>,
     sampler: vk::Sampler,
 }
@@ -35,18 +39,25 @@ struct ImageUse {
 }
 
 impl Bindings {
-    /// Uploads the inputs, and records the commands that bind them.
+    /// Makes an object of each input.
     pub fn new(
         session: &mut Session<'_>,
         stages: &[Stage],
-        point: vk::PipelineBindPoint,
         inputs: &Inputs,
+        warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let (slots, uses) = slots(stages, inputs)?;
         session.gpu.check_descriptor_limits(&pool_sizes(&slots))?;
         let resources = inputs.resources.iter().zip(uses);
-        let objects: Vec<Object> =
-            resources.map(|((_, resource), used)| upload(session, resource, used)).collect::<Result<_>>()?;
+        let mut objects: Vec<Object> =
+            resources.map(|((_, resource), used)| create(session, resource, used, warnings)).collect::<Result<_>>()?;
+        for (binding, (kind, given)) in &slots {
+            let is_viewed = stages.iter().any(|stage| stage.reflection.viewed_bindings.contains(binding));
+            for &position in given {
+                objects[position].range = objects[position].range.next_multiple_of(if is_viewed { 4 } else { 1 });
+                warnings.extend(session.gpu.excess_of_range(*kind, objects[position].range));
+            }
+        }
         let push_constants = push_constants(session, stages, inputs, &objects)?;
         let set_layouts = set_layouts(session, &slots)?;
         let range =
@@ -57,34 +68,38 @@ impl Bindings {
         // the range is whole words and not empty.
         let created = unsafe { session.device().create_pipeline_layout(&info, None) };
         let layout = session.own(created, ash::Device::destroy_pipeline_layout)?;
-        if !slots.is_empty() {
-            let sets = descriptor_sets(session, &slots, &set_layouts, &objects)?;
-            // SAFETY: the sets have the layouts that `layout` was made from, in order, and no dynamic offsets.
-            unsafe { session.device().cmd_bind_descriptor_sets(session.commands, point, layout, 0, &sets, &[]) };
-        }
-        if !push_constants.is_empty() {
-            let all = vk::ShaderStageFlags::ALL;
-            // SAFETY: the bytes and the stages are exactly those of the layout's one range.
-            unsafe { session.device().cmd_push_constants(session.commands, layout, all, 0, &push_constants) };
-        }
-        session.barrier(&[]);
-        Ok(Self { layout, objects })
+        let sets =
+            if slots.is_empty() { Vec::new() } else { descriptor_sets(session, &slots, &set_layouts, &objects)? };
+        Ok(Self { layout, objects, sets, push_constants })
     }
 
-    /// Runs the session, and copies the buffers and images back.
-    pub fn finish(&self, session: &mut Session<'_>, inputs: &mut Inputs) -> Result<()> {
-        self.objects.iter().filter_map(|object| object.texture.as_ref()).for_each(|texture| session.download(texture));
-        session.submit(inputs.timeout)?;
+    /// Records the commands that bind a pipeline of this layout, and its inputs.
+    pub fn bind(&self, session: &Session<'_>, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
+        let (device, commands) = (session.device(), session.commands);
+        // SAFETY: the buffer is recording, and the pipeline is of this session and of this kind.
+        unsafe { device.cmd_bind_pipeline(commands, point, pipeline) };
+        if !self.sets.is_empty() {
+            // SAFETY: the sets have the layouts that `layout` was made from, in order, and no dynamic offsets.
+            unsafe { device.cmd_bind_descriptor_sets(commands, point, self.layout, 0, &self.sets, &[]) };
+        }
+        if !self.push_constants.is_empty() {
+            // SAFETY: the bytes and the stages are exactly those of the layout's one range.
+            unsafe {
+                device.cmd_push_constants(commands, self.layout, vk::ShaderStageFlags::ALL, 0, &self.push_constants)
+            };
+        }
+    }
+
+    /// The session has run.
+    pub fn copy_results(&self, session: &mut Session<'_>, inputs: &mut Inputs) {
         for ((_, resource), object) in inputs.resources.iter_mut().zip(&self.objects) {
-            match (resource, object.buffer, object.texture) {
-                (Resource::Buffer(bytes), Some(buffer), _) => bytes.copy_from_slice(buffer.contents(session)),
-                (Resource::Image(image, _), _, Some(texture)) => {
-                    image.bytes.copy_from_slice(texture.staging.contents(session))
-                }
-                _ => {}
+            let staging = object.buffer.map(|buffer| buffer.staging).or(object.texture.map(|texture| texture.staging));
+            if let (Resource::Buffer(bytes) | Resource::Image(Image { bytes, .. }, _), Some(staging)) =
+                (resource, staging)
+            {
+                bytes.copy_from_slice(staging.contents(session));
             }
         }
-        Ok(())
     }
 }
 
@@ -148,13 +163,28 @@ fn descriptor_type(
     Ok(kind)
 }
 
-fn upload(session: &mut Session<'_>, resource: &Resource, used: ImageUse) -> Result<Object> {
+fn create(
+    session: &mut Session<'_>,
+    resource: &Resource,
+    used: ImageUse,
+    warnings: &mut Vec<String>,
+) -> Result<Object> {
     Ok(match resource {
-        Resource::Buffer(bytes) => Object { buffer: Some(session.buffer(bytes)?), ..Object::default() },
+        Resource::Buffer(bytes) => {
+            Object { buffer: Some(session.buffer(bytes)?), range: bytes.len(), ..Object::default() }
+        }
         Resource::Image(image, filter) => {
             let Some(shape) = used.shape else { return Ok(Object::default()) };
             let texture = session.texture(image, shape, used.usage)?;
-            Object { buffer: None, texture: Some(texture), sampler: session.sampler(*filter)? }
+            let is_refused = *filter == Filter::Linear && !session.gpu.can_blend_texels(image.format);
+            if is_refused && used.usage.contains(vk::ImageUsageFlags::SAMPLED) {
+                warnings.push(format!(
+                    "the device cannot blend texels of the format {:?}, so it takes the nearest",
+                    image.format
+                ));
+            }
+            let sampler = session.sampler(if is_refused { Filter::Nearest } else { *filter })?;
+            Object { texture: Some(texture), sampler, ..Object::default() }
         }
         Resource::Sampler(filter) => Object { sampler: session.sampler(*filter)?, ..Object::default() },
         Resource::Value(_) | Resource::Local(_) => {
@@ -187,7 +217,7 @@ fn push_constants(session: &mut Session<'_>, stages: &[Stage], inputs: &Inputs, 
         let holder = address
             .holder
             .and_then(|holder| objects[holder].buffer)
-            .map_or(&mut *bytes, |holder| holder.contents(session));
+            .map_or(&mut *bytes, |holder| holder.staging.contents(session));
         holder[address.offset..][..8].copy_from_slice(&base.wrapping_add(address.target_offset).to_le_bytes());
     }
     bytes.resize(bytes.len().next_multiple_of(4), 0);
@@ -239,7 +269,7 @@ fn descriptor_sets(
                 .descriptor_type(*kind);
             let buffer = object
                 .buffer
-                .map(|buffer| [vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(vk::WHOLE_SIZE)]);
+                .map(|buffer| [vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(object.range as u64)]);
             let image_view = object.texture.map(|texture| texture.view).unwrap_or_default();
             let image = [vk::DescriptorImageInfo {
                 sampler: object.sampler,

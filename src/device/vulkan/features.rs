@@ -9,13 +9,12 @@ use crate::spirv::reflect::Reflection;
 use crate::spirv::{Module, Version};
 
 /// The extensions that modules may need, and that have no features.
-const PLAIN_EXTENSIONS: [&CStr; 7] = [
+const PLAIN_EXTENSIONS: [&CStr; 6] = [
     ext::post_depth_coverage::NAME,
     ext::shader_stencil_export::NAME,
     ext::shader_subgroup_ballot::NAME,
     ext::shader_subgroup_vote::NAME,
     ext::shader_viewport_index_layer::NAME,
-    khr::portability_subset::NAME,
     khr::shader_non_semantic_info::NAME,
 ];
 
@@ -179,6 +178,7 @@ features! {
     mesh: PhysicalDeviceMeshShaderFeaturesEXT in ext::mesh_shader::NAME, false => [
         mesh_shader multiview_mesh_shader task_shader
     ]
+    portability: PhysicalDevicePortabilitySubsetFeaturesKHR in khr::portability_subset::NAME, false => []
     quad_control: PhysicalDeviceShaderQuadControlFeaturesKHR in khr::shader_quad_control::NAME, false => [
         shader_quad_control
     ]
@@ -197,9 +197,10 @@ features! {
 }
 
 impl Features {
-    /// Those of a profile. Buffers stay as robust as they are here, which allows a module nothing.
+    /// Those of a profile. Buffers stay as robust as they are here, which allows a module nothing, and a device
+    /// that is short of Vulkan keeps as much of that as it has.
     pub fn narrowed(&self, profile: &Profile) -> Self {
-        let mut narrowed = Self::default();
+        let mut narrowed = Self { portability: self.portability, ..Self::default() };
         narrowed.core.robust_buffer_access = self.core.robust_buffer_access;
         for (name, flag) in narrowed.flags() {
             *flag = profile.has_feature(name).into();

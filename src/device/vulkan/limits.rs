@@ -1,11 +1,11 @@
 //! Refuses work that is past a device's limits. A driver checks none of them, and may crash.
 //!
-//! A buffer's size is not among them: drivers that state a small range still run buffers beyond it.
+//! A buffer's size gets only a warning: drivers that state a small range still run buffers beyond it.
 
 use ash::vk;
 
 use super::Device;
-use crate::device::{DeviceError, Geometry, Image, Result};
+use crate::device::{DeviceError, Primitives, Result, Scene};
 
 fn at_most(what: &str, needed: usize, limit: u32) -> Result<()> {
     if needed > limit as usize {
@@ -46,14 +46,20 @@ impl Device {
     }
 
     /// With a task shader, the workgroups are its own and not the mesh shader's.
-    pub(super) fn check_geometry_limits(&self, geometry: Geometry<'_>, has_task_shader: bool) -> Result<()> {
+    pub(super) fn check_geometry_limits(&self, scene: &Scene, has_task_shader: bool) -> Result<()> {
         let (limits, mesh) = (&self.properties.limits, &self.mesh_limits);
-        match geometry {
-            Geometry::Vertices(_, attributes) => {
+        match scene.primitives {
+            Primitives::Vertices(_) => {
+                if let Some(input) = scene.attributes.iter().find(|input| !self.takes_vertex_input(input.lanes)) {
+                    let message =
+                        format!("the device takes no vertex input of the type at location {}", input.location);
+                    return Err(DeviceError::Unsupported(message));
+                }
+                let locations = scene.attributes.iter().map(|input| input.location as usize + 1).max();
                 let most = limits.max_vertex_input_attributes.min(limits.max_vertex_input_bindings);
-                at_most("vertex attributes", attributes.len(), most)
+                at_most("vertex attributes", locations.unwrap_or(0), most)
             }
-            Geometry::Meshes(groups) => {
+            Primitives::Meshes(groups) => {
                 let most = if has_task_shader { mesh.task_groups } else { mesh.mesh_groups };
                 check_group_counts(groups, most.each_axis)?;
                 at_most("workgroups in all", product(groups), most.total)
@@ -61,12 +67,24 @@ impl Device {
         }
     }
 
-    pub(super) fn check_target_limits(&self, target: &Image) -> Result<()> {
+    pub(super) fn check_target_limits(&self, scene: &Scene) -> Result<()> {
         let limits = &self.properties.limits;
-        if target.width > limits.max_framebuffer_width || target.height > limits.max_framebuffer_height {
+        if scene.size[0] > limits.max_framebuffer_width || scene.size[1] > limits.max_framebuffer_height {
             return Err(image_too_large());
         }
-        Ok(())
+        at_most("render targets", scene.colours.len(), limits.max_color_attachments)
+    }
+
+    pub(super) fn excess_of_range(&self, kind: vk::DescriptorType, bytes: usize) -> Option<String> {
+        let (name, limit) = match kind {
+            vk::DescriptorType::UNIFORM_BUFFER => ("uniform", self.properties.limits.max_uniform_buffer_range),
+            _ => ("storage", self.properties.limits.max_storage_buffer_range),
+        };
+        (bytes > limit as usize).then(|| {
+            format!(
+                "the device allows {limit} bytes in a {name} buffer, and one has {bytes}, so the results may be wrong"
+            )
+        })
     }
 
     /// Every stage sees every descriptor, so the limits for one stage apply to them all.

@@ -2,123 +2,156 @@
 
 use ash::vk;
 
+use super::formats;
 use super::session::Session;
 use super::shape::Shape;
 use crate::device::{DeviceError, Filter, Image, Result, TexelFormat};
 
-/// A buffer that the host can see.
+/// A buffer that the host can see, through which the device's own memory is filled and read.
+#[derive(Clone, Copy)]
+pub struct Staging {
+    handle: vk::Buffer,
+    mapping: *mut u8,
+    pub length: usize,
+}
+
+/// A buffer in the memory that is closest to the device.
 #[derive(Clone, Copy)]
 pub struct Buffer {
     pub handle: vk::Buffer,
-    mapping: *mut u8,
-    length: usize,
+    pub staging: Staging,
 }
 
-/// An image that is always in the general layout, with the buffer through which it is copied.
+/// An image that is always in the general layout.
 #[derive(Clone, Copy)]
 pub struct Texture {
     pub view: vk::ImageView,
-    pub staging: Buffer,
+    pub staging: Staging,
     handle: vk::Image,
-    /// `None` if it cannot be copied.
-    region: Option<vk::BufferImageCopy>,
+    shape: Shape,
+    aspect: vk::ImageAspectFlags,
 }
 
-impl Buffer {
-    /// Takes the session that made the buffer, before its submission or after that has succeeded.
+impl Staging {
+    /// Takes the session that made the buffer, while none of its work is running.
     pub fn contents<'s>(self, _: &'s mut Session<'_>) -> &'s mut [u8] {
         // SAFETY: the mapping has at least `length` bytes, and lasts as long as the session. Borrowing that excludes
         // any other slice of it, and a submission.
         unsafe { std::slice::from_raw_parts_mut(self.mapping, self.length) }
     }
+
+    fn whole(self) -> [vk::BufferCopy; 1] {
+        [vk::BufferCopy::default().size(self.length.max(1) as u64)]
+    }
 }
 
-pub fn format(format: TexelFormat) -> vk::Format {
-    match format {
-        TexelFormat::Rgba8Unorm => vk::Format::R8G8B8A8_UNORM,
-        TexelFormat::Rgba32Float => vk::Format::R32G32B32A32_SFLOAT,
-        TexelFormat::Rgba32Uint => vk::Format::R32G32B32A32_UINT,
-        TexelFormat::R32Float => vk::Format::R32_SFLOAT,
-        TexelFormat::R32Uint => vk::Format::R32_UINT,
-        TexelFormat::R32Sint => vk::Format::R32_SINT,
-        TexelFormat::Depth32Float => vk::Format::D32_SFLOAT,
+impl Texture {
+    /// `Image::check_size` found a texel's bytes for each one of the image, and the shape only rearranges those, so
+    /// this fits the staging buffer.
+    fn whole(&self) -> [vk::BufferImageCopy; 1] {
+        let layers = vk::ImageSubresourceLayers::default().aspect_mask(self.aspect).layer_count(self.shape.layers);
+        [vk::BufferImageCopy::default().image_subresource(layers).image_extent(self.shape.extent)]
     }
 }
 
 impl Session<'_> {
     pub fn buffer(&mut self, bytes: &[u8]) -> Result<Buffer> {
         use vk::BufferUsageFlags as Usage;
-        let mut usage = Usage::STORAGE_BUFFER
-            | Usage::UNIFORM_BUFFER
-            | Usage::VERTEX_BUFFER
-            | Usage::TRANSFER_SRC
-            | Usage::TRANSFER_DST;
+        let mut usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER;
         if self.gpu.has_addresses() {
             usage |= Usage::SHADER_DEVICE_ADDRESS;
         }
-        // A shader reaches narrow fields through whole words.
-        let info = vk::BufferCreateInfo::default().size(bytes.len().max(1).next_multiple_of(4) as u64).usage(usage);
-        // SAFETY: the size is not zero, and addresses are asked for only if the device has them.
-        let created = unsafe { self.device().create_buffer(&info, None) };
-        let handle = self.own(created, ash::Device::destroy_buffer)?;
-        let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        // SAFETY: the buffer has just been created on this device.
-        let needs = unsafe { self.device().get_buffer_memory_requirements(handle) };
-        let memory = self.allocate(needs, visible)?;
-        // SAFETY: the buffer has no memory yet, and this was allocated to its requirements.
-        unsafe { self.device().bind_buffer_memory(handle, memory, 0) }?;
-        // SAFETY: the memory is visible to the host, and is not mapped yet.
-        let mapping = unsafe { self.device().map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;
-        let buffer = Buffer { handle, mapping: mapping.cast(), length: bytes.len() };
-        buffer.contents(self).copy_from_slice(bytes);
+        let (handle, _) = self.bound_buffer(bytes.len(), usage, Placement::DEVICE)?;
+        let buffer = Buffer { handle, staging: self.staging(bytes)? };
+        self.buffers.push(buffer);
         Ok(buffer)
     }
 
-    /// Records the upload. Nothing can be copied to a multisampled image, so that is cleared to zero.
+    fn staging(&mut self, bytes: &[u8]) -> Result<Staging> {
+        let (handle, memory) = self.bound_buffer(bytes.len(), vk::BufferUsageFlags::empty(), Placement::HOST)?;
+        // SAFETY: the memory is visible to the host, and is not mapped yet.
+        let mapping = unsafe { self.device().map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;
+        let staging = Staging { handle, mapping: mapping.cast(), length: bytes.len() };
+        staging.contents(self).copy_from_slice(bytes);
+        Ok(staging)
+    }
+
+    fn bound_buffer(
+        &mut self,
+        length: usize,
+        usage: vk::BufferUsageFlags,
+        placement: Placement,
+    ) -> Result<(vk::Buffer, vk::DeviceMemory)> {
+        let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
+        // A shader may reach narrow fields through whole words.
+        let info = vk::BufferCreateInfo::default().size(length.max(1).next_multiple_of(4) as u64).usage(usage);
+        // SAFETY: the size is not zero, and addresses are asked for only if the device has them.
+        let created = unsafe { self.device().create_buffer(&info, None) };
+        let handle = self.own(created, ash::Device::destroy_buffer)?;
+        // SAFETY: the buffer has just been created on this device.
+        let needs = unsafe { self.device().get_buffer_memory_requirements(handle) };
+        let memory = self.allocate(needs, placement)?;
+        // SAFETY: the buffer has no memory yet, and this was allocated to its requirements.
+        unsafe { self.device().bind_buffer_memory(handle, memory, 0) }?;
+        Ok((handle, memory))
+    }
+
     pub fn texture(&mut self, image: &Image, shape: Shape, usage: vk::ImageUsageFlags) -> Result<Texture> {
         let usage = usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         let is_depth = image.format == TexelFormat::Depth32Float;
         let aspect = if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-        let (handle, view) = self.image(shape, format(image.format), usage, aspect)?;
-        let layers = vk::ImageSubresourceLayers::default().aspect_mask(aspect).layer_count(shape.layers);
-        let region = vk::BufferImageCopy::default().image_subresource(layers).image_extent(shape.extent);
-        let staging = self.buffer(&image.bytes)?;
-        let (device, layout, all) = (self.device(), vk::ImageLayout::GENERAL, [shape.range(aspect)]);
-        match (shape.is_multisampled(), is_depth) {
-            // SAFETY: `Image::check_size` found a texel's bytes for each one of the image, and the shape only
-            // rearranges those, so the region fits the staging buffer.
-            (false, _) => unsafe {
-                device.cmd_copy_buffer_to_image(self.commands, staging.handle, handle, layout, &[region])
-            },
-            // SAFETY: the image has colours, is a destination of transfers, and `image` made its layout general.
-            (true, false) => unsafe {
-                device.cmd_clear_color_image(self.commands, handle, layout, &Default::default(), &all)
-            },
-            // SAFETY: the image has depths, is a destination of transfers, and `image` made its layout general.
-            (true, true) => unsafe {
-                device.cmd_clear_depth_stencil_image(self.commands, handle, layout, &Default::default(), &all)
-            },
-        }
-        let region = if shape.is_multisampled() { None } else { Some(region) };
-        Ok(Texture { view, staging, handle, region })
+        let (handle, view) = self.image(shape, formats::of_texels(image.format), usage, aspect)?;
+        let texture = Texture { view, staging: self.staging(&image.bytes)?, handle, shape, aspect };
+        self.textures.push(texture);
+        Ok(texture)
     }
 
-    /// Records a copy to the staging buffer.
-    pub fn download(&self, texture: &Texture) {
-        let Some(region) = texture.region else { return };
+    /// Records the copies to the device. Nothing can be copied to a multisampled image, so that is cleared to zero.
+    pub fn upload(&self) {
+        let (device, commands, layout) = (self.device(), self.commands, vk::ImageLayout::GENERAL);
         self.barrier(&[]);
-        let layout = vk::ImageLayout::GENERAL;
-        // SAFETY: this is the region that `texture` uploaded, so it fits the staging buffer and the image has one
-        // sample. Any render pass has ended.
-        unsafe {
-            self.device().cmd_copy_image_to_buffer(
-                self.commands,
-                texture.handle,
-                layout,
-                texture.staging.handle,
-                &[region],
-            )
-        };
+        for Buffer { handle, staging } in &self.buffers {
+            // SAFETY: both buffers have at least this length, and are made for transfers.
+            unsafe { device.cmd_copy_buffer(commands, staging.handle, *handle, &staging.whole()) };
+        }
+        for texture @ &Texture { handle, staging, shape, aspect, .. } in &self.textures {
+            let all = [shape.range(aspect)];
+            // SAFETY: the image has this aspect, is a destination of transfers, and `image` made its layout general.
+            unsafe {
+                match (shape.is_multisampled(), aspect == vk::ImageAspectFlags::DEPTH) {
+                    (false, _) => {
+                        device.cmd_copy_buffer_to_image(commands, staging.handle, handle, layout, &texture.whole())
+                    }
+                    (true, false) => device.cmd_clear_color_image(commands, handle, layout, &Default::default(), &all),
+                    (true, true) => {
+                        device.cmd_clear_depth_stencil_image(commands, handle, layout, &Default::default(), &all)
+                    }
+                }
+            }
+        }
+        self.barrier(&[]);
+    }
+
+    /// Records the copies back to the staging buffers.
+    pub fn download(&self) {
+        let (device, commands, layout) = (self.device(), self.commands, vk::ImageLayout::GENERAL);
+        self.barrier(&[]);
+        for Buffer { handle, staging } in &self.buffers {
+            // SAFETY: both buffers have at least this length, and are made for transfers.
+            unsafe { device.cmd_copy_buffer(commands, *handle, staging.handle, &staging.whole()) };
+        }
+        for texture in self.textures.iter().filter(|texture| !texture.shape.is_multisampled()) {
+            // SAFETY: the image has one sample and is a source of transfers. Any render pass has ended.
+            unsafe {
+                device.cmd_copy_image_to_buffer(
+                    commands,
+                    texture.handle,
+                    layout,
+                    texture.staging.handle,
+                    &texture.whole(),
+                )
+            };
+        }
     }
 
     pub fn image(
@@ -136,7 +169,7 @@ impl Session<'_> {
         let image = self.own(created, ash::Device::destroy_image)?;
         // SAFETY: the image has just been created on this device.
         let needs = unsafe { self.device().get_image_memory_requirements(image) };
-        let memory = self.allocate(needs, vk::MemoryPropertyFlags::empty())?;
+        let memory = self.allocate(needs, Placement::DEVICE)?;
         // SAFETY: the image has no memory yet, and this was allocated to its requirements.
         unsafe { self.device().bind_image_memory(image, memory, 0) }?;
         let range = shape.range(aspect);
@@ -172,25 +205,48 @@ impl Session<'_> {
         self.own(created, ash::Device::destroy_sampler)
     }
 
-    fn allocate(
-        &mut self,
-        needs: vk::MemoryRequirements,
-        properties: vk::MemoryPropertyFlags,
-    ) -> Result<vk::DeviceMemory> {
-        let mut kinds = (0..).zip(self.gpu.memory.memory_types_as_slice());
-        let kind = kinds
-            .find(|(index, kind)| needs.memory_type_bits >> index & 1 == 1 && kind.property_flags.contains(properties));
-        let (index, _) = kind.ok_or(DeviceError::Unsupported("the device has no suitable memory".into()))?;
-        let mut flags = vk::MemoryAllocateFlagsInfo::default();
-        if self.gpu.has_addresses() {
-            flags = flags.flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+    /// Tries the preferred kinds of memory first, and goes on to the others while there is no room.
+    fn allocate(&mut self, needs: vk::MemoryRequirements, placement: Placement) -> Result<vk::DeviceMemory> {
+        let kinds = (0..).zip(self.gpu.memory.memory_types_as_slice().iter().map(|kind| kind.property_flags));
+        let suits = |&(index, flags): &(u32, vk::MemoryPropertyFlags)| {
+            needs.memory_type_bits >> index & 1 == 1 && flags.contains(placement.required)
+        };
+        let mut kinds: Vec<_> = kinds.filter(suits).collect();
+        kinds.sort_by_key(|(_, flags)| !flags.contains(placement.preferred));
+        let mut outcome = Err(DeviceError::Unsupported("the device has no suitable memory".into()));
+        for (index, _) in kinds {
+            let mut flags = vk::MemoryAllocateFlagsInfo::default();
+            if self.gpu.has_addresses() {
+                flags = flags.flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+            }
+            let info = vk::MemoryAllocateInfo::default()
+                .allocation_size(needs.size)
+                .memory_type_index(index)
+                .push_next(&mut flags);
+            // SAFETY: the type is one of the device's, and addresses are asked for only if it has them.
+            let created = unsafe { self.device().allocate_memory(&info, None) };
+            outcome = self.own(created, ash::Device::free_memory);
+            if created != Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY) {
+                break;
+            }
         }
-        let info = vk::MemoryAllocateInfo::default()
-            .allocation_size(needs.size)
-            .memory_type_index(index)
-            .push_next(&mut flags);
-        // SAFETY: the type is one of the device's, and addresses are asked for only if it has them.
-        let created = unsafe { self.device().allocate_memory(&info, None) };
-        self.own(created, ash::Device::free_memory)
+        outcome
     }
+}
+
+#[derive(Clone, Copy)]
+struct Placement {
+    required: vk::MemoryPropertyFlags,
+    preferred: vk::MemoryPropertyFlags,
+}
+
+impl Placement {
+    const DEVICE: Self =
+        Self { required: vk::MemoryPropertyFlags::empty(), preferred: vk::MemoryPropertyFlags::DEVICE_LOCAL };
+    const HOST: Self = Self {
+        required: vk::MemoryPropertyFlags::from_raw(
+            vk::MemoryPropertyFlags::HOST_VISIBLE.as_raw() | vk::MemoryPropertyFlags::HOST_COHERENT.as_raw(),
+        ),
+        preferred: vk::MemoryPropertyFlags::HOST_CACHED,
+    };
 }

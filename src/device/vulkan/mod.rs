@@ -1,17 +1,19 @@
 //! Runs shaders through Vulkan.
 //!
-//! A [`session::Session`] borrows its device mutably and owns every object made for one submission, none of which
+//! A [`session::Session`] borrows its device mutably and owns every object made for one piece of work, none of which
 //! leaves the call that made the session. So every handle in use is alive, and only one thread uses it.
 
 mod bindings;
 mod compute;
 mod draw;
 mod features;
+mod formats;
 mod instance;
 mod limits;
 mod memory;
 mod session;
 mod shape;
+mod timing;
 mod validation;
 
 use std::ffi::CString;
@@ -115,6 +117,13 @@ impl Device {
         for (module, reflection) in modules.clone() {
             keep(module)?;
             self.check_support(module, reflection)?;
+        }
+        for (shader, reflection) in shaders.iter().zip(&reflections) {
+            shader.check_workgroup_memory(
+                reflection,
+                0,
+                self.properties.limits.max_compute_shared_memory_size.into(),
+            )?;
         }
         if self.owner.listener.is_some() {
             self.enable_only(Profile::needed(modules), inputs)?;

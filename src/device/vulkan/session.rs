@@ -1,4 +1,4 @@
-//! One submission: its command buffer, and the objects that live as long as it does.
+//! One dispatch or draw: its command buffer, and the objects that live as long as it does.
 
 use std::ffi::CString;
 use std::time::Duration;
@@ -7,6 +7,7 @@ use ash::prelude::VkResult;
 use ash::vk;
 
 use super::Device;
+use super::memory::{Buffer, Texture};
 use crate::device::{DeviceError, Inputs, Result, Shader};
 use crate::spirv::ExecutionModel;
 use crate::spirv::reflect::{Reflection, ScalarKind, TypeKind};
@@ -16,6 +17,10 @@ type Destructor = Box<dyn FnOnce(&ash::Device)>;
 pub struct Session<'a> {
     pub gpu: &'a mut Device,
     pub commands: vk::CommandBuffer,
+    /// What is copied to the device before each run, and back after the last.
+    pub buffers: Vec<Buffer>,
+    pub textures: Vec<Texture>,
+    pool: vk::CommandPool,
     destructors: Vec<Destructor>,
 }
 
@@ -31,16 +36,21 @@ impl<'a> Session<'a> {
     /// Starts recording.
     pub fn new(gpu: &'a mut Device) -> Result<Self> {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
-        let mut session = Self { gpu, commands: vk::CommandBuffer::null(), destructors: Vec::new() };
+        let (commands, pool, buffers, textures, destructors) = Default::default();
+        let mut session = Self { gpu, commands, buffers, textures, pool, destructors };
         // SAFETY: the device was created with a queue of this family.
         let created = unsafe { session.device().create_command_pool(&info, None) };
-        let pool = session.own(created, ash::Device::destroy_command_pool)?;
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-        // SAFETY: the pool is this session's alone, and frees the buffer with itself.
-        session.commands = unsafe { session.device().allocate_command_buffers(&info) }?[0];
-        // SAFETY: the buffer is new, so it is neither recording nor pending.
-        unsafe { session.device().begin_command_buffer(session.commands, &vk::CommandBufferBeginInfo::default()) }?;
+        session.pool = session.own(created, ash::Device::destroy_command_pool)?;
+        session.start_recording()?;
         Ok(session)
+    }
+
+    fn start_recording(&mut self) -> Result<()> {
+        let info = vk::CommandBufferAllocateInfo::default().command_pool(self.pool).command_buffer_count(1);
+        // SAFETY: the pool is this session's alone, and frees the buffer with itself.
+        self.commands = unsafe { self.device().allocate_command_buffers(&info) }?[0];
+        // SAFETY: the buffer is new, so it is neither recording nor pending.
+        Ok(unsafe { self.device().begin_command_buffer(self.commands, &vk::CommandBufferBeginInfo::default()) }?)
     }
 
     pub fn device(&self) -> &ash::Device {
@@ -120,13 +130,13 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Runs what is recorded, and waits.
+    /// Runs what is recorded, waits, and starts recording again.
     pub fn submit(&mut self, timeout: Duration) -> Result<()> {
         self.barrier(&[]);
         // SAFETY: the default description has no flags and no pointers.
         let created = unsafe { self.device().create_fence(&vk::FenceCreateInfo::default(), None) };
         let fence = self.own(created, ash::Device::destroy_fence)?;
-        // SAFETY: a session is submitted once, so the buffer is still recording, and any render pass has ended.
+        // SAFETY: the buffer is recording, and any render pass has ended.
         unsafe { self.device().end_command_buffer(self.commands) }?;
         let commands = [self.commands];
         let submission = vk::SubmitInfo::default().command_buffers(&commands);
@@ -138,7 +148,8 @@ impl<'a> Session<'a> {
         let waited = unsafe { self.device().wait_for_fences(&[fence], true, nanoseconds) };
         // After any other result, the work may still be running.
         self.gpu.owner.is_stuck = !matches!(waited, Ok(()) | Err(vk::Result::ERROR_DEVICE_LOST));
-        if waited == Err(vk::Result::TIMEOUT) { Err(DeviceError::TimedOut) } else { Ok(waited?) }
+        waited.map_err(|error| if error == vk::Result::TIMEOUT { DeviceError::TimedOut } else { error.into() })?;
+        self.start_recording()
     }
 }
 

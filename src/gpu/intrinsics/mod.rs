@@ -79,6 +79,8 @@ pub enum Opcode {
     WorkgroupSize,
     /// A decoration of the operand, which is also the result.
     NonUniform,
+    /// No instruction.
+    Mark,
 }
 
 impl Opcode {
@@ -88,7 +90,9 @@ impl Opcode {
             Self::Core(op) | Self::Subgroup(op) => format!("Op{op:?}"),
             Self::Glsl(op) => format!("{op:?}"),
             Self::OpenCl(op) => format!("{op:?}"),
-            Self::Print | Self::Specialization | Self::WorkgroupSize | Self::NonUniform => format!("{self:?}"),
+            Self::Print | Self::Specialization | Self::WorkgroupSize | Self::NonUniform | Self::Mark => {
+                format!("{self:?}")
+            }
         }
     }
 }

@@ -296,5 +296,8 @@ named_enum! {
             ..pure(&[Literal; 4], Exactly(Scalar::U32, 3)).all(&[form(ANY, Opcode::WorkgroupSize)])
         },
         Print "print" => action(&[Text], Effect::Signals).then(Rest::Each(Numbers)).all(&[form(ANY, Opcode::Print)]),
+        /// For a debugger, the two ends of an inlined call. Their span is that of the call.
+        EnterCall "enter_call" => action(&[], Effect::Signals).all(&[form(ANY, Opcode::Mark)]),
+        LeaveCall "leave_call" => action(&[], Effect::Signals).all(&[form(ANY, Opcode::Mark)]),
     }
 }

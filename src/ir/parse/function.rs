@@ -15,7 +15,7 @@ impl Parser<'_> {
         let mut parameters = Vec::new();
         self.tokens.expect("(")?;
         while self.tokens.has_item_before(")") {
-            parameters.push(Parameter { name: String::new(), ty: self.ty()? });
+            parameters.push(Parameter::new("", self.ty()?));
         }
         let (result, is_noinline) = (self.ty()?, self.tokens.accept("noinline"));
         let (instructions, regions) = (Table::default(), Table::default());

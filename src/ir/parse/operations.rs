@@ -141,7 +141,7 @@ impl BodyParser<'_, '_> {
         self.parser.tokens.expect(",")?;
         let ty = self.parser.ty()?;
         self.parser.tokens.expect(",")?;
-        Ok(Local { name, ty, alignment: self.last_number()? })
+        Ok(Local::new(&name, ty, self.last_number()?))
     }
 
     fn switch(&mut self) -> Parsed<Switch> {

@@ -104,7 +104,7 @@ impl Builder<'_> {
 
     /// A new variable that holds `value`.
     pub fn variable(&mut self, value: ValueId) -> ValueId {
-        let local = Local { name: String::new(), ty: self.type_of(value), alignment: 1 };
+        let local = Local::new("", self.type_of(value), 1);
         let variable = self.append(Op::Local(Box::new(local)), Type::Pointer(Space::Private, None));
         self.store(variable, value);
         variable

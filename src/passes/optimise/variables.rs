@@ -120,7 +120,10 @@ impl<'m> Variables<'m> {
         let function = self.function;
         for &value in &function.regions[region] {
             match *function.op(value) {
-                Op::Local(ref local) => self.declare(value, local.ty, depth, false),
+                Op::Local(ref local) => {
+                    self.declare(value, local.ty, depth, false);
+                    self.access(value, local.ty, local.is_watched);
+                }
                 Op::Phi => self.declare(value, function.type_of(value), depth, true),
                 Op::Assign { phi, value } => {
                     self.declare(phi, function.type_of(phi), depth, true);

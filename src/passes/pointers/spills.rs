@@ -95,11 +95,7 @@ fn copy_to_locals(function: &mut Function, spills: &[(ValueId, ValueId)]) {
     for &(spill, value) in spills {
         let (ty, span) = (function.type_of(value), function.instructions[spill].span);
         let [local, _] = *copies.entry(value).or_insert_with(|| {
-            let pointer = function.create(
-                Op::Local(Box::new(Local { name: String::new(), ty, alignment: 16 })),
-                Type::GENERIC,
-                span,
-            );
+            let pointer = function.create(Op::Local(Box::new(Local::new("", ty, 16))), Type::GENERIC, span);
             [pointer, function.create(Op::store(pointer, value), Type::Void, span)]
         });
         function.instructions[spill].op = Op::Offset(local, 0);

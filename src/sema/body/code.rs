@@ -212,6 +212,6 @@ impl Body<'_, '_> {
         self.pool.budget.require(Limit::Variables, self.code.variables)?;
         let alignment = pointer.alignment.unwrap_or(layout.alignment).into();
         let pointer = self.pool.pointer_type(pointer);
-        self.compute(Op::Local(Box::new(ir::Local { name: name.into(), ty, alignment })), pointer)
+        self.compute(Op::Local(Box::new(ir::Local::new(name, ty, alignment))), pointer)
     }
 }

@@ -109,6 +109,10 @@ impl<'a> Body<'_, 'a> {
             Local::Unbound => {}
         }
         if let Binding::Local(slot) = self.binding(binder.id) {
+            if self.is_debugged() {
+                // Only a limit can stop this, and the next step meets that too.
+                let _ = self.watch(binder.name, local);
+            }
             let locals = &mut self.frame.locals;
             if locals.len() <= slot.index() {
                 locals.resize(slot.index() + 1, Local::Unbound);

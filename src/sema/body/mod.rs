@@ -5,13 +5,14 @@
 
 mod branches;
 mod code;
+mod debugging;
+pub mod failures;
 pub mod frame;
 pub mod gaps;
 pub mod labels;
 mod operand;
 mod queries;
 mod safety;
-mod testing;
 
 pub use self::code::Code;
 use self::frame::Frame;

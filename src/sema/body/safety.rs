@@ -1,24 +1,23 @@
-//! Illegal behaviour: errors at comptime, checks in tests, and nothing otherwise.
-//!
-//! A shader has nowhere to report a failed check, so only `zspv test` makes them.
+//! Illegal behaviour: errors at comptime, checks in a module that is asked to make them, and nothing otherwise.
 
 use dashu_int::UBig;
 
 use crate::ir::Op;
 use crate::pool::Value;
+use crate::sema::body::failures::Complaint;
 use crate::sema::{Body, Operand, Outcome};
 
 impl Body<'_, '_> {
     /// Whether the code here gets run-time checks.
     pub fn wants_safety(&self) -> bool {
-        self.program.is_testing()
+        self.program.makes_checks()
             && self.frame.safety != Some(false)
             && !self.frame.is_comptime
             && !self.code.is_hypothetical
     }
 
-    /// Fails the running test unless a bool, or every lane of a vector of them, is true.
-    pub fn check_in_test(&mut self, holds: Operand, message: &str) -> Outcome<()> {
+    /// Where checks are made, fails unless a bool, or every lane of a vector of them, is true.
+    pub fn check_at_run_time<'c>(&mut self, holds: Operand, complaint: impl Into<Complaint<'c>>) -> Outcome<()> {
         if !self.wants_safety() {
             return Ok(());
         }
@@ -28,25 +27,25 @@ impl Body<'_, '_> {
         }
         let condition = self.runtime(holds)?;
         let (then, otherwise) =
-            (self.runtime_region(|_| Ok(()))?, self.runtime_region(|this| this.fail_test(message, None))?);
+            (self.runtime_region(|_| Ok(()))?, self.runtime_region(|this| this.fail_at_run_time(complaint.into()))?);
         self.perform(Op::If { condition, then, otherwise })
     }
 
-    /// As [`check_in_test`](Self::check_in_test), but an error if it is known not to hold.
+    /// As [`check_at_run_time`](Self::check_at_run_time), but an error if it is known not to hold.
     pub fn check_everywhere(&mut self, holds: Operand, message: &str) -> Outcome<()> {
         if holds.value().is_some() && self.all_lanes(holds)?.value() == Some(Value::FALSE) {
             return self.fail(message);
         }
-        self.check_in_test(holds, message)
+        self.check_at_run_time(holds, message)
     }
 
-    /// `unreachable`: an error at comptime, a failure in a test, and otherwise a promise.
+    /// `unreachable`: an error at comptime, a failure where checks are made, and otherwise a promise.
     pub fn reach_unreachable<T>(&mut self) -> Outcome<T> {
         if self.frame.is_comptime {
             return self.fail("comptime evaluation reached 'unreachable'");
         }
         if self.wants_safety() {
-            self.fail_test("reached unreachable code", None)
+            self.fail_at_run_time("reached unreachable code".into())
         } else {
             self.diverge(Op::Unreachable)
         }
@@ -54,7 +53,7 @@ impl Body<'_, '_> {
 
     /// Where safety is on, Zig fills the numbers of an undefined value with the byte `0xaa`, so that uses stand out.
     pub(super) fn poisoned(&mut self, value: Value) -> Outcome<Value> {
-        if !self.pool.is_undefined(value) || !self.frame.safety.unwrap_or(self.program.is_testing()) {
+        if !self.pool.is_undefined(value) || !self.frame.safety.unwrap_or(self.program.makes_checks()) {
             return Ok(value);
         }
         let ty = self.pool.type_of(value);

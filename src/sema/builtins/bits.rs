@@ -5,6 +5,7 @@ use dashu_int::{IBig, UBig};
 
 use crate::ir::{BinaryOperator, Comparison, UnaryOperator};
 use crate::pool::{IntType, Type};
+use crate::sema::body::failures::Complaint;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::Expr;
 
@@ -68,7 +69,10 @@ impl<'a> Body<'_, 'a> {
         {
             let width = self.number(amount.ty, int.bits)?;
             let is_within = self.compare(Comparison::Less, amount, width)?;
-            self.check_in_test(is_within, "the shift is as wide as its operand")?;
+            self.check_at_run_time(
+                is_within,
+                Complaint::with_values("the shift is as wide as its operand", "{}", &[amount]),
+            )?;
         }
         let amount = match (operand.value(), self.known_integer(amount)) {
             (None, Some(integer)) => self.integer(Type::U32, integer.min(IBig::from(u16::MAX))),

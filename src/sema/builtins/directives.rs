@@ -1,7 +1,6 @@
 //! The builtins that steer the compiler, or end the program.
 
 use crate::diagnostic::Error;
-use crate::ir::Op;
 use crate::pool::{Type, Value};
 use crate::sema::lang::{Item, options};
 use crate::sema::{Body, Hint, Outcome};
@@ -22,7 +21,7 @@ impl<'a> Body<'_, 'a> {
             (Trap | Breakpoint, []) if self.frame.is_comptime => {
                 return self.fail(format!("comptime evaluation reached '@{}'", builtin.name()));
             }
-            (Trap, []) => return self.diverge(Op::Abort),
+            (Trap, []) => return self.trap(),
             (CompileLog, _) => self.compile_log(arguments)?,
             (SetEvalBranchQuota, [quota]) => {
                 self.quota.limit = self.evaluate_unsigned(quota, Type::U32)?.max(self.quota.limit)
@@ -65,10 +64,6 @@ impl<'a> Body<'_, 'a> {
             let text = self.text(message)?;
             return self.fail(format!("comptime evaluation panicked: {text}"));
         }
-        if self.program.is_testing() && !self.code.is_hypothetical {
-            self.fail_test("panic", Some(message))
-        } else {
-            self.diverge(Op::Abort)
-        }
+        self.panic(message)
     }
 }

@@ -55,9 +55,9 @@ impl<'a> Body<'_, 'a> {
             let filled = self.splat(self.pointer_of(array).child, item)?;
             return self.store(array, filled).map(|()| self.void());
         }
-        // Only a test of the user's own code has a use for the pattern that marks what is undefined.
+        // Only checked code of the user's own has a use for the pattern that marks what is undefined.
         let is_marked =
-            self.frame.safety.unwrap_or(self.program.is_testing()) && !self.program.files.is_library(self.frame.file);
+            self.frame.safety.unwrap_or(self.program.makes_checks()) && !self.program.files.is_library(self.frame.file);
         if self.is_undefined(item) && !is_marked && !self.frame.is_comptime && !self.pointer_of(target).is_volatile {
             return Ok(self.void());
         }

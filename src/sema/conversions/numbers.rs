@@ -2,6 +2,7 @@
 
 use crate::ir::Comparison;
 use crate::pool::{Rounding, Type};
+use crate::sema::body::failures::Complaint;
 use crate::sema::{Body, Operand, Outcome};
 
 #[derive(Clone, Copy)]
@@ -45,7 +46,10 @@ impl Body<'_, '_> {
         let result = self.convert(operand, ty)?;
         if self.wants_safety() {
             let fits = self.comparison(Comparison::Equal, operand, result)?;
-            self.check_in_test(fits, "the integer does not fit its new type")?;
+            self.check_at_run_time(
+                fits,
+                Complaint::with_values("the integer does not fit its new type", "{}", &[operand]),
+            )?;
         }
         Ok(result)
     }
@@ -90,7 +94,10 @@ impl Body<'_, '_> {
             let whole = self.round(Rounding::Trunc, operand)?;
             for (comparison, bound) in [(Comparison::GreaterEqual, lowest), (Comparison::Less, past_highest)] {
                 let fits = self.compare(comparison, whole, bound)?;
-                self.check_in_test(fits, "the float does not fit the integer type")?;
+                self.check_at_run_time(
+                    fits,
+                    Complaint::with_values("the float does not fit the integer type", "{}", &[operand]),
+                )?;
             }
         }
         self.convert(operand, ty)

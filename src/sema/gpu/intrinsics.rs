@@ -20,6 +20,10 @@ named_enum! {
         Qualified "qualified",
         IsComptimeOnly "isComptimeOnly",
         TextNumber "textNumber",
+        HasReport "hasReport",
+        MakesChecks "makesChecks",
+        UseReport "useReport",
+        TestWorkgroup "testWorkgroup",
     }
 }
 
@@ -64,8 +68,32 @@ impl<'a> Body<'_, 'a> {
                 let number = self.query().intern_text(text);
                 Ok(self.integer(Type::U32, number))
             }
+            (Some(Primitive::HasReport), []) => Ok(self.boolean(self.program.has_report() && !self.frame.is_comptime)),
+            (Some(Primitive::MakesChecks), []) => Ok(self.boolean(self.program.makes_checks())),
+            (Some(Primitive::UseReport), []) => {
+                self.program.sites.has_prints = true;
+                Ok(self.void())
+            }
+            (Some(Primitive::TestWorkgroup), &[size]) => self.test_workgroup(size),
             _ => self.fail(format!("the compiler has no '{name}' that takes these arguments")),
         }
+    }
+
+    fn test_workgroup(&mut self, size: Argument<'a>) -> Outcome {
+        const MAX_INVOCATIONS: u64 = 1024;
+        let (Some(instance), true) = (self.instance, self.program.is_testing()) else {
+            return self.fail("only a test can ask for a workgroup");
+        };
+        let extents = self.tuple_items(size)?;
+        let extents = std::array::from_fn(|axis| self.known_u64(extents[axis]).unwrap_or(0) as u32);
+        if !(1..=MAX_INVOCATIONS)
+            .contains(&extents.iter().fold(1, |all: u64, &extent| all.saturating_mul(extent.into())))
+        {
+            return self.fail(format!("a test's workgroup has from 1 to {MAX_INVOCATIONS} invocations"));
+        }
+        let function = self.query().ir_function(instance)?;
+        self.program.tests.workgroups.push((function, extents));
+        Ok(self.void())
     }
 
     /// The variant that an enum literal names.

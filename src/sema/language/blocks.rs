@@ -12,6 +12,9 @@ use crate::syntax::ast::{self, DeclarationKind, Expr, NodeKind};
 impl<'a> Body<'_, 'a> {
     /// `{ ... }`, with or without a label. `node` is what its breaks name.
     pub fn block(&mut self, node: Expr<'a>, block: &ast::Block<'a>, hint: Hint<'a>) -> Outcome {
+        if self.is_debugged() {
+            self.note_scope(node.span, None);
+        }
         if block.label.is_none() {
             self.statements(block.statements)?;
             return self.yield_value(self.void(), hint);

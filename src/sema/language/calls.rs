@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::budget::steps;
 use crate::diagnostic::Error;
+use crate::gpu::Intrinsic;
 use crate::ir::{Op, Values};
 use crate::named::Named;
 use crate::pool::{Convention, DeclarationId, PointerSize, Signature, Type, ValueKind};
@@ -294,6 +295,10 @@ impl<'a> Body<'_, 'a> {
             (Some(result), true, mode == Mode::Comptime);
         let note = if mode == Mode::Comptime { "called at comptime here" } else { "called inline here" };
         let (first, span) = (self.code.instruction_count(), self.here);
+        let is_marked = self.is_debugged() && self.in_frame(&mut call.frame).is_debugged();
+        if is_marked {
+            self.mark_call(Intrinsic::EnterCall)?;
+        }
         let outcome = self.nested(note, |this| {
             let mut callee = this.in_frame(&mut call.frame);
             for (written, &(operand, _)) in callee.program.written_parameters(call.function).iter().zip(&call.arguments)
@@ -304,6 +309,9 @@ impl<'a> Body<'_, 'a> {
         });
         if self.program.files.is_library(call.frame.file) && !self.program.files.is_library(self.frame.file) {
             self.code.attribute(first, span);
+        }
+        if is_marked && outcome.is_ok() {
+            self.mark_call(Intrinsic::LeaveCall)?;
         }
         outcome
     }

@@ -104,6 +104,10 @@ impl<'a> Body<'_, 'a> {
 
     /// Evaluates a body up to its `return`, which may be implied.
     pub fn run_function_body(&mut self, declaration: DeclarationId, body: Expr<'a>) -> Outcome {
+        if self.is_debugged() {
+            let name = self.program.declaration_name(declaration);
+            self.note_scope(self.program.declarations[declaration].syntax.span, Some(name));
+        }
         self.statement(body)?;
         let result = self.frame.result.expect("a function has a result");
         let is_void = self.pool.innermost_payload(result) == Type::VOID

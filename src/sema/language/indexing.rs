@@ -2,6 +2,7 @@
 
 use crate::ir::{BinaryOperator, Comparison};
 use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type, Value};
+use crate::sema::body::failures::Complaint;
 use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Operand, Outcome};
 use crate::syntax::Builtin;
@@ -176,7 +177,10 @@ impl<'a> Body<'_, 'a> {
             let limit = self.apply(BinaryOperator::AddWrap, length, slack)?;
             let in_bounds =
                 self.compare(if needed > spare { Comparison::Less } else { Comparison::LessEqual }, end, limit)?;
-            self.check_in_test(in_bounds, "slice end out of bounds")?;
+            self.check_at_run_time(
+                in_bounds,
+                Complaint::with_values("slice end out of bounds", "end {}, length {}", &[end, length]),
+            )?;
         }
         match (self.known_u64(bounds.start), self.known_u64(end)) {
             (Some(first), Some(last)) if first > last => {
@@ -187,7 +191,10 @@ impl<'a> Body<'_, 'a> {
             }
             _ if self.wants_safety() => {
                 let is_ordered = self.compare(Comparison::LessEqual, bounds.start, end)?;
-                self.check_in_test(is_ordered, "slice start past its end")
+                self.check_at_run_time(
+                    is_ordered,
+                    Complaint::with_values("slice start past its end", "start {}, end {}", &[bounds.start, end]),
+                )
             }
             _ => Ok(()),
         }
@@ -211,7 +218,7 @@ impl<'a> Body<'_, 'a> {
             }
             None => {
                 let is_there = self.comparison(Comparison::Equal, found, self.known(sentinel))?;
-                self.check_in_test(is_there, "the sentinel is not there")
+                self.check_at_run_time(is_there, "the sentinel is not there")
             }
         }
     }

@@ -172,8 +172,9 @@ impl<'a> Query<'_, 'a> {
         let mut parameters = Vec::new();
         for (written, specialization) in self.program.written_parameters(declaration).iter().zip(specializations) {
             let Specialization::Runtime(ty) = *specialization else { continue };
+            let points_to_constant = self.pool.as_maybe_optional_pointer(ty).is_some_and(|pointer| pointer.is_const);
             let (name, ty) = (written.binder.map_or("", |binder| binder.name.text).into(), self.lower_type(ty)?);
-            parameters.extend((ty != ir::Type::Void).then_some(ir::Parameter { name, ty }));
+            parameters.extend((ty != ir::Type::Void).then_some(ir::Parameter { name, ty, points_to_constant }));
         }
         let syntax = self.program.declarations[declaration].syntax;
         let (name, result) = (self.program.declaration_name(declaration), self.lower_type(result)?);

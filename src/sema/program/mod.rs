@@ -16,6 +16,7 @@ pub mod instances;
 pub mod lazy;
 pub mod namespaces;
 pub mod report;
+pub mod reporting;
 mod skipped;
 pub mod tests;
 
@@ -67,6 +68,7 @@ pub struct Program<'a> {
     accesses: FxHashMap<ir::FunctionId, &'a [accesses::Access]>,
     pub lowered: Lowered<'a>,
     pub tests: tests::Tests,
+    pub sites: reporting::Sites,
     pub reports: report::Reports,
     pub focus: Focus<'a>,
 }
@@ -128,6 +130,7 @@ impl<'a> Program<'a> {
             accesses: FxHashMap::default(),
             lowered: Lowered::default(),
             tests: tests::Tests::default(),
+            sites: reporting::Sites::default(),
             reports: report::Reports::default(),
             focus: Focus::default(),
         }
@@ -140,6 +143,7 @@ impl Query<'_, '_> {
         self.import_module(0)?;
         self.drain_queue()?;
         self.reach_past_failures()?;
+        self.add_reporter()?;
         self.define_exported_externs();
         self.finish_error_names()
     }

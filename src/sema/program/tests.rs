@@ -1,5 +1,6 @@
 //! The `test` blocks that are wanted, each of which becomes an entry point.
 
+use crate::ir::FunctionId;
 use crate::pool::DeclarationId;
 use crate::sema::program::skipped::Skipped;
 use crate::sema::{Answer, Goal, Program, Query};
@@ -9,7 +10,7 @@ use crate::syntax::ast::DeclarationKind;
 #[derive(Default)]
 pub struct Tests {
     pub found: Vec<Test>,
-    pub sites: Vec<Site>,
+    pub workgroups: Vec<(FunctionId, [u32; 3])>,
     pub(super) skipped: Skipped,
 }
 
@@ -20,15 +21,8 @@ pub struct Test {
     pub entry_point: Option<usize>,
 }
 
-/// A place at which a test can fail.
-pub struct Site {
-    pub span: Span,
-    /// Empty where an error is returned.
-    pub message: String,
-}
-
 impl Program<'_> {
-    /// Whether the goal is tests, for which safety checks are on.
+    /// Whether the goal is tests.
     pub fn is_testing(&self) -> bool {
         matches!(self.request.goal, Goal::Tests { .. })
     }

@@ -5,6 +5,7 @@ use dashu_int::IBig;
 use crate::diagnostic::Error;
 use crate::ir::{self, BinaryOperator as Primitive, Comparison, Op};
 use crate::pool::{Float, Rounding, Type, Value};
+use crate::sema::body::failures::Complaint;
 use crate::sema::{Body, Operand, Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,20 +41,20 @@ impl Body<'_, '_> {
     pub fn apply_checked(&mut self, operator: Primitive, left: Operand, right: Operand) -> Outcome {
         self.check_undefined_operands(operator, left, right)?;
         let test = match operator {
-            Primitive::Add => Some(Primitive::AddOverflows),
-            Primitive::Subtract => Some(Primitive::SubtractOverflows),
-            Primitive::Multiply => Some(Primitive::MultiplyOverflows),
+            Primitive::Add => Some((Primitive::AddOverflows, "{} + {}")),
+            Primitive::Subtract => Some((Primitive::SubtractOverflows, "{} - {}")),
+            Primitive::Multiply => Some((Primitive::MultiplyOverflows, "{} * {}")),
             _ => None,
         };
         let is_runtime = left.value().is_none() || right.value().is_none();
-        if let Some(test) = test
+        if let Some((test, details)) = test
             && is_runtime
             && self.wants_safety()
             && self.pool.is_integer(self.pool.scalar_of(left.ty))
         {
             let overflows = self.apply(test, left, right)?;
             let fits = self.not(overflows)?;
-            self.check_in_test(fits, "integer overflow")?;
+            self.check_at_run_time(fits, Complaint::with_values("integer overflow", details, &[left, right]))?;
         }
         self.apply(operator, left, right)
     }
@@ -182,7 +183,7 @@ impl Body<'_, '_> {
         if self.all_lanes(is_nonzero)?.value() == Some(Value::FALSE) {
             return self.fail_at(divisor.span, "this divides by zero");
         }
-        self.check_in_test(is_nonzero, "division by zero")
+        self.check_at_run_time(is_nonzero, Complaint::with_values("division by zero", "{} / 0", &[dividend]))
     }
 
     fn rounded_quotient(&mut self, rounding: Rounding, left: Operand, right: Operand) -> Outcome {

@@ -5,6 +5,7 @@ use dashu_int::IBig;
 use crate::diagnostic::Error;
 use crate::ir::{BinaryOperator, Comparison};
 use crate::pool::{Type, Value, ValueKind};
+use crate::sema::body::failures::Complaint;
 use crate::sema::editor::focus::{Scope, Subject};
 use crate::sema::values::places::Place;
 use crate::sema::{Body, Operand, Outcome};
@@ -103,7 +104,8 @@ impl<'a> Body<'_, 'a> {
             (None, _) if self.wants_safety() => {
                 let values: Vec<_> = body.fields.iter().filter_map(|field| field.default).collect();
                 let is_named = self.is_one_of(integer, &values)?;
-                self.check_in_test(is_named, "the enum has no such value").map(|()| result)
+                self.check_at_run_time(is_named, Complaint::with_values("the enum has no such value", "{}", &[integer]))
+                    .map(|()| result)
             }
             _ => Ok(result),
         }

@@ -179,7 +179,7 @@ impl<'a> Body<'_, 'a> {
         let codes: Vec<_> =
             allowed.iter().map(|error| error.code()).chain([0]).map(|code| self.pool.int(Type::U16, code)).collect();
         let is_member = self.is_one_of(code, &codes)?;
-        self.check_in_test(is_member, "the error is not in the set")
+        self.check_at_run_time(is_member, "the error is not in the set")
     }
 
     /// `@errorName`

@@ -129,7 +129,7 @@ impl Body<'_, '_> {
             if self.reject_undefined(is_present)? == Some(Value::FALSE) {
                 return self.fail("this optional is null, so it cannot be unwrapped");
             }
-            self.check_in_test(is_present, "unwrapped a null optional")?;
+            self.check_at_run_time(is_present, "unwrapped a null optional")?;
         }
         self.payload_place(optional)
     }

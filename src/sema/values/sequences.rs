@@ -6,6 +6,7 @@
 use crate::diagnostic::Error;
 use crate::ir::{Comparison, Op};
 use crate::pool::{Pointer, PointerSize, Type, Value, ValueKind};
+use crate::sema::body::failures::Complaint;
 use crate::sema::values::places::Place;
 use crate::sema::values::pointers::alignment_at;
 use crate::sema::{Body, Operand, Outcome};
@@ -82,7 +83,10 @@ impl Body<'_, '_> {
             (Some(Value::FALSE), Some(at), Some(length)) => {
                 self.fail_at(index.span, format!("index {at} is past the end of a slice of length {length}"))
             }
-            _ => self.check_in_test(in_bounds, "index out of bounds"),
+            _ => self.check_at_run_time(
+                in_bounds,
+                Complaint::with_values("index out of bounds", "index {}, length {}", &[index, length]),
+            ),
         }
     }
 
@@ -195,7 +199,10 @@ impl Body<'_, '_> {
             (_, known) => {
                 if self.wants_safety() {
                     let are_equal = self.compare(Comparison::Equal, first, second)?;
-                    self.check_in_test(are_equal, "the lengths differ")?;
+                    self.check_at_run_time(
+                        are_equal,
+                        Complaint::with_values("the lengths differ", "{} and {}", &[first, second]),
+                    )?;
                 }
                 Ok(if known.is_some() { second } else { first })
             }

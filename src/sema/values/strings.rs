@@ -28,7 +28,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// The bytes of a slice of a string literal, which need not be read one by one.
-    fn literal_bytes(&self, string: Value) -> Option<&'a [u8]> {
+    pub fn literal_bytes(&self, string: Value) -> Option<&'a [u8]> {
         let ValueKind::Slice { length, .. } = self.pool.get(string) else { return None };
         let Address { base: Base::Constant(array), offset } = self.pool.address(string)? else { return None };
         self.pool.as_bytes(array)?.get(offset as usize..)?.get(..self.pool.as_u64(length)? as usize)

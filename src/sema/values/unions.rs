@@ -135,7 +135,7 @@ impl Body<'_, '_> {
             (None, Some(tag)) => {
                 let (active, wanted) = (self.union_tag(whole)?, self.enum_value(tag, index)?);
                 let is_active = self.comparison(Comparison::Equal, active, self.known(wanted))?;
-                self.check_in_test(is_active, "the union field is not active")
+                self.check_at_run_time(is_active, "the union field is not active")
             }
             _ => Ok(()),
         }

@@ -201,6 +201,24 @@ impl<'a> Reader<'a> {
         resources
     }
 
+    /// Before SPIR-V 1.4 an entry point does not list such variables, so only a module's sole one gets them all.
+    pub fn workgroup_bytes(&self) -> Vec<(String, u64)> {
+        let variables: Vec<_> = self.globals().filter(|global| global.class == StorageClass::Workgroup).collect();
+        let is_sole = self.module.entry_points().nth(1).is_none();
+        let total = |entry: EntryPoint<'_>| {
+            let used = variables.iter().filter(|global| is_sole || entry.interface.contains(&global.id));
+            let sizes = used.map(|global| self.types.get(global.variable.ty).size);
+            (entry.name.clone(), sizes.fold(0, u64::saturating_add))
+        };
+        self.module.entry_points().map(total).collect()
+    }
+
+    pub fn viewed_bindings(&self) -> Vec<(u32, u32)> {
+        let number = |id, decoration| self.annotations.get((id, None), decoration).unwrap_or(0);
+        let views = self.globals().filter(|global| global.variable.name == crate::spirv::VIEW_NAME);
+        views.map(|view| (number(view.id, Decoration::DescriptorSet), number(view.id, Decoration::Binding))).collect()
+    }
+
     /// Whether a global variable is a resource that the shader may write.
     pub fn is_writable(&self, id: u32) -> bool {
         let resource = self.annotations.definition(id).and_then(|definition| self.resource(self.global(definition)?));

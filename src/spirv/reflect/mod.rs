@@ -6,6 +6,7 @@ mod interface;
 mod requirements;
 mod types;
 
+pub(crate) use annotations::Annotations;
 pub use interface::{DescriptorType, Parameter, Resource, SpecializationConstant, Stage, Variable, Varying};
 pub use types::{Member, ScalarKind, Type, TypeIndex, TypeKind};
 
@@ -35,6 +36,10 @@ pub struct Reflection {
     pub device_extensions: Vec<&'static str>,
     /// The properties that a Vulkan device must report: members that are true, and bits of its subgroup operations.
     pub device_properties: Vec<&'static str>,
+    /// The least bytes of workgroup memory that each entry point has variables for, by its name.
+    pub(crate) workgroup_bytes: Vec<(String, u64)>,
+    /// The sets and bindings of the buffers that are also reached as whole words.
+    pub(crate) viewed_bindings: Vec<(u32, u32)>,
 }
 
 impl std::ops::Index<TypeIndex> for Reflection {
@@ -48,7 +53,7 @@ impl std::ops::Index<TypeIndex> for Reflection {
 impl Module {
     /// Describes the interface. What a damaged module leaves unclear is left out.
     pub fn reflect(&self) -> Reflection {
-        let annotations = annotations::Annotations::new(self);
+        let annotations = Annotations::new(self);
         let types = types::Types::new(self, &annotations);
         let reader = interface::Reader::new(self, &annotations, &types);
         let (capabilities, extensions): (Vec<_>, Vec<_>) = (self.capabilities().collect(), self.extensions().collect());
@@ -61,6 +66,8 @@ impl Module {
             device_features: needs.features.into_iter().collect(),
             device_extensions: needs.extensions.into_iter().collect(),
             device_properties: needs.properties.into_iter().collect(),
+            workgroup_bytes: reader.workgroup_bytes(),
+            viewed_bindings: reader.viewed_bindings(),
             capabilities,
             extensions,
             types: types.list,

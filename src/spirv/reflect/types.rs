@@ -24,6 +24,8 @@ pub struct Type {
     pub size: u64,
     /// The structure.
     pub kind: TypeKind,
+    /// For an image, what a shader reads from it, and whether those are depths.
+    pub(crate) texel: Option<(ScalarKind, bool)>,
 }
 
 /// The structure of a [`Type`].
@@ -148,7 +150,7 @@ impl Types {
             let Some(&id) = global.operands().first() else { continue };
             let kind = types.kind(op, global, annotations).unwrap_or(TypeKind::Other);
             let name = types.name(&kind, op, annotations.name((id, None))).chars().take(NAME_LIMIT).collect();
-            let ty = Type { name, size: types.size(&kind), kind };
+            let ty = Type { name, size: types.size(&kind), kind, texel: types.texel(op, global.operands()) };
             if let (Op::TypePointer, Some(forward)) = (op, types.index(id))
                 && matches!(types.get(forward).kind, TypeKind::Pointer { pointee: None, .. })
             {
@@ -240,6 +242,12 @@ impl Types {
             (Op::TypeAccelerationStructureKHR, _) => TypeKind::AccelerationStructure,
             _ => return None,
         })
+    }
+
+    fn texel(&self, op: Op, operands: &[u32]) -> Option<(ScalarKind, bool)> {
+        let (Op::TypeImage, &[_, sampled_type, _, depth, ..]) = (op, operands) else { return None };
+        let TypeKind::Scalar { kind, .. } = self.get(self.index(sampled_type)?).kind else { return None };
+        Some((kind, depth == 1))
     }
 
     fn name(&self, kind: &TypeKind, op: Op, debug_name: String) -> String {

@@ -54,12 +54,23 @@ fn random_programs_agree_with_native_zig() {
 
 fn configurations() -> Vec<Configuration> {
     let filter = env::var("ZSPV_CONFIGURATIONS").unwrap_or_default();
+    let modes = [Optimize::Fast, Optimize::Debug].map(|optimize| [(optimize, false), (optimize, true)]).concat();
     let all = [Api::Vulkan, Api::OpenCl].into_iter().flat_map(|api| {
-        [Optimize::Fast, Optimize::Debug].map(|optimize| Configuration { api, optimize, has_variable_pointers: false })
+        let configuration = move |&(optimize, is_interpreted)| Configuration {
+            api,
+            optimize,
+            is_interpreted,
+            has_variable_pointers: false,
+        };
+        modes.iter().map(configuration)
     });
-    let wanted: Vec<_> = all.filter(|configuration| configuration.name().contains(&filter)).collect();
+    let wanted: Vec<_> =
+        all.filter(|configuration| filter.split(',').any(|part| configuration.name().contains(part))).collect();
     assert!(!wanted.is_empty(), "no configuration has '{filter}' in its name");
-    wanted.into_iter().filter(|configuration| subject::has_device(configuration.api)).collect()
+    wanted
+        .into_iter()
+        .filter(|configuration| configuration.is_interpreted || subject::has_device(configuration.api))
+        .collect()
 }
 
 struct Batch<'a> {

@@ -15,6 +15,8 @@ use crate::support::{InMemory, Scratch, options, skip, text};
 pub struct Configuration {
     pub api: Api,
     pub optimize: Optimize,
+    /// Whether the interpreter runs it in place of a driver. Anything that it finds is a fault.
+    pub is_interpreted: bool,
     /// Whether Vulkan has `+variable_pointers`, which no program needs.
     pub has_variable_pointers: bool,
 }
@@ -25,12 +27,15 @@ pub enum Fault {
     Refused(String),
     Invalid(String),
     Crashed(String),
+    /// By the interpreter.
+    Found(String),
     Mismatch,
 }
 
 impl Configuration {
     pub fn name(self) -> String {
-        format!("{:?}-{:?}", self.api, self.optimize).to_lowercase()
+        let device = if self.is_interpreted { "interpreter" } else { "driver" };
+        format!("{:?}-{:?}-{device}", self.api, self.optimize).to_lowercase()
     }
 
     /// A whole file that zspv can build.
@@ -41,9 +46,15 @@ impl Configuration {
 
     pub fn evaluate(self, drafts: &[Draft]) -> Result<Vec<Results>, Fault> {
         let scratch = Scratch::new();
-        let module = scratch.write("module.spv", self.compile(drafts)?.encode());
+        let compiled = self.compile(drafts)?;
+        let module = scratch.write("module.spv", compiled.encode());
         let environment = if self.api == Api::Vulkan { "vulkan1.2" } else { "opencl2.2" };
         run(Command::new("spirv-val").args(["--target-env", environment]).arg(module)).map_err(Fault::Invalid)?;
+        if self.is_interpreted {
+            let mut interpreter = Device::open(self.api, Some(Device::INTERPRETER)).unwrap();
+            let results = worker::dispatch(&mut interpreter, self.api, drafts.len(), &compiled);
+            return results.map(|bytes| batch::results(&bytes)).map_err(|error| Fault::Found(error.to_string()));
+        }
         worker::run(self.api, drafts.len(), &scratch).map_err(Fault::Crashed)
     }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use zspv::device::{Api, Device, Inputs, Resource, Shader};
+use zspv::device::{Api, Device, DeviceError, Inputs, Resource, Shader};
 use zspv::spirv::Module;
 
 use super::batch::{self, BUFFER_WORDS, BUFFERS, GROUPS, INVOCATIONS, Results};
@@ -80,23 +80,24 @@ pub fn serve() -> Option<()> {
     let mut device = Device::open(api, None).unwrap();
     for job in io::stdin().lines().map(Result::unwrap) {
         let (count, directory) = job.split_once(' ').unwrap();
-        dispatch(&mut device, api, count.parse().unwrap(), Path::new(directory));
+        let (count, directory) = (count.parse().unwrap(), Path::new(directory));
+        let module = Module::decode(&fs::read(directory.join("module.spv")).unwrap()).unwrap();
+        fs::write(directory.join("results"), dispatch(&mut device, api, count, &module).unwrap()).unwrap();
         println!("{DONE}");
     }
     Some(())
 }
 
-fn dispatch(device: &mut Device, api: Api, count: usize, directory: &Path) {
-    let module = Module::decode(&fs::read(directory.join("module.spv")).unwrap()).unwrap();
+/// The memory of `count` programs after a run.
+pub fn dispatch(device: &mut Device, api: Api, count: usize, module: &Module) -> Result<Vec<u8>, DeviceError> {
     let mut inputs = Inputs::default();
     // lavapipe compiles the whole batch within this time, and the machine may be busy.
     inputs.timeout = Duration::from_secs(600);
     for (binding, words) in buffers(api, count).iter().enumerate() {
         inputs.bind(0, binding as u32, Resource::Buffer(to_bytes(words)));
     }
-    let shader = Shader { module: &module, entry_point: "main" };
-    device.dispatch(shader, [(count * GROUPS) as u32, 1, 1], &mut inputs).unwrap();
-    fs::write(directory.join("results"), gathered(api, &inputs)).unwrap();
+    device.dispatch(Shader { module, entry_point: "main" }, [(count * GROUPS) as u32, 1, 1], &mut inputs)?;
+    Ok(gathered(api, &inputs))
 }
 
 /// The initial memory of `count` programs, arranged as the API's platform file expects it.

@@ -1,4 +1,4 @@
-//! The function that runs a cycle: a loop around a switch on its next state.
+//! A function that is a loop over states. For a cycle of calls, the loop holds a switch on the next state:
 //!
 //! ```text
 //! parameters[0] = the arguments;  depth = 0;  next = the entry's first state
@@ -8,7 +8,11 @@
 //!     a return:   result = ...;  if depth == 0 { return result };  depth -= 1;  next = resumes[depth]
 //! } }
 //! ```
+//!
+//! A machine that pauses has no stack, and leaves the loop at each pause. Its loop tests for every state in the order
+//! of the source, so that invocations which part at a branch run the state after it together, as a subgroup needs.
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::calls::Calls;
@@ -23,6 +27,9 @@ use crate::source::Span;
 define_id! {
     pub struct StateId;
 }
+
+/// The next state of a machine that pauses, once it has returned.
+pub const END: u32 = u32::MAX;
 
 /// Room for one value at each depth.
 #[derive(Clone, Copy)]
@@ -66,6 +73,8 @@ pub struct Machine<'m> {
     next: ValueId,
     dispatch: ValueId,
     stack_size: u64,
+    /// In a machine that pauses, the block around each state, in the order of the source.
+    blocks: Option<IndexMap<StateId, ValueId>>,
 }
 
 impl<'m> Machine<'m> {
@@ -80,16 +89,29 @@ impl<'m> Machine<'m> {
         if members.iter().any(|(.., calls)| !calls.returning.is_empty()) {
             machine.add_stack(options.recursion_depth);
         }
-        for (id, function, _) in members {
-            let parameters = function.parameters.iter().map(|parameter| machine.slot("", parameter.ty, 1)).collect();
-            let state = machine.new_state();
-            machine.starts.insert(*id, Start { state, parameters });
-        }
+        members.iter().for_each(|(id, function, _)| machine.add_start(*id, function));
         for (id, function, calls) in members {
             machine.enter(machine.starts[id].state);
             states::copy_function(&mut machine, *id, function, calls);
         }
         machine.finish(entry)
+    }
+
+    /// Makes states of a function without a result, with a pause for each of `calls`. The caller writes the rest of the
+    /// body, in which [`run_states`](Self::run_states) goes on to the next pause.
+    pub fn pausing(module: &'m mut Module, id: FunctionId, function: &Function, calls: &Calls) -> Self {
+        let mut machine = Self { blocks: Some(IndexMap::new()), ..Self::new(module, id) };
+        machine.add_start(id, function);
+        machine.enter(machine.starts[&id].state);
+        states::copy_function(&mut machine, id, function, calls);
+        machine.start(id);
+        machine
+    }
+
+    fn add_start(&mut self, id: FunctionId, function: &Function) {
+        let parameters = function.parameters.iter().map(|parameter| self.slot("", parameter.ty, 1)).collect();
+        let state = self.new_state();
+        self.starts.insert(id, Start { state, parameters });
     }
 
     fn new(module: &'m mut Module, entry: FunctionId) -> Self {
@@ -111,6 +133,7 @@ impl<'m> Machine<'m> {
             next: dispatch,
             dispatch,
             stack_size: 0,
+            blocks: None,
         };
         machine.next = machine.local("", Type::U32, 4);
         machine
@@ -127,7 +150,16 @@ impl<'m> Machine<'m> {
         if let Some(stack) = self.stack {
             self.define_leaving(stack);
         }
-        self.region = self.prologue;
+        let first = self.start(entry);
+        let body = if self.states.len() == 1 { self.states[first] } else { self.switch_on_next() };
+        self.place_loop(body);
+        self.perform(Op::Unreachable);
+        (self.function, self.stack_size)
+    }
+
+    /// Goes on with the prologue, which passes the function's arguments. Returns the first state.
+    fn start(&mut self, entry: FunctionId) -> StateId {
+        (self.region, self.span) = (self.prologue, self.function.span);
         if let Some(stack) = self.stack {
             let zero = self.constant(self.module.usize(), 0);
             self.perform(Op::store(stack.depth, zero));
@@ -139,11 +171,37 @@ impl<'m> Machine<'m> {
             .collect();
         let first = self.pass(entry, &arguments);
         self.set_next(first);
-        let body = if self.states.len() == 1 { self.states[first] } else { self.switch_on_next() };
+        first
+    }
+
+    fn place_loop(&mut self, body: RegionId) {
         self.function.instructions[self.dispatch].op = Op::Loop(body);
-        self.function.regions[self.prologue].push(self.dispatch);
-        self.perform(Op::Unreachable);
-        (self.function, self.stack_size)
+        self.function.regions[self.region].push(self.dispatch);
+    }
+
+    /// Emits the loop of a machine that pauses.
+    pub fn run_states(&mut self) {
+        let blocks = self.blocks.take().unwrap_or_default();
+        let body = self.nested(|this| {
+            for (state, block) in blocks {
+                let (next, number) = (this.next_state(), this.constant(Type::U32, state.index() as u64));
+                let is_next = this.emit(Op::Compare(Comparison::Equal, next, number), Type::BOOL);
+                this.guard(is_next, |this| this.function.regions[this.region].push(block));
+            }
+        });
+        self.place_loop(body);
+    }
+
+    pub fn next_state(&mut self) -> ValueId {
+        self.emit(Op::load(self.next), Type::U32)
+    }
+
+    /// Ends the current region by leaving the loop, and goes on in the state at which that starts again.
+    pub fn pause(&mut self) {
+        let resumed = self.new_state();
+        self.set_next(resumed);
+        self.perform(Op::Break { target: self.dispatch, value: None });
+        self.enter(resumed);
     }
 
     fn switch_on_next(&mut self) -> RegionId {
@@ -152,7 +210,7 @@ impl<'m> Machine<'m> {
         let mut cases: Vec<_> = self.states.iter().map(case).collect();
         let default = cases.pop().expect("a machine has a state").body;
         self.nested(|this| {
-            let selector = this.emit(Op::load(this.next), Type::U32);
+            let selector = this.next_state();
             this.perform(Op::Switch(Box::new(Switch { selector, cases, default })));
         })
     }
@@ -182,7 +240,7 @@ impl<'m> Machine<'m> {
         self.emit(op, Type::Void);
     }
 
-    fn constant(&mut self, ty: Type, bits: u64) -> ValueId {
+    pub fn constant(&mut self, ty: Type, bits: u64) -> ValueId {
         self.function.create(Op::Bits(bits), ty, self.span)
     }
 
@@ -195,7 +253,7 @@ impl<'m> Machine<'m> {
         region
     }
 
-    fn guard(&mut self, condition: ValueId, build: impl FnOnce(&mut Self)) {
+    pub fn guard(&mut self, condition: ValueId, build: impl FnOnce(&mut Self)) {
         let (then, otherwise) = (self.nested(build), self.nested(|_| {}));
         self.perform(Op::If { condition, then, otherwise });
     }
@@ -211,8 +269,8 @@ impl<'m> Machine<'m> {
         value
     }
 
-    fn local(&mut self, name: &str, ty: Type, alignment: u64) -> ValueId {
-        self.declare(Op::Local(Box::new(Local { name: name.into(), ty, alignment })), Type::GENERIC)
+    pub fn local(&mut self, name: &str, ty: Type, alignment: u64) -> ValueId {
+        self.declare(Op::Local(Box::new(Local::new(name, ty, alignment))), Type::GENERIC)
     }
 
     fn array(&mut self, name: &str, ty: Type, alignment: u64, length: u32) -> Slot {
@@ -261,6 +319,9 @@ impl<'m> Machine<'m> {
     /// Makes a state the one that takes the next instructions.
     pub fn enter(&mut self, state: StateId) {
         (self.state, self.region) = (state, self.states[state]);
+        if let Some(blocks) = &mut self.blocks {
+            blocks.insert(state, self.function.create(Op::Block(self.region), Type::Void, self.span));
+        }
     }
 
     fn set_next(&mut self, state: StateId) {
@@ -272,7 +333,8 @@ impl<'m> Machine<'m> {
     pub fn jump(&mut self, state: StateId) {
         if !self.is_terminated() {
             self.set_next(state);
-            self.perform(Op::Continue(self.dispatch));
+            let block = self.blocks.as_ref().map(|blocks| blocks[&self.state]);
+            self.perform(block.map_or(Op::Continue(self.dispatch), |target| Op::Break { target, value: None }));
         }
     }
 
@@ -310,6 +372,11 @@ impl<'m> Machine<'m> {
 
     /// Returns from a function of the cycle.
     pub fn leave(&mut self, result: Option<ValueId>) {
+        if self.blocks.is_some() {
+            let end = self.constant(Type::U32, END.into());
+            self.perform(Op::store(self.next, end));
+            return self.perform(Op::Break { target: self.dispatch, value: None });
+        }
         let Some(stack) = self.stack else { return self.perform(Op::Return(result)) };
         if let Some(value) = result {
             let carrier = self.carrier(self.function.type_of(value));

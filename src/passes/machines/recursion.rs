@@ -1,19 +1,15 @@
 //! Turns each cycle of calls into a loop with a stack of its own.
 //!
-//! The functions of a cycle become the states of one [machine], which has an array for each value that a call must keep.
+//! The functions of a cycle become the states of one machine, which has an array for each value that a call must keep.
 //! A call in tail position needs no stack, so a cycle with only those is a plain loop. No other function changes.
 
-mod calls;
-mod machine;
-mod states;
-
-use self::calls::Calls;
-use self::machine::Machine;
-use super::pointers::place_spills;
-use super::{CallGraph, Options};
+use super::calls::Calls;
+use super::machine::Machine;
 use crate::diagnostic::Error;
 use crate::gpu::intrinsics::Convergence;
 use crate::ir::{Function, FunctionId, Module, Op};
+use crate::passes::pointers::place_spills;
+use crate::passes::{CallGraph, Options};
 use crate::source::Span;
 
 /// Gives a machine to each function through which a cycle is entered. Returns those, whose phis are not exact.

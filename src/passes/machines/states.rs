@@ -1,6 +1,6 @@
-//! Copies one function of a cycle into the states of its machine.
+//! Copies one function into the states of its machine.
 //!
-//! A call that comes back ends a state, and each construct around one becomes jumps between states. All other
+//! A call that comes back, or a pause, ends a state, and each construct around one becomes jumps between states. All other
 //! constructs keep their structure. A value that is used in another state than its own goes through a slot.
 
 use rustc_hash::FxHashMap;
@@ -76,6 +76,7 @@ impl Copier<'_> {
                 }
                 machine.tail_call(callee, &arguments);
             }
+            Op::Intrinsic(..) if is_returning => machine.pause(),
             Op::Local(ref local) => _ = self.slots.insert(old, machine.slot(&local.name, local.ty, local.alignment)),
             Op::Return(result) => {
                 let result = result.map(|result| self.value(machine, result));

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::gpu::Intrinsic;
 use crate::ir::{Function, FunctionId, Module, Op, RegionId, Type, ValueId};
 use crate::passes::pointers::trace;
 
@@ -31,6 +32,26 @@ impl Calls {
             finder.region(body, Rest::Return(None));
         }
         finder.calls
+    }
+
+    /// Takes the instructions that pass a test for calls that come back.
+    pub fn around(function: &Function, pauses: impl Fn(ValueId) -> bool) -> Self {
+        let mut calls = Self::default();
+        function.body.into_iter().for_each(|body| _ = calls.add_pauses(function, body, &pauses));
+        calls
+    }
+
+    /// Returns whether the region has any.
+    fn add_pauses(&mut self, function: &Function, region: RegionId, pauses: &impl Fn(ValueId) -> bool) -> bool {
+        let known = self.returning.len();
+        for &value in &function.regions[region] {
+            let mut holds_one = pauses(value);
+            function.op(value).for_each_region(|inner| holds_one |= self.add_pauses(function, inner, pauses));
+            if holds_one {
+                self.returning.insert(value);
+            }
+        }
+        self.returning.len() > known
     }
 }
 
@@ -71,7 +92,7 @@ impl Finder<'_> {
                 Op::Unreachable => Rest::Return(None),
                 Op::Break { target, .. } => self.after[&target],
                 Op::Assign { phi, value } if rest == Rest::Return(Some(phi)) => Rest::Return(Some(value)),
-                Op::Assign { .. } | Op::Phi => rest,
+                Op::Assign { .. } | Op::Phi | Op::Intrinsic(Intrinsic::LeaveCall, _) => rest,
                 Op::Call(callee, _) if self.cycle.contains(&callee) => {
                     let result = (self.function.type_of(value) != Type::Void).then_some(value);
                     let is_tail = rest == Rest::Return(result) && !self.keeps_frame;

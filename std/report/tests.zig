@@ -1,36 +1,37 @@
-//! The device's side of `zspv test`: it runs one test, and fills a report for the host.
-//!
-//! Drivers inline every call, and a test has a check on most lines. So whatever a check does is kept to a store or
-//! two to private variables, which are copied to the report once, at the end.
+//! The device's side of `zspv test`: each invocation runs one test, and fills a report of its own for the host.
+
+const failure = @import("failure.zig");
+const spirv = @import("../spirv.zig");
 
 const is_opencl = @import("builtin").os.tag == .opencl;
 
 const Report = extern struct {
     verdict: Verdict,
     site: u32,
+    values: [4]u32,
     error_code: u32,
     allocated: u32,
     is_heap_full: u32,
     has_logged_error: u32,
     length: u32,
-    /// What `test_output.zig` has printed. The last word takes all that does not fit.
+    /// What `printing.zig` has printed. The last word takes all that does not fit.
     text: [text_capacity + 1]u32,
 };
 
-const text_capacity = 1016;
-const Verdict = enum(u32) { unfinished, passed, skipped, failed, panicked, overflowed };
+const text_capacity = 1012;
+const Verdict = enum(u32) { unfinished, passed, skipped, failed, panicked };
 
-const bound_report = @extern(*addrspace(.storage_buffer) Report, .{
-    .name = "report",
-    .decoration = .{ .descriptor = .{ .set = 0, .binding = 0 } },
+/// The compiler replaces this binding.
+const bound_reports = @extern(*addrspace(.storage_buffer) extern struct { items: @SpirvType(.{ .runtime_array = Report }) }, .{
+    .name = "zspv.report",
+    .decoration = .{ .descriptor = .{ .set = 0, .binding = 0xffff_ffff } },
 });
-var passed_report: *addrspace(.global) Report = undefined;
+var passed_reports: [*]addrspace(.global) Report = undefined;
 
 var verdict: Verdict = .unfinished;
 var error_code: u32 = 0;
-/// Where the latest error came from, and where a check failed, as the compiler numbered them. 0 is nowhere.
+/// Where the latest error came from, as the compiler numbered it. 0 is nowhere.
 var error_site: u32 = 0;
-var panic_site: u32 = 0;
 /// How many bytes of `testing.allocator` are in use.
 var allocated: u32 = 0;
 var is_heap_full = false;
@@ -38,51 +39,40 @@ var has_logged_error = false;
 var text_length: u32 = 0;
 
 inline fn report() if (is_opencl) *addrspace(.global) Report else *addrspace(.storage_buffer) Report {
-    return if (is_opencl) passed_report else bound_report;
+    @setRuntimeSafety(false);
+    return if (is_opencl) &passed_reports[spirv.local_invocation_index] else &bound_reports.items[spirv.local_invocation_index];
 }
 
-/// The functions for one test: `entry` is its entry point, and a panic unwinds no further than `attempt`.
-pub fn Kernel(comptime run: fn () anyerror!void) type {
+/// The entry point of one test.
+pub fn entryPoint(comptime run: fn () anyerror!void) fn () void {
     return struct {
-        pub const entry = if (is_opencl) passed else bound;
-
-        pub noinline fn attempt() void {
+        fn attempt() void {
             run() catch |err| {
                 error_code = @intFromError(err);
                 verdict = if (err == error.SkipZigTest) .skipped else .failed;
-                return;
+                // This frees the rest of the workgroup from any barrier.
+                @trap();
             };
             verdict = .passed;
         }
-
-        fn bound() void {
-            attempt();
-            fillReport();
-        }
-
-        fn passed(destination: *addrspace(.global) Report) void {
-            passed_report = destination;
-            bound();
-        }
-    };
+    }.attempt;
 }
 
-fn fillReport() void {
-    report().verdict = if (panic_site != 0) .panicked else verdict;
-    report().site = if (panic_site != 0) panic_site else error_site;
+pub fn enterWorkgroup(_: u32) void {}
+
+pub fn enterKernel(_: u32, destination: [*]addrspace(.global) Report) void {
+    passed_reports = destination;
+}
+
+pub fn leave() void {
+    report().verdict = if (failure.site != 0) .panicked else verdict;
+    report().site = if (failure.site != 0) failure.site else error_site;
+    report().values = failure.values;
     report().error_code = error_code;
     report().allocated = allocated;
     report().is_heap_full = @intFromBool(is_heap_full);
     report().has_logged_error = @intFromBool(has_logged_error);
     report().length = text_length;
-}
-
-pub fn recordPanic(site: u32) void {
-    panic_site = site;
-}
-
-pub fn recordOverflow() void {
-    verdict = .overflowed;
 }
 
 /// Keeps the first site of the user's that the latest error passed. Site 0 is in std.
@@ -108,9 +98,4 @@ pub noinline fn put(word: u32) void {
     @setRuntimeSafety(false);
     report().text[text_length] = word;
     text_length = @min(text_length + 1, text_capacity);
-}
-
-/// Appends text that is known only at run time.
-pub fn print(text: []const u8) void {
-    for (text) |byte| put(byte);
 }
