@@ -57,7 +57,8 @@ fn numbers_are_read_by_value_from_any_type_and_order() {
 
     let points = npy("'<f4'", false, "(2, 3)", &floats(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]));
     assert_eq!(through("lift", "points", "a.npy", &points), Ok(json!([[1.0, 2.0, 4.0], [4.0, 5.0, 6.0]])));
-    let particles = through("move", "particles", "a.csv", b"id,mass,position.0,position.1\n-7,0.5,1,2\n");
+    let particles =
+        through("move", "particles", "a.csv", b"# from a sheet\nID,Mass,position.0,position.1,\n-7,0.5,1,2,\n,,,,\n  ");
     assert_eq!(particles, Ok(json!([{ "position": [2.0, 2.0], "id": -7, "mass": 0.5 }])));
 }
 
@@ -76,7 +77,9 @@ fn a_file_that_does_not_fit_is_refused_with_the_cause() {
         ("negate", "numbers", "a.npy", &npy("'<c8'", false, "(1,)", &[0; 8]), "is no integer or float"),
         ("negate", "numbers", "a.npy", b"1,2", "not a NumPy array"),
         ("negate", "numbers", "a.csv", b"1\nfour\n", "'four' on line 2 is not a number"),
-        ("negate", "numbers", "a.csv", b"1;2\n", "'1;2' on line 1 is not a number"),
+        ("negate", "numbers", "a.csv", b"1;2\n", "cells have commas between them"),
+        ("negate", "numbers", "a.csv", b"n/a\n2\n", "'n/a' on line 1 is not a number"),
+        ("negate", "numbers", "a.csv", b"1,2\n3\n", "line 2 has 1 cells"),
         ("negate", "numbers", "a.txt", b"1 2 ", "no '.txt' format"),
         ("negate", "numbers", "a.jsonl", b"[1]\n", "'raw:a.jsonl' takes its bytes"),
         ("lift", "points", "a.npy", &pairs, "items of 3 numbers each, and the file has the shape [3, 2]"),

@@ -1,5 +1,7 @@
 //! Numbers in rows and columns, as `.npy` and `.csv` files hold them.
 
+use std::collections::BTreeMap;
+
 use npyz::{DType, Endianness, Field, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
 use super::numbers::{Number, Scalar};
@@ -85,18 +87,26 @@ impl Rows {
         Ok(())
     }
 
-    /// Columns are matched by name if the file has any of their names, and otherwise by position.
+    /// Columns that have names are matched with fields by those, in any case.
     fn in_order_of(&self, names: &[String]) -> Result<Vec<&Column>, String> {
-        let named: Vec<_> =
-            names.iter().filter_map(|name| self.columns.iter().find(|column| column.name == *name)).collect();
-        if named.is_empty() || self.extents.is_some() {
+        if names.is_empty() || self.extents.is_some() {
             return Ok(self.columns.iter().collect());
         }
-        match self.columns.iter().find(|column| !names.contains(&column.name)) {
-            Some(missing) => Err(format!("the file has no column '{}'", missing.name)),
-            None if names.len() > self.columns.len() => Err("the file has more columns than there are fields".into()),
-            None => Ok(named),
+        let position = |column: &Column| {
+            let exact = names.iter().position(|name| *name == column.name);
+            let position = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(&column.name)));
+            position.ok_or_else(|| format!("the file has no column '{}'", column.name))
+        };
+        let placed = self.columns.iter().map(|column| Ok((position(column)?, column)));
+        let placed = placed.collect::<Result<BTreeMap<_, _>, String>>()?;
+        if placed.len() != names.len() {
+            return Err(format!(
+                "the file has {} columns, and an item has {} numbers",
+                names.len(),
+                self.columns.len()
+            ));
         }
+        Ok(placed.into_values().collect())
     }
 
     /// Only rows with fields get a line of names.
@@ -172,28 +182,30 @@ fn plain_dtype(Scalar { kind, size }: Scalar) -> DType {
 }
 
 impl Table {
-    /// A first line that has no number in it names the columns.
+    /// The first line may name the columns. Empty lines count for nothing, nor do those that start with `#`, as NumPy
+    /// writes them, and a line may end in a delimiter.
     pub fn from_csv(bytes: &[u8], delimiter: u8) -> Result<Self, String> {
         let mut settings = csv::ReaderBuilder::new();
-        settings.delimiter(delimiter).has_headers(false).trim(csv::Trim::All);
-        let mut table = Self { shape: vec![0, 0], ..Self::default() };
-        for (index, record) in settings.from_reader(source::decode(bytes)?.as_bytes()).into_records().enumerate() {
+        settings.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+        let (mut table, mut width) = (Self::default(), None);
+        for record in settings.from_reader(source::decode(bytes)?.as_bytes()).into_records() {
             let record = record.map_err(|error| error.to_string())?;
-            if index == 0
-                && record.iter().all(|cell| cell.starts_with(char::is_alphabetic) && Number::parse(cell).is_none())
-            {
-                table.names = record.iter().map(String::from).collect();
+            let (line, mut cells) = (record.position().map_or(0, csv::Position::line), Vec::from_iter(&record));
+            cells.pop_if(|last| last.is_empty());
+            if cells.iter().all(|cell| cell.is_empty()) || cells[0].starts_with("# ") {
                 continue;
             }
-            let line = record.position().map_or(0, csv::Position::line);
-            for cell in &record {
-                table
-                    .numbers
-                    .push(Number::parse(cell).ok_or_else(|| format!("'{cell}' on line {line} is not a number"))?);
+            if width.is_none() && cells.iter().all(|cell| is_name(cell)) {
+                table.names = cells.iter().map(|&name| name.into()).collect();
+            } else {
+                cells.iter().try_for_each(|cell| parse_cell(cell, line).map(|number| table.numbers.push(number)))?;
             }
-            table.shape = vec![table.shape[0] + 1, record.len()];
+            if *width.get_or_insert(cells.len()) != cells.len() {
+                return Err(format!("line {line} has {} cells, which the first line has not", cells.len()));
+            }
         }
-        Ok(table)
+        let width = width.unwrap_or(1);
+        Ok(Self { shape: vec![table.numbers.len() / width, width], ..table })
     }
 
     pub fn from_npy(mut bytes: &[u8]) -> Result<Self, String> {
@@ -219,6 +231,23 @@ impl Table {
         }
         Ok(table)
     }
+}
+
+/// Whether a cell is surely not meant as a number, or as the lack of one.
+fn is_name(cell: &str) -> bool {
+    let is_missing = ["na", "n/a", "null", "none"].iter().any(|word| cell.eq_ignore_ascii_case(word));
+    cell.starts_with(char::is_alphabetic) && !is_missing && cell.split(' ').all(|word| Number::parse(word).is_none())
+}
+
+fn parse_cell(cell: &str, line: u64) -> Result<Number, String> {
+    Number::parse(cell).ok_or_else(|| {
+        let advice = if cell.contains([';', '\t']) {
+            "; cells have commas between them in '.csv', and tabs in '.tsv'"
+        } else {
+            ""
+        };
+        format!("'{cell}' on line {line} is not a number{advice}")
+    })
 }
 
 /// One number of an item of a NumPy array.
