@@ -81,7 +81,7 @@ impl Declared {
                 TypeKind::Struct { members: members.iter().map(|member| self.member(module, member)).collect() }
             }
         };
-        self.types.push(Type { name: module.type_name(ty), size, kind, texel: None });
+        self.types.push(Type { name: module.type_name(ty), size, kind, length_ids: Vec::new(), texel: None });
         TypeIndex(self.types.len() - 1)
     }
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{DeviceError, Result, TexelFormat};
-use crate::spirv::Module;
 use crate::spirv::reflect::{Reflection, Stage};
+use crate::spirv::{Module, StorageClass};
 
 /// An entry point of a module.
 #[derive(Clone, Copy, Debug)]
@@ -209,18 +209,18 @@ impl Shader<'_> {
         stage.ok_or_else(|| DeviceError::Mismatch(format!("the module has no entry point '{}'", self.entry_point)))
     }
 
-    /// Fails if the entry point's variables need more workgroup memory than `limit`, beside `given` bytes.
-    pub(super) fn check_workgroup_memory(&self, reflection: &Reflection, given: u64, limit: u64) -> Result<()> {
-        let own = reflection.workgroup_bytes.iter().find(|(name, _)| name == self.entry_point);
-        let needed = given.saturating_add(own.map_or(0, |own| own.1));
-        if needed > limit {
-            let message = format!("the device allows {limit} bytes of workgroup memory, and this needs {needed}");
-            return Err(DeviceError::Unsupported(message));
-        }
-        Ok(())
-    }
-
     pub(super) fn c_name(&self) -> std::ffi::CString {
         std::ffi::CString::new(self.entry_point).unwrap_or_default()
     }
+}
+
+/// Fails if a stage's variables need more workgroup memory than `limit`, beside `given` bytes.
+pub(super) fn check_workgroup_memory(reflection: &Reflection, stage: &Stage, given: u64, limit: u64) -> Result<()> {
+    let sizes = stage.variables_in(StorageClass::Workgroup).map(|variable| reflection[variable.ty].size);
+    let needed = sizes.fold(given, u64::saturating_add);
+    if needed > limit {
+        let message = format!("the device allows {limit} bytes of workgroup memory, and this needs {needed}");
+        return Err(DeviceError::Unsupported(message));
+    }
+    Ok(())
 }

@@ -19,7 +19,7 @@ pub(crate) use instruction::{InstructionBuffer, string_words};
 pub(crate) use link::link_fragments;
 pub use link::{LinkError, LinkOptions, link};
 pub use module::{Module, Section, Version};
-pub use rspirv::spirv::{Capability, ExecutionModel, Op, StorageClass};
+pub use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 pub use structure::{Block, EntryPoint, Function};
 
 /// The name of a variable that zspv adds to reach a buffer as integers. It is no resource of its own, so reflection

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use zspv::spirv::Module;
 use zspv::{BlockLayout, FileSystem, Options, Target};
 
@@ -227,4 +227,116 @@ fn lengths_pointers_and_components_are_followed() {
     let stage = &reflection.entry_points[0];
     assert_eq!((stage.inputs[0].component, stage.outputs[0].index), (2, 1));
     assert_eq!(reflection.device_features, ["bufferDeviceAddress", "dualSrcBlend"]);
+}
+
+/// The tables, with single spaces, and the JSON of a shader in GLSL. `None` after a skip.
+fn reflect_glsl(stage: &str, extensions: &str, body: &str) -> Option<(String, Value)> {
+    let scratch = Scratch::new();
+    let lines: String = extensions.split_whitespace().map(|name| format!("#extension GL_{name} : require\n")).collect();
+    let source = scratch.write(&format!("shader.{stage}"), format!("#version 460\n{lines}{body}"));
+    let module = scratch.write("shader.spv", glslang(&source, &[])?);
+    let tables = text(&succeed(zspv().arg("reflect").arg(&module)));
+    let json = serde_json::from_slice(&succeed(zspv().args(["reflect", "--json"]).arg(&module))).unwrap();
+    Some((tables.split_whitespace().collect::<Vec<_>>().join(" "), json))
+}
+
+/// A stage, its extensions, its source, parts of its tables, and places in its JSON with what they hold.
+type Case =
+    (&'static str, &'static str, &'static str, &'static [&'static str], &'static [(&'static str, &'static str)]);
+
+const RENDERER_CASES: &[Case] = &[
+    (
+        "tesc",
+        "",
+        "layout(vertices = 4) out; patch out Whole { layout(location = 3) float bias; } whole;
+        out Each { layout(location = 1) vec2 uv; } each[];
+        void main() { whole.bias = 1; each[gl_InvocationID].uv = vec2(0); }",
+        &["tessellationcontrol modes: OutputVertices 4", "1 each [4]Each 3, patch whole", "tessellationShader"],
+        &[("/entry_points/0/modes", r#"[{"name":"OutputVertices","operands":[4]}]"#), ("/entry_points/0/outputs/1/patch", "true")],
+    ),
+    (
+        "geom",
+        "EXT_multiview",
+        "layout(lines, invocations = 2) in; layout(line_strip, max_vertices = 5) out;
+        layout(location = 0) invariant out float view; invariant gl_Position;
+        void main() { view = gl_ViewIndex; gl_Position = vec4(1); EmitVertex(); }",
+        &["InputLines, Invocations 2, OutputLineStrip, OutputVertices 5, invariant position", "0, invariant view", "multiviewGeometryShader"],
+        &[("/entry_points/0/invariant_position", "true"), ("/entry_points/0/outputs/0/invariant", "true")],
+    ),
+    (
+        "mesh",
+        "EXT_mesh_shader EXT_fragment_shading_rate",
+        "layout(triangles, max_vertices = 3, max_primitives = 2) out; taskPayloadSharedEXT uint chosen;
+        layout(location = 0) perprimitiveEXT out float shade[];
+        void main() { shade[0] = chosen; gl_MeshPrimitivesEXT[0].gl_PrimitiveShadingRateEXT = 1; }",
+        &["OutputPrimitivesEXT 2", "0, per primitive shade", "task_payload chosen u32", "primitiveFragmentShadingRate, primitiveFragmentShadingRateMeshShader"],
+        &[("/entry_points/0/outputs/0/per_primitive", "true")],
+    ),
+    (
+        "frag",
+        "EXT_fragment_shader_barycentric",
+        "layout(early_fragment_tests) in; layout(location = 0) pervertexEXT in float corners[];
+        layout(binding = 0, input_attachment_index = 2) uniform subpassInput earlier;
+        layout(location = 0) out vec4 colour;
+        void main() { colour = subpassLoad(earlier) * corners[1] * gl_BaryCoordEXT.x; }",
+        &["EarlyFragmentTests", "0, per vertex corners", "input_attachment 2 1 read earlier", "fragmentShaderBarycentric"],
+        &[("/entry_points/0/inputs/0/per_vertex", "true"), ("/resources/0/input_attachment_index", "2")],
+    ),
+    (
+        "rchit",
+        "EXT_ray_tracing EXT_ray_tracing_position_fetch",
+        "layout(location = 0) rayPayloadInEXT vec3 seen; layout(location = 1) callableDataEXT float asked;
+        hitAttributeEXT vec2 weights; layout(shaderRecordEXT) buffer Record { float scale; } record;
+        void main() { executeCallableEXT(0, 1); seen = gl_HitTriangleVertexPositionsEXT[0] * weights.x * record.scale; }",
+        &[
+            "incoming_ray_payload seen",
+            "callable_data asked f32",
+            "hit_attribute weights",
+            "shader_record record Record",
+            "Record: 4 bytes",
+            "accelerationStructure, bufferDeviceAddress, rayTracingPipeline, rayTracingPositionFetch",
+            "VK_KHR_acceleration_structure, VK_KHR_deferred_host_operations, VK_KHR_ray_tracing_pipeline, VK_KHR_ray_tracing_position_fetch",
+        ],
+        &[("/entry_points/0/stage", r#""closesthit""#)],
+    ),
+    (
+        "comp",
+        "",
+        "layout(constant_id = 3) const int ROWS = 2; layout(constant_id = 5) const int COLUMNS = 4;
+        shared float tile[ROWS * COLUMNS]; layout(binding = 0) buffer Part { float sum; } parts[ROWS];
+        layout(binding = 1, rg16f) uniform imageBuffer texels;
+        void main() { parts[gl_WorkGroupID.x].sum = tile[1] + imageLoad(texels, 0).x; }",
+        &["workgroup tile [8]f32 (by constants 3, 5)", "2 (by constant 3)", "storage_texel_buffer", "Rg16f", "shaderStorageBufferArrayDynamicIndexing"],
+        &[("/resources/0/count_ids", "[3]"), ("/entry_points/0/memory/0/kind", r#""workgroup""#)],
+    ),
+];
+
+#[test]
+fn the_stages_and_resources_of_a_renderer_are_shown() {
+    for &(stage, extensions, body, parts, places) in RENDERER_CASES {
+        let Some((tables, json)) = reflect_glsl(stage, extensions, body) else { return };
+        for part in parts {
+            assert!(tables.contains(part), "{stage} lacks '{part}': {tables}");
+        }
+        for (place, expected) in places {
+            assert_eq!(json.pointer(place), Some(&expected.parse().unwrap()), "{stage}: {place}");
+        }
+    }
+}
+
+#[test]
+fn lengths_follow_the_constants_that_a_host_sets() {
+    let source = "#version 460
+        layout(constant_id = 1) const int COUNT = 2; layout(constant_id = 4) const bool IS_DOUBLED = false;
+        layout(binding = 0) buffer Part { float items[IS_DOUBLED ? 2 * COUNT : COUNT]; } parts[COUNT];
+        void main() { parts[0].items[0] = 1; }";
+    let scratch = Scratch::new();
+    let Some(bytes) = glslang(&scratch.write("lengths.comp", source), &[]) else { return };
+    let facts = |constants: &[(u32, Vec<u8>)]| {
+        let reflection = Module::decode(&bytes).unwrap().reflect_specialized(constants);
+        let parts = &reflection.resources[0];
+        json!([parts.count, reflection[parts.variable.ty].size, reflection.device_features])
+    };
+    assert_eq!(facts(&[]), json!([2, 8, []]));
+    assert_eq!(facts(&[(1, vec![5, 0, 0, 0]), (4, vec![0, 1, 0, 0])]), json!([5, 40, []]));
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{capability_names, interface_types, stage_name};
+use super::{capability_names, interface_types, memory_name, stage_name};
 use crate::spirv::Module;
 use crate::spirv::reflect::{self, Reflection, TypeKind};
 
@@ -68,10 +68,31 @@ struct EntryPoint<'a> {
     inputs: Vec<Varying<'a>>,
     outputs: Vec<Varying<'a>>,
     parameters: Vec<Variable<'a>>,
+    modes: Vec<Mode<'a>>,
+    memory: Vec<Memory<'a>>,
+    invariant_position: bool,
+}
+
+#[derive(Serialize)]
+struct Mode<'a> {
+    name: String,
+    operands: &'a [u32],
+}
+
+#[derive(Serialize)]
+struct Memory<'a> {
+    #[serde(flatten)]
+    variable: Variable<'a>,
+    kind: &'static str,
 }
 
 impl<'a> EntryPoint<'a> {
     fn new(reflection: &'a Reflection, stage: &'a reflect::Stage) -> Self {
+        let mode = |mode: &'a reflect::Mode| Mode { name: format!("{:?}", mode.kind), operands: &mode.operands };
+        let memory = |(class, variable): &'a (_, _)| Memory {
+            variable: Variable::new(reflection, variable),
+            kind: memory_name(*class),
+        };
         Self {
             name: &stage.name,
             stage: stage_name(stage.model),
@@ -80,6 +101,9 @@ impl<'a> EntryPoint<'a> {
             inputs: each(reflection, &stage.inputs, Varying::new),
             outputs: each(reflection, &stage.outputs, Varying::new),
             parameters: each(reflection, &stage.parameters, Variable::new),
+            modes: stage.modes.iter().map(mode).collect(),
+            memory: stage.memory.iter().map(memory).collect(),
+            invariant_position: stage.has_invariant_position,
         }
     }
 }
@@ -105,13 +129,25 @@ struct Varying<'a> {
     flat: bool,
     component: u32,
     index: u32,
+    patch: bool,
+    per_primitive: bool,
+    per_vertex: bool,
+    invariant: bool,
 }
 
 impl<'a> Varying<'a> {
     fn new(reflection: &'a Reflection, varying: &'a reflect::Varying) -> Self {
-        let variable = Variable::new(reflection, &varying.variable);
-        let &reflect::Varying { location, is_flat, component, index, .. } = varying;
-        Self { variable, location, flat: is_flat, component, index }
+        Self {
+            variable: Variable::new(reflection, &varying.variable),
+            location: varying.location,
+            flat: varying.is_flat,
+            component: varying.component,
+            index: varying.index,
+            patch: varying.is_patch,
+            per_primitive: varying.is_per_primitive,
+            per_vertex: varying.is_per_vertex,
+            invariant: varying.is_invariant,
+        }
     }
 }
 
@@ -124,6 +160,8 @@ struct Resource<'a> {
     descriptor_type: &'static str,
     count: Option<u32>,
     read_only: bool,
+    count_ids: &'a [u32],
+    input_attachment_index: Option<u32>,
 }
 
 impl<'a> Resource<'a> {
@@ -135,6 +173,8 @@ impl<'a> Resource<'a> {
             descriptor_type: resource.descriptor_type.name(),
             count: resource.count,
             read_only: resource.is_read_only,
+            count_ids: &resource.count_ids,
+            input_attachment_index: resource.input_attachment_index,
         }
     }
 }
@@ -165,7 +205,7 @@ struct Type<'a> {
 
 impl<'a> Type<'a> {
     fn new(ty: &'a reflect::Type) -> Self {
-        Self { name: &ty.name, size: ty.size, kind: Kind::new(&ty.kind) }
+        Self { name: &ty.name, size: ty.size, kind: Kind::new(ty) }
     }
 }
 
@@ -178,7 +218,7 @@ enum Kind<'a> {
     Float { bits: u32 },
     Vector { element: TypeKey, length: u32 },
     Matrix { element: TypeKey, length: u32 },
-    Array { element: TypeKey, length: Option<u32>, stride: Option<u32> },
+    Array { element: TypeKey, length: Option<u32>, stride: Option<u32>, length_ids: &'a [u32] },
     Struct { members: Vec<Member<'a>> },
     Pointer { element: Option<TypeKey>, storage_class: Option<String> },
     Image { dimension: &'a str, format: &'a str, arrayed: bool, multisampled: bool },
@@ -188,8 +228,8 @@ enum Kind<'a> {
 }
 
 impl<'a> Kind<'a> {
-    fn new(kind: &'a TypeKind) -> Self {
-        match *kind {
+    fn new(ty: &'a reflect::Type) -> Self {
+        match ty.kind {
             TypeKind::Scalar { kind, bits } => match kind {
                 reflect::ScalarKind::Bool => Self::Bool { bits },
                 reflect::ScalarKind::Signed => Self::Signed { bits },
@@ -198,7 +238,9 @@ impl<'a> Kind<'a> {
             },
             TypeKind::Vector { element, length } => Self::Vector { element: element.0, length },
             TypeKind::Matrix { column, columns } => Self::Matrix { element: column.0, length: columns },
-            TypeKind::Array { element, length, stride } => Self::Array { element: element.0, length, stride },
+            TypeKind::Array { element, length, stride } => {
+                Self::Array { element: element.0, length, stride, length_ids: &ty.length_ids }
+            }
             TypeKind::Struct { ref members } => Self::Struct { members: members.iter().map(Member::new).collect() },
             TypeKind::Pointer { class, pointee } => Self::Pointer {
                 element: pointee.map(|pointee| pointee.0),

@@ -1,34 +1,18 @@
 //! A module's interface as tables, for a person to read.
 
-use super::{capability_names, interface_types, stage_name};
+use super::{capability_names, interface_types, memory_name, stage_name};
 use crate::report::escape_controls;
 use crate::spirv::Module;
-use crate::spirv::reflect::{Member, Reflection, Resource, SpecializationConstant, TypeKind, Variable, Varying};
+use crate::spirv::reflect::{
+    Member, Mode, Reflection, Resource, SpecializationConstant, Stage, Type, TypeKind, Variable, Varying,
+};
 
 pub fn tables(module: &Module) -> String {
     let reflection = &module.reflect();
-    let named = |variable: &Variable| vec![variable.name.clone(), reflection[variable.ty].name.clone()];
+    let named = |variable: &Variable| name_and_type(reflection, variable);
+    let resource = |resource: &Resource| resource_row(reflection, resource);
     let mut text = format!("SPIR-V {}\n", module.version);
-    for stage in &reflection.entry_points {
-        let size = stage.workgroup_size.map(|[x, y, z]| format!(", workgroup {x} x {y} x {z}")).unwrap_or_default();
-        text += &format!("\nEntry point '{}': {}{size}\n", escape_controls(&stage.name), stage_name(stage.model));
-        let varying = |varying: &Varying| [vec![place(varying)], named(&varying.variable)].concat();
-        text += &table("", "input location|name|type", stage.inputs.iter().map(varying));
-        text += &table("", "output location|name|type", stage.outputs.iter().map(varying));
-        text += &table("", "parameter|type", stage.parameters.iter().map(named));
-    }
-    let resource = |resource: &Resource| {
-        let count = resource.count.map_or("any".into(), |count| count.to_string());
-        let access = if resource.is_read_only { "read" } else { "read, write" };
-        let place = vec![
-            resource.set.to_string(),
-            resource.binding.to_string(),
-            resource.descriptor_type.name().into(),
-            count,
-            access.into(),
-        ];
-        [place, named(&resource.variable)].concat()
-    };
+    text.extend(reflection.entry_points.iter().map(|stage| stage_tables(reflection, stage)));
     text += &table(
         "\nResources\n",
         "set|binding|descriptor type|count|access|name|type",
@@ -61,18 +45,75 @@ pub fn tables(module: &Module) -> String {
     text + &table("\nRequirements\n", "", needs)
 }
 
-/// The location, with the component and the index unless they are 0.
+fn stage_tables(reflection: &Reflection, stage: &Stage) -> String {
+    let named = |variable: &Variable| name_and_type(reflection, variable);
+    let size = stage.workgroup_size.map(|[x, y, z]| format!(", workgroup {x} x {y} x {z}")).unwrap_or_default();
+    let mut text = format!("\nEntry point '{}': {}{size}\n", escape_controls(&stage.name), stage_name(stage.model));
+    let mut modes: Vec<String> = stage.modes.iter().map(mode_text).collect();
+    modes.extend(stage.has_invariant_position.then(|| "invariant position".into()));
+    if !modes.is_empty() {
+        text += &format!("  modes: {}\n", modes.join(", "));
+    }
+    let varying = |varying: &Varying| [vec![place(varying)], named(&varying.variable)].concat();
+    let memory = |(class, variable): &(_, _)| [vec![memory_name(*class).into()], named(variable)].concat();
+    text += &table("", "input location|name|type", stage.inputs.iter().map(varying));
+    text += &table("", "output location|name|type", stage.outputs.iter().map(varying));
+    text += &table("", "memory|name|type", stage.memory.iter().map(memory));
+    text + &table("", "parameter|type", stage.parameters.iter().map(named))
+}
+
+fn mode_text(mode: &Mode) -> String {
+    mode.operands.iter().fold(format!("{:?}", mode.kind), |text, operand| format!("{text} {operand}"))
+}
+
+fn name_and_type(reflection: &Reflection, variable: &Variable) -> Vec<String> {
+    vec![variable.name.clone(), type_text(&reflection[variable.ty])]
+}
+
+fn type_text(ty: &Type) -> String {
+    ty.name.clone() + &set_by(&ty.length_ids)
+}
+
+/// What follows a length that specialization constants decide.
+fn set_by(ids: &[u32]) -> String {
+    match ids {
+        [] => String::new(),
+        [id] => format!(" (by constant {id})"),
+        _ => format!(" (by constants {})", ids.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+/// The location, with the component and the index unless they are 0, and the qualifiers.
 fn place(varying: &Varying) -> String {
-    let details = [("component", varying.component), ("index", varying.index)];
-    let details = details.into_iter().filter(|&(_, number)| number != 0);
-    details.fold(varying.location.to_string(), |text, (what, number)| format!("{text}, {what} {number}"))
+    let details = [
+        (varying.component != 0, format!("component {}", varying.component)),
+        (varying.index != 0, format!("index {}", varying.index)),
+        (varying.is_patch, "patch".into()),
+        (varying.is_per_primitive, "per primitive".into()),
+        (varying.is_per_vertex, "per vertex".into()),
+        (varying.is_invariant, "invariant".into()),
+    ];
+    let details = details.into_iter().filter(|(applies, _)| *applies);
+    details.fold(varying.location.to_string(), |text, (_, detail)| format!("{text}, {detail}"))
+}
+
+fn resource_row(reflection: &Reflection, resource: &Resource) -> Vec<String> {
+    let attachment = resource.input_attachment_index.map(|index| format!(" {index}")).unwrap_or_default();
+    let place = vec![
+        resource.set.to_string(),
+        resource.binding.to_string(),
+        resource.descriptor_type.name().to_owned() + &attachment,
+        resource.count.map_or("any".into(), |count| count.to_string()) + &set_by(&resource.count_ids),
+        if resource.is_read_only { "read" } else { "read, write" }.into(),
+    ];
+    [place, name_and_type(reflection, &resource.variable)].concat()
 }
 
 fn member_row(reflection: &Reflection, member: &Member) -> Vec<String> {
     let ty = &reflection[member.ty];
     let stride = if let TypeKind::Array { stride, .. } = ty.kind { stride } else { member.matrix_stride };
     let number = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
-    vec![number(member.offset), number(stride), member.name.clone(), ty.name.clone()]
+    vec![number(member.offset), number(stride), member.name.clone(), type_text(ty)]
 }
 
 /// Nothing if there are no rows. `headings` are separated by bars.

@@ -221,7 +221,8 @@ impl Device {
             .resources
             .iter()
             .map(|(_, resource)| if let Resource::Local(size) = resource { *size as u64 } else { 0 });
-        shader.check_workgroup_memory(reflection, given.sum(), limit(api::DEVICE_LOCAL_MEM_SIZE))
+        let most = limit(api::DEVICE_LOCAL_MEM_SIZE);
+        super::job::check_workgroup_memory(reflection, shader.stage(reflection)?, given.sum(), most)
     }
 
     fn build(&self, shader: Shader<'_>, inputs: &Inputs) -> Result<Object> {

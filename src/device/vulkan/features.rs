@@ -114,7 +114,8 @@ features! {
         shader_uniform_buffer_array_dynamic_indexing tessellation_shader vertex_pipeline_stores_and_atomics
     ]
     v1_1: PhysicalDeviceVulkan11Features => [
-        multiview shader_draw_parameters storage_buffer16_bit_access storage_input_output16 storage_push_constant16
+        multiview multiview_geometry_shader multiview_tessellation_shader shader_draw_parameters
+        storage_buffer16_bit_access storage_input_output16 storage_push_constant16
         uniform_and_storage_buffer16_bit_access variable_pointers variable_pointers_storage_buffer
     ]
     v1_2: PhysicalDeviceVulkan12Features => [

@@ -112,18 +112,16 @@ impl Device {
         if self.owner.is_stuck {
             return Err(DeviceError::TimedOut);
         }
-        let reflections: Vec<Reflection> = shaders.iter().map(|shader| shader.module.reflect()).collect();
+        let reflections: Vec<Reflection> =
+            shaders.iter().map(|shader| shader.module.reflect_specialized(&inputs.specialization)).collect();
         let modules = shaders.iter().map(|shader| shader.module).zip(&reflections);
         for (module, reflection) in modules.clone() {
             keep(module)?;
             self.check_support(module, reflection)?;
         }
         for (shader, reflection) in shaders.iter().zip(&reflections) {
-            shader.check_workgroup_memory(
-                reflection,
-                0,
-                self.properties.limits.max_compute_shared_memory_size.into(),
-            )?;
+            let limit = self.properties.limits.max_compute_shared_memory_size.into();
+            super::job::check_workgroup_memory(reflection, shader.stage(reflection)?, 0, limit)?;
         }
         if self.owner.listener.is_some() {
             self.enable_only(Profile::needed(modules), inputs)?;

@@ -19,6 +19,11 @@ pub struct Annotations<'a> {
 
 impl<'a> Annotations<'a> {
     pub fn new(module: &'a Module) -> Self {
+        Self::specialized(module, &[])
+    }
+
+    /// `given` has the id and the bytes of each specialization constant that the host sets.
+    pub fn specialized(module: &'a Module, given: &[(u32, Vec<u8>)]) -> Self {
         let names = module.section(Section::Names).filter_map(|name| match (name.op()?, name.operands()) {
             (Op::Name, &[id, ..]) => Some(((id, None), name.string(1).0)),
             (Op::MemberName, &[id, member, ..]) => Some(((id, Some(member)), name.string(2).0)),
@@ -33,12 +38,10 @@ impl<'a> Annotations<'a> {
             Some(((subject, *rest.first()?), rest.get(1).copied().unwrap_or_default()))
         });
         let globals = module.section(Section::Globals).filter_map(|global| Some((global.result()?, global)));
-        Self {
-            names: names.collect(),
-            decorations: decorations.collect(),
-            globals: globals.collect(),
-            constants: Constants::new(module),
-        }
+        let decorations: FxHashMap<_, _> = decorations.collect();
+        let specialization_id = |id| decorations.get(&((id, None), Decoration::SpecId as u32)).copied();
+        let constants = Constants::new(module, specialization_id, given);
+        Self { names: names.collect(), decorations, globals: globals.collect(), constants }
     }
 
     /// Empty if there is none.
@@ -58,8 +61,13 @@ impl<'a> Annotations<'a> {
         self.globals.get(&id).copied()
     }
 
-    /// An integer constant, with each specialization constant at its default.
+    /// An integer constant. A specialization constant that is not given has its default.
     pub fn integer(&self, id: u32) -> Option<u32> {
         self.constants.get(id)?.try_into().ok()
+    }
+
+    /// The ids of the specialization constants that a constant is computed from, in order.
+    pub fn specialization_ids(&self, id: u32) -> Vec<u32> {
+        self.constants.sources(id).to_vec()
     }
 }

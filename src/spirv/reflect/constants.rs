@@ -1,9 +1,14 @@
-//! The values of integer constants, with each specialization constant at its default.
+//! The values of integer constants, with each specialization constant as given or at its default.
+
+use std::collections::BTreeSet;
 
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
 use crate::spirv::{Instruction, Module, Section};
+
+/// So that a long chain of sums does not take memory by the square of its length.
+const MAX_SOURCES: usize = 64;
 
 /// An integer, or a bool as one bit.
 #[derive(Clone, Copy)]
@@ -29,13 +34,50 @@ pub struct Constants<'a> {
     widths: FxHashMap<u32, u32>,
     integers: FxHashMap<u32, Integer>,
     composites: FxHashMap<u32, &'a [u32]>,
+    /// For each constant that the host can change, the ids of the specialization constants that do so.
+    sources: FxHashMap<u32, Vec<u32>>,
 }
 
 impl<'a> Constants<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(module: &'a Module, specialization_id: impl Fn(u32) -> Option<u32>, given: &[(u32, Vec<u8>)]) -> Self {
         let mut constants = Self::default();
-        module.section(Section::Globals).for_each(|global| constants.add(global));
+        for global in module.section(Section::Globals) {
+            constants.add(global);
+            let Some(id) = global.result() else { continue };
+            match specialization_id(id) {
+                Some(number) => constants.specialize(id, number, given),
+                None => constants.inherit_sources(id, global),
+            }
+        }
         constants
+    }
+
+    pub fn sources(&self, id: u32) -> &[u32] {
+        self.sources.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    fn specialize(&mut self, id: u32, number: u32, given: &[(u32, Vec<u8>)]) {
+        self.sources.insert(id, vec![number]);
+        let bytes = given.iter().find(|(given, _)| *given == number).map(|(_, bytes)| bytes);
+        if let (Some(integer), Some(bytes)) = (self.integers.get_mut(&id), bytes) {
+            let value = bytes.iter().take(8).rfold(0, |high, &byte| high << 8 | u64::from(byte));
+            *integer = Integer::new(if integer.bits == 1 { (value != 0).into() } else { value }, integer.bits);
+        }
+    }
+
+    fn inherit_sources(&mut self, id: u32, global: Instruction<'_>) {
+        let operands = match (global.op(), global.operands()) {
+            (Some(Op::SpecConstantComposite), [_, _, parts @ ..]) => parts,
+            (Some(Op::SpecConstantOp), [_, _, opcode, operands @ ..]) => match Op::from_u32(*opcode) {
+                // The rest of their operands are literals.
+                Some(Op::CompositeExtract) => operands.get(..1).unwrap_or_default(),
+                Some(Op::CompositeInsert | Op::VectorShuffle) => operands.get(..2).unwrap_or_default(),
+                _ => operands,
+            },
+            _ => return,
+        };
+        let sources: BTreeSet<u32> = operands.iter().flat_map(|&operand| self.sources(operand)).copied().collect();
+        self.sources.insert(id, sources.into_iter().take(MAX_SOURCES).collect());
     }
 
     /// `None` for what is no such constant, or is computed in a way that is not followed here.

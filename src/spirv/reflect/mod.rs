@@ -3,11 +3,17 @@
 mod annotations;
 mod constants;
 mod interface;
+mod matrices;
 mod requirements;
+mod resources;
+mod stages;
 mod types;
 
 pub(crate) use annotations::Annotations;
-pub use interface::{DescriptorType, Parameter, Resource, SpecializationConstant, Stage, Variable, Varying};
+pub use interface::{SpecializationConstant, Variable};
+pub(crate) use matrices::CooperativeMatrix;
+pub use resources::{DescriptorType, Resource};
+pub use stages::{Mode, Parameter, Stage, Varying};
 pub use types::{Member, ScalarKind, Type, TypeIndex, TypeKind};
 
 use super::{Capability, Module};
@@ -36,8 +42,7 @@ pub struct Reflection {
     pub device_extensions: Vec<&'static str>,
     /// The properties that a Vulkan device must report: members that are true, and bits of its subgroup operations.
     pub device_properties: Vec<&'static str>,
-    /// The least bytes of workgroup memory that each entry point has variables for, by its name.
-    pub(crate) workgroup_bytes: Vec<(String, u64)>,
+    pub(crate) cooperative_matrices: Vec<CooperativeMatrix>,
     /// The sets and bindings of the buffers that are also reached as whole words.
     pub(crate) viewed_bindings: Vec<(u32, u32)>,
 }
@@ -53,9 +58,15 @@ impl std::ops::Index<TypeIndex> for Reflection {
 impl Module {
     /// Describes the interface. What a damaged module leaves unclear is left out.
     pub fn reflect(&self) -> Reflection {
-        let annotations = Annotations::new(self);
+        self.reflect_specialized(&[])
+    }
+
+    /// The same, with lengths, counts and workgroup sizes as they are once the host has set some specialization
+    /// constants. Each is an id, and the little-endian bytes of a value.
+    pub fn reflect_specialized(&self, constants: &[(u32, Vec<u8>)]) -> Reflection {
+        let annotations = Annotations::specialized(self, constants);
         let types = types::Types::new(self, &annotations);
-        let reader = interface::Reader::new(self, &annotations, &types);
+        let reader = interface::Reader { module: self, annotations: &annotations, types: &types };
         let (capabilities, extensions): (Vec<_>, Vec<_>) = (self.capabilities().collect(), self.extensions().collect());
         let needs = requirements::find(self, &annotations, &types, &reader);
         Reflection {
@@ -66,7 +77,7 @@ impl Module {
             device_features: needs.features.into_iter().collect(),
             device_extensions: needs.extensions.into_iter().collect(),
             device_properties: needs.properties.into_iter().collect(),
-            workgroup_bytes: reader.workgroup_bytes(),
+            cooperative_matrices: reader.cooperative_matrices(),
             viewed_bindings: reader.viewed_bindings(),
             capabilities,
             extensions,

@@ -24,6 +24,8 @@ pub struct Type {
     pub size: u64,
     /// The structure.
     pub kind: TypeKind,
+    /// For an array, the ids of the specialization constants that its length is computed from.
+    pub length_ids: Vec<u32>,
     /// For an image, what a shader reads from it, and whether those are depths.
     pub(crate) texel: Option<(ScalarKind, bool)>,
 }
@@ -150,7 +152,12 @@ impl Types {
             let Some(&id) = global.operands().first() else { continue };
             let kind = types.kind(op, global, annotations).unwrap_or(TypeKind::Other);
             let name = types.name(&kind, op, annotations.name((id, None))).chars().take(NAME_LIMIT).collect();
-            let ty = Type { name, size: types.size(&kind), kind, texel: types.texel(op, global.operands()) };
+            let length_ids = match (op, global.operands()) {
+                (Op::TypeArray, &[_, _, length]) => annotations.specialization_ids(length),
+                _ => Vec::new(),
+            };
+            let ty =
+                Type { name, size: types.size(&kind), kind, length_ids, texel: types.texel(op, global.operands()) };
             if let (Op::TypePointer, Some(forward)) = (op, types.index(id))
                 && matches!(types.get(forward).kind, TypeKind::Pointer { pointee: None, .. })
             {

@@ -3,9 +3,10 @@
 use rspirv::spirv::{ImageOperands, Op, Scope};
 use rustc_hash::FxHashMap;
 
-use super::Finder;
+use super::{Finder, tables};
 use crate::spirv::grammar::{self, OperandKind};
 use crate::spirv::operands::OperandReader;
+use crate::spirv::reflect::interface::Reader;
 use crate::spirv::reflect::{ScalarKind, TypeKind};
 use crate::spirv::{Instruction, Section};
 
@@ -41,6 +42,19 @@ impl Finder<'_> {
                 }
                 (Op::ReadClockKHR, _) => self.need("shaderSubgroupClock"),
                 _ => {}
+            }
+        }
+    }
+
+    /// Compilers seldom declare the capabilities for indexing an array of descriptors at run time.
+    pub(super) fn descriptor_indices(&mut self, reader: &Reader<'_>) {
+        for instruction in self.module.section(Section::Functions) {
+            if let (Some(Op::AccessChain | Op::InBoundsAccessChain), &[_, _, base, index, ..]) =
+                (instruction.op(), instruction.operands())
+                && self.annotations.definition(index).is_none()
+                && let Some(resource) = reader.resource_of(base)
+            {
+                self.needs.features.extend(tables::dynamic_indexing(resource.descriptor_type));
             }
         }
     }

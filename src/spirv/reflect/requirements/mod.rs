@@ -30,6 +30,7 @@ pub(super) fn find(module: &Module, annotations: &Annotations<'_>, types: &Types
     }
     let value_types = finder.value_types();
     finder.instructions(&value_types);
+    finder.descriptor_indices(reader);
     finder.capabilities();
     finder.modes();
     module.all(Section::Globals, Op::Variable).for_each(|variable| finder.variable(variable));
@@ -68,6 +69,19 @@ impl<'a> Finder<'a> {
                     self.needs.features.extend(["shaderOutputLayer", "shaderOutputViewportIndex"]);
                 }
                 Capability::VariablePointers => self.need("variablePointersStorageBuffer"),
+                // A host builds its acceleration structures and its tables of shaders through addresses.
+                Capability::RayQueryKHR | Capability::RayTracingKHR => {
+                    self.needs.features.extend(["accelerationStructure", "bufferDeviceAddress"]);
+                }
+                Capability::RayTraversalPrimitiveCullingKHR
+                    if self.module.capabilities().all(|other| other != Capability::RayQueryKHR) =>
+                {
+                    self.need("rayTraversalPrimitiveCulling");
+                }
+                // Only from SPIR-V 1.6 on are subgroups full without being asked.
+                Capability::CooperativeMatrixKHR if self.module.version < Version::v1(6) => {
+                    self.need("computeFullSubgroups");
+                }
                 _ => {}
             }
         }

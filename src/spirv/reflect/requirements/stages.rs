@@ -1,6 +1,6 @@
 //! The features that depend on the stage which does something.
 
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, ExecutionModel, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Finder;
@@ -13,7 +13,7 @@ use crate::spirv::{EntryPoint, Function, Instruction};
 impl Finder<'_> {
     pub(super) fn stages(&mut self, reader: &Reader<'_>, types: &ValueTypes) {
         use ExecutionModel::{
-            Fragment, GLCompute, Geometry, MeshEXT, TaskEXT, TessellationControl, TessellationEvaluation, Vertex,
+            Fragment, GLCompute, Geometry, TaskEXT, TessellationControl, TessellationEvaluation, Vertex,
         };
         let functions = self.module.functions().map(|function| (function.id(), function)).collect();
         let operands = OperandReader::new(self.module);
@@ -26,9 +26,9 @@ impl Finder<'_> {
                     self.need("vertexPipelineStoresAndAtomics");
                 }
                 Some(TaskEXT) => self.need("taskShader"),
-                Some(MeshEXT) if self.reads_view(&entry) => self.need("multiviewMeshShader"),
                 _ => {}
             }
+            self.built_ins(&entry, reader);
             let is_quad = |instruction: &Instruction| {
                 instruction.is(Op::GroupNonUniformQuadBroadcast) || instruction.is(Op::GroupNonUniformQuadSwap)
             };
@@ -49,7 +49,8 @@ impl Finder<'_> {
         let mut names_writable = false;
         // A damaged instruction counts as far as it can be read.
         let _ = operands.walk_ids(instruction, |index| {
-            names_writable |= instruction.words().get(index).is_some_and(|&id| reader.is_writable(id));
+            let resource = instruction.words().get(index).and_then(|&id| reader.resource_of(id));
+            names_writable |= resource.is_some_and(|resource| !resource.is_read_only);
         });
         let written = match instruction.op() {
             Some(Op::Store | Op::CopyMemory) => instruction.operands().first().copied(),
@@ -60,10 +61,22 @@ impl Finder<'_> {
             || matches!(pointer, Some(TypeKind::Pointer { class: Some(StorageClass::PhysicalStorageBuffer), .. }))
     }
 
-    fn reads_view(&self, entry: &EntryPoint<'_>) -> bool {
-        let is_view =
-            |&id: &u32| self.annotations.get((id, None), Decoration::BuiltIn) == Some(BuiltIn::ViewIndex as u32);
-        entry.interface.iter().any(is_view)
+    fn built_ins(&mut self, entry: &EntryPoint<'_>, reader: &Reader<'_>) {
+        use ExecutionModel::{Geometry, MeshEXT, TessellationControl, TessellationEvaluation};
+        if reader.has_built_in(entry, BuiltIn::ViewIndex) {
+            match entry.model {
+                Some(TessellationControl | TessellationEvaluation) => self.need("multiviewTessellationShader"),
+                Some(Geometry) => self.need("multiviewGeometryShader"),
+                Some(MeshEXT) => self.need("multiviewMeshShader"),
+                _ => {}
+            }
+        }
+        if reader.has_built_in(entry, BuiltIn::PrimitiveShadingRateKHR) {
+            self.need("primitiveFragmentShadingRate");
+            if entry.model == Some(MeshEXT) {
+                self.need("primitiveFragmentShadingRateMeshShader");
+            }
+        }
     }
 }
 

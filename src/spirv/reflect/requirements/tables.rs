@@ -2,8 +2,15 @@
 
 use rspirv::spirv::{Capability, ExecutionMode};
 
-/// The extensions that a device can enable only together with another.
-pub const DEPENDENCIES: [(&str, &str); 2] = [
+use crate::spirv::reflect::DescriptorType;
+
+/// The extensions that a device can enable only together with another. No row adds what an earlier one looks for.
+pub const DEPENDENCIES: [(&str, &str); 7] = [
+    ("VK_KHR_ray_tracing_maintenance1", "VK_KHR_acceleration_structure"),
+    ("VK_KHR_ray_tracing_position_fetch", "VK_KHR_acceleration_structure"),
+    ("VK_KHR_ray_tracing_pipeline", "VK_KHR_acceleration_structure"),
+    ("VK_KHR_ray_query", "VK_KHR_acceleration_structure"),
+    ("VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations"),
     ("VK_EXT_shader_atomic_float2", "VK_EXT_shader_atomic_float"),
     ("VK_KHR_shader_quad_control", "VK_KHR_shader_maximal_reconvergence"),
 ];
@@ -71,6 +78,8 @@ pub fn vulkan_feature(capability: Capability) -> Option<&'static str> {
         Capability::FragmentBarycentricKHR => "fragmentShaderBarycentric",
         Capability::RayQueryKHR => "rayQuery",
         Capability::RayTracingKHR => "rayTracingPipeline",
+        Capability::RayTracingPositionFetchKHR | Capability::RayQueryPositionFetchKHR => "rayTracingPositionFetch",
+        Capability::RayCullMaskKHR => "rayTracingMaintenance1",
         Capability::CooperativeMatrixKHR => "cooperativeMatrix",
         Capability::TransformFeedback => "transformFeedback",
         Capability::WorkgroupMemoryExplicitLayoutKHR => "workgroupMemoryExplicitLayout",
@@ -89,6 +98,21 @@ pub fn vulkan_feature(capability: Capability) -> Option<&'static str> {
         Capability::ExpectAssumeKHR => "shaderExpectAssume",
         Capability::FloatControls2 => "shaderFloatControls2",
         _ => return None,
+    })
+}
+
+/// The feature that an array of descriptors needs for an index that is not constant.
+pub fn dynamic_indexing(descriptor: DescriptorType) -> Option<&'static str> {
+    use DescriptorType::{CombinedImageSampler, SampledImage, Sampler};
+    vulkan_feature(match descriptor {
+        Sampler | CombinedImageSampler | SampledImage => Capability::SampledImageArrayDynamicIndexing,
+        DescriptorType::StorageImage => Capability::StorageImageArrayDynamicIndexing,
+        DescriptorType::UniformTexelBuffer => Capability::UniformTexelBufferArrayDynamicIndexing,
+        DescriptorType::StorageTexelBuffer => Capability::StorageTexelBufferArrayDynamicIndexing,
+        DescriptorType::UniformBuffer => Capability::UniformBufferArrayDynamicIndexing,
+        DescriptorType::StorageBuffer => Capability::StorageBufferArrayDynamicIndexing,
+        DescriptorType::InputAttachment => Capability::InputAttachmentArrayDynamicIndexing,
+        DescriptorType::AccelerationStructure => return None,
     })
 }
 
@@ -139,6 +163,8 @@ pub fn property_of_mode(mode: ExecutionMode, bits: u32) -> Option<&'static str> 
 pub fn extension_of_feature(feature: &str) -> Option<(&'static str, bool)> {
     Some(match feature {
         "maintenance4" => ("VK_KHR_maintenance4", true),
+        "computeFullSubgroups" => ("VK_EXT_subgroup_size_control", true),
+        "rayTraversalPrimitiveCulling" => ("VK_KHR_ray_tracing_pipeline", false),
         "maintenance8" => ("VK_KHR_maintenance8", false),
         "shaderZeroInitializeWorkgroupMemory" => ("VK_KHR_zero_initialize_workgroup_memory", true),
         "transformFeedback" | "geometryStreams" => ("VK_EXT_transform_feedback", false),
@@ -191,6 +217,8 @@ pub fn vulkan_extension(extension: &str) -> Option<&'static str> {
         "SPV_KHR_fragment_shading_rate" => "VK_KHR_fragment_shading_rate",
         "SPV_KHR_ray_query" => "VK_KHR_ray_query",
         "SPV_KHR_ray_tracing" => "VK_KHR_ray_tracing_pipeline",
+        "SPV_KHR_ray_tracing_position_fetch" => "VK_KHR_ray_tracing_position_fetch",
+        "SPV_KHR_ray_cull_mask" => "VK_KHR_ray_tracing_maintenance1",
         "SPV_KHR_cooperative_matrix" => "VK_KHR_cooperative_matrix",
         "SPV_KHR_workgroup_memory_explicit_layout" => "VK_KHR_workgroup_memory_explicit_layout",
         "SPV_KHR_float_controls2" => "VK_KHR_shader_float_controls2",
