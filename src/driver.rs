@@ -2,13 +2,14 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use crate::agreement::{self, Origins, Unit};
 use crate::declared::Declared;
 use crate::diagnostic::{self, Error};
-use crate::options::{DEFAULT_HEAP_SIZE, NamedModule, Options};
+use crate::options::{DEFAULT_HEAP_SIZE, NamedModule, Options, Warnings};
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
 use crate::spirv::report::{ReportTable, Site};
@@ -21,44 +22,119 @@ use crate::{codegen, ir, parallel, passes, sema, spirv, stack};
 pub struct Compilation {
     /// Present exactly when [`compile`] finds no error.
     pub module: Option<spirv::Module>,
-    /// In source order.
+    /// In source order. There are no warnings until there are no errors.
     pub diagnostics: Vec<Diagnostic>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     /// The optimised intermediate form, if [`Options::keep_ir`] asks for it. Its format may change.
     pub ir: Option<String>,
     pub(crate) declared: Declared,
+    pub(crate) origins: Origins,
     /// Present if the module fills a report.
     pub(crate) report: Option<ReportTable>,
 }
 
 impl Compilation {
-    /// Whether any diagnostic is worse than a note.
+    /// Whether any diagnostic is worse than a warning.
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Note)
+        self.diagnostics.iter().any(Diagnostic::is_error)
     }
+
+    /// Adds what the stages of the module disagree on.
+    pub(crate) fn check_stages(&mut self, options: &Options, sources: &SourceMap) {
+        if let (Some(unit), false) = (self.unit(&options.root.path, sources), options.warnings == Warnings::Off) {
+            let warnings = agreement::check(&[unit]);
+            self.warn(warnings, options.warnings);
+        }
+    }
+
+    fn unit<'a>(&'a self, path: &'a Path, sources: &'a SourceMap) -> Option<Unit<'a>> {
+        Some(Unit { path, module: self.module.as_ref()?, source: Some((&self.origins, sources)) })
+    }
+
+    pub(crate) fn warn(&mut self, warnings: Vec<Diagnostic>, policy: Warnings) {
+        let is_added = !warnings.is_empty();
+        for warning in warnings.into_iter().filter(|_| policy != Warnings::Off) {
+            let warning = if policy == Warnings::Error { as_error(warning) } else { warning };
+            if !self.diagnostics.contains(&warning) {
+                self.diagnostics.push(warning);
+            }
+        }
+        if is_added {
+            self.sort_by_place();
+        }
+    }
+
+    /// Keeps the files in the order in which they first appear.
+    fn sort_by_place(&mut self) {
+        let mut paths = IndexSet::new();
+        self.diagnostics.sort_by_cached_key(|diagnostic| {
+            let location = diagnostic.location.as_ref();
+            (paths.insert_full(location.map(|at| at.path.clone())).0, location.map(|at| at.position))
+        });
+    }
+}
+
+fn as_error(mut warning: Diagnostic) -> Diagnostic {
+    warning.notes.push(Diagnostic::note("this is a warning, which the setting 'warnings' makes an error"));
+    Diagnostic { severity: Severity::Error, ..warning }
 }
 
 /// Compiles a program to a module.
 pub fn compile(options: &Options, provider: &dyn SourceProvider) -> Compilation {
-    run(options, provider, true)
+    let compilation = run_alone(options, provider, true);
+    if compilation.has_errors() { Compilation { module: None, ..compilation } } else { compilation }
 }
 
-/// Finds every error that [`compile`] would, except that a program needs no entry point.
+/// Finds every error and warning that [`compile`] would, except that a program needs no entry point.
 pub fn check(options: &Options, provider: &dyn SourceProvider) -> Compilation {
-    Compilation { module: None, ..run(options, provider, false) }
+    Compilation { module: None, ..run_alone(options, provider, false) }
 }
 
-fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> Compilation {
+/// A file with some of the stages of a pipeline.
+pub(crate) enum Part {
+    Source(Box<Options>),
+    Module(PathBuf, Box<spirv::Module>),
+}
+
+/// Checks each part, and then whether their stages agree. `policy` is for the warnings about that.
+pub(crate) fn check_together(parts: &[Part], policy: Warnings, provider: &dyn SourceProvider) -> Compilation {
+    let (mut whole, mut compiled) = (Compilation::default(), Vec::new());
+    for part in parts {
+        let (mut compilation, sources) = match part {
+            Part::Source(options) => run(options, provider, false),
+            Part::Module(..) => Default::default(),
+        };
+        // Two parts may import one file.
+        compilation.diagnostics.retain(|diagnostic| !whole.diagnostics.contains(diagnostic));
+        whole.diagnostics.append(&mut compilation.diagnostics);
+        compiled.push((compilation, sources));
+    }
+    let units = parts.iter().zip(&compiled).map(|(part, (compilation, sources))| match part {
+        Part::Source(options) => compilation.unit(&options.root.path, sources),
+        Part::Module(path, module) => Some(Unit { path, module, source: None }),
+    });
+    if let Some(units) = units.collect::<Option<Vec<_>>>() {
+        whole.warn(agreement::check(&units), policy);
+    }
+    whole
+}
+
+fn run_alone(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> Compilation {
+    let (mut compilation, sources) = run(options, provider, needs_output);
+    compilation.check_stages(options, &sources);
+    compilation
+}
+
+fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> (Compilation, SourceMap) {
+    let (mut compilation, mut sources) = (Compilation::default(), SourceMap::default());
     let modules = match objection(options).map_or_else(|| module_specs(options), |message| Err(message.into())) {
         Ok(modules) => modules,
         Err(message) => {
-            return Compilation { diagnostics: vec![Diagnostic::general(message)], ..Compilation::default() };
+            return (Compilation { diagnostics: vec![Diagnostic::general(message)], ..compilation }, sources);
         }
     };
     let request = request(options, &modules, provider, sema::Goal::Exports);
-    let mut sources = SourceMap::default();
-    let mut compilation = Compilation::default();
     let outcome = guarded(|| {
         let analysis = sema::analyze(&mut sources, &request);
         compilation.files = analysis.files;
@@ -66,6 +142,7 @@ fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> 
             return Err(analysis.errors);
         }
         back_end(analysis.module, &sources, options, needs_output, &mut compilation)?;
+        compilation.warn(Diagnostic::from_warnings(analysis.warnings, &sources), options.warnings);
         embed_report_table(&mut compilation, analysis.sites, &sources);
         Ok(())
     });
@@ -74,7 +151,7 @@ fn run(options: &Options, provider: &dyn SourceProvider, needs_output: bool) -> 
         Ok(Err(errors)) => compilation.diagnostics = Diagnostic::from_errors(errors, &sources),
         Err(bug) => compilation.diagnostics = vec![Diagnostic::new(Severity::Bug, bug, &sources)],
     }
-    compilation
+    (compilation, sources)
 }
 
 pub(crate) fn request<'a>(
@@ -120,18 +197,21 @@ pub(crate) fn back_end(
         library: options.library,
         recursion_depth: options.recursion_depth.get(),
         explain: options.explain,
+        warns: options.warnings != Warnings::Off,
         jobs: if is_small(&module) { 1 } else { parallel::threads(options.jobs) },
     };
     let (templates, has_report) = (module.templates.clone(), module.reporter.is_some());
     let program = passes::run(&mut module, &templates, &settings)?;
     compilation.ir = options.keep_ir.then(|| ir::print(&module));
     compilation.declared = Declared::of(&module);
+    compilation.origins = Origins::of(&module, &program.interface);
     compilation.report = has_report.then(|| ReportTable {
         binding: program.report_binding,
         texts: module.texts.clone(),
         sites: Vec::new(),
     });
     compilation.module = Some(codegen::generate(module, &program, sources, &settings)?);
+    compilation.warn(Diagnostic::from_warnings(program.warnings, sources), options.warnings);
     if options.explain {
         let notes = program.explanations.into_iter().map(|note| Diagnostic::new(Severity::Note, note, sources));
         // The copies of a function would each say the same.

@@ -79,7 +79,13 @@ impl View<'_> {
             // A file that is shared with the host may well use what no GPU has.
             errors
                 .extend(analysis.unused_errors.into_iter().filter(|error| !has_entry_point && !error.is_unsupported()));
-            Compilation { diagnostics: Diagnostic::from_errors(errors, sources), module: None, ..compilation }
+            if errors.is_empty() {
+                compilation.warn(Diagnostic::from_warnings(analysis.warnings, sources), self.options.warnings);
+                compilation.check_stages(self.options, sources);
+            } else {
+                compilation.diagnostics = Diagnostic::from_errors(errors, sources);
+            }
+            Compilation { module: None, ..compilation }
         })
         .unwrap_or_else(|diagnostics| Compilation { diagnostics, ..Compilation::default() })
     }

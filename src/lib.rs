@@ -17,6 +17,7 @@
 // The stages have parts that only editors and `zspv test` reach. The default build finds what nothing reaches.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod agreement;
 mod budget;
 #[cfg(feature = "cli")]
 mod checks;
@@ -60,7 +61,7 @@ mod testing;
 mod worker;
 
 pub use driver::{Compilation, check, compile};
-pub use options::{NamedModule, Options};
+pub use options::{NamedModule, Options, Warnings};
 pub use report::{Diagnostic, Location, Position, Severity};
 pub use source::{FileSystem, SourceProvider};
 pub use target::{BlockLayout, FloatMode, Optimize, Os, Target, TargetError};

@@ -40,10 +40,36 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// Add a note for each variable that moves to private memory, each access that tests its address, and each stack.
     pub explain: bool,
+    /// What becomes of the warnings.
+    pub warnings: Warnings,
     /// Fill in [`Compilation::ir`](crate::Compilation::ir).
     pub keep_ir: bool,
     /// Without it, a module has nowhere to print or to report a failure.
     pub(crate) reporting: Option<Reporting>,
+}
+
+/// What to do about a program that is valid, but probably wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warnings {
+    /// Report it, and compile it all the same.
+    #[default]
+    Show,
+    /// Report it as an error.
+    Error,
+    /// Do not look.
+    Off,
+}
+
+impl Warnings {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "show" => Some(Self::Show),
+            "error" => Some(Self::Error),
+            "off" => Some(Self::Off),
+            _ => None,
+        }
+    }
 }
 
 /// How a module tells its host of prints and failures.
@@ -88,6 +114,7 @@ impl Options {
             library: false,
             jobs: None,
             explain: false,
+            warnings: Warnings::default(),
             keep_ir: false,
             reporting: None,
         }

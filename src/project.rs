@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::installation::Library;
-use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options};
+use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Warnings};
 use crate::source;
 use crate::target::{BlockLayout, FloatMode, Target};
 
@@ -24,6 +24,7 @@ pub struct Project {
     pub recursion_depth: Option<NonZeroU32>,
     pub library: Library,
     pub heap_size: Option<NonZeroU32>,
+    pub warnings: Option<Warnings>,
     /// Each can import the others, and the root can import them all.
     pub modules: Vec<(String, PathBuf)>,
     /// Glob patterns for the root files of shaders.
@@ -41,6 +42,7 @@ struct Settings {
     std: Option<String>,
     zig_lib_dir: Option<PathBuf>,
     heap_size: Option<NonZeroU32>,
+    warnings: Option<String>,
     modules: Option<IndexMap<String, PathBuf>>,
     shaders: Option<Vec<String>>,
     #[serde(flatten)]
@@ -60,8 +62,8 @@ impl Settings {
             format!("\"{key}\" must be {expected}")
         })?;
         if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
-            let known =
-                "target, cpu, layout, float_mode, recursion_depth, std, zig_lib_dir, heap_size, modules and shaders";
+            let known = "target, cpu, layout, float_mode, recursion_depth, std, zig_lib_dir, heap_size, warnings, \
+                modules and shaders";
             return Err(format!("\"{key}\" is not a setting; there are {known}"));
         }
         Ok(settings)
@@ -117,6 +119,9 @@ impl Project {
             self.library = Library::Directory(directory.join(path));
         }
         self.heap_size = settings.heap_size.or(self.heap_size);
+        if let Some(name) = settings.warnings {
+            self.warnings = Some(Warnings::from_name(&name).ok_or("\"warnings\" must be show, error or off")?);
+        }
         for (name, path) in settings.modules.unwrap_or_default() {
             self.modules.retain(|module| module.0 != name);
             self.modules.push((name, directory.join(path)));
@@ -153,6 +158,7 @@ impl Project {
             recursion_depth: self.recursion_depth.unwrap_or(DEFAULT_RECURSION_DEPTH),
             zig_lib_dir: self.library.directory()?,
             heap_size: self.heap_size,
+            warnings: self.warnings.unwrap_or_default(),
             ..Options::new(root)
         };
         self.add_modules(&mut options);

@@ -24,6 +24,7 @@ pub struct Arguments {
 }
 
 /// A flag with its value, which is empty if it takes none; or an operand.
+#[derive(Clone)]
 pub struct Item {
     pub flag: Option<Flag>,
     pub value: OsString,
@@ -141,6 +142,13 @@ impl Arguments {
 
     pub fn operands(&self) -> impl Iterator<Item = &Path> {
         self.items.iter().filter(|item| item.flag.is_none()).map(|item| Path::new(&item.value))
+    }
+
+    /// The same flags, and of the operands only the one at this position.
+    pub fn with_operand(&self, position: usize) -> Self {
+        let mut positions = 0..;
+        let items = self.items.iter().filter(|item| item.flag.is_some() || positions.next() == Some(position));
+        Self { items: items.cloned().collect(), ..*self }
     }
 
     pub fn only_operand(&self) -> Result<&Path, Failure> {

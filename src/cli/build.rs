@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use super::arguments::Arguments;
 use super::commands::Flag;
 use super::{Failure, Outcome, output, settings};
-use crate::driver::{self, Compilation};
+use crate::driver::{self, Compilation, Part};
 use crate::options::Options;
+use crate::project::Project;
 use crate::source::SourceProvider;
+use crate::spirv::Module;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Emit {
@@ -17,12 +19,35 @@ enum Emit {
 }
 
 pub fn check(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
+    let paths: Vec<_> = arguments.operands().collect();
+    if paths.len() <= 1 && !paths.iter().any(|path| is_module(path)) {
+        return check_source(arguments, files);
+    }
+    let part = |(position, &path): (usize, &&Path)| {
+        if !is_module(path) {
+            return Ok(Part::Source(settings::options(&arguments.with_operand(position))?.into()));
+        }
+        let bytes = files.read(path).map_err(|error| error.to_string());
+        let module = bytes.and_then(|bytes| Module::decode(&bytes).map_err(|error| error.to_string()));
+        let module = module.map_err(|cause| Failure::input(format!("cannot read '{}': {cause}", path.display())))?;
+        Ok(Part::Module(path.into(), module.into()))
+    };
+    let parts = paths.iter().enumerate().map(part).collect::<Result<Vec<_>, Failure>>()?;
+    let policy = settings::warnings(arguments, &Project::find(paths[0]).map_err(Failure::input)?)?;
+    succeeded(driver::check_together(&parts, policy, files)).map(|compilation| compilation.diagnostics)
+}
+
+fn check_source(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
     succeeded(driver::check(&settings::options(arguments)?, files)).map(|compilation| compilation.diagnostics)
+}
+
+fn is_module(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"))
 }
 
 pub fn build(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
     if arguments.has(Flag::NoOutput) {
-        return check(arguments, files);
+        return check_source(arguments, files);
     }
     let emit = arguments.choice(Flag::Emit, emit)?.unwrap_or(Emit::Binary);
     let options = Options { keep_ir: emit == Emit::Ir, ..settings::options(arguments)? };

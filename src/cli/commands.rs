@@ -41,6 +41,7 @@ pub enum Flag {
     Checks,
     Library,
     Explain,
+    Warnings,
     Jobs,
     Std,
     ZigLibDir,
@@ -98,6 +99,7 @@ const PROGRAM: &[FlagSyntax] = &[
     flag(Flag::NoStrip, &["-fno-strip"], "", "Undo -fstrip"),
     flag(Flag::DebugInfo, &["-g"], "", "Describe locals, scopes and inlined calls to a debugger such as RenderDoc"),
     flag(Flag::Explain, &["--explain"], "", "Say which pointers and recursions cost something, and why"),
+    flag(Flag::Warnings, &["--warnings"], "show|error|off", "What becomes of warnings (default: show)"),
     flag(Flag::Jobs, &["-j"], "N", "Use at most N threads"),
     flag(Flag::Ignored, &["-fno-llvm", "-fno-lld", "-ofmt=spirv"], "", "Accepted, and change nothing"),
 ];
@@ -158,8 +160,8 @@ pub const COMMANDS: &[CommandSyntax] = &[
     CommandSyntax {
         command: Command::Check,
         names: &["check"],
-        operands: "FILE",
-        summary: "Report a file's errors, and write nothing",
+        operands: "FILE|IN.spv...",
+        summary: "Report errors and warnings, and write nothing; several files are checked as one pipeline",
         flags: &[WATCH, CHECKS, PROGRAM, MESSAGES],
     },
     CommandSyntax {

@@ -39,7 +39,7 @@ impl Failure {
     }
 }
 
-/// Notes to show after success, or the failure.
+/// Notes and warnings to show after success, or the failure.
 type Outcome = Result<Vec<Diagnostic>, Failure>;
 
 /// Runs `zspv` with these arguments, which do not include the program's name, and returns its exit status.

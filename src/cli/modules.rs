@@ -38,13 +38,14 @@ pub fn link(arguments: &Arguments) -> Outcome {
 
 pub fn reflect(arguments: &Arguments) -> Outcome {
     let is_source = |path: &Path| path.extension().is_some_and(|extension| extension == "zig");
-    let module = if arguments.has(Flag::Module) || arguments.operands().any(is_source) {
-        build::succeeded(driver::compile(&settings::options(arguments)?, &FileSystem))?.module
+    let (module, warnings) = if arguments.has(Flag::Module) || arguments.operands().any(is_source) {
+        let compilation = build::succeeded(driver::compile(&settings::options(arguments)?, &FileSystem))?;
+        (compilation.module, compilation.diagnostics)
     } else {
-        Some(read(arguments.only_operand()?)?)
+        (Some(read(arguments.only_operand()?)?), Vec::new())
     };
     let render = if arguments.has(Flag::Json) { reflection::json } else { reflection::tables };
-    write_text(arguments, &module.as_ref().map(render).unwrap_or_default())
+    write_text(arguments, &module.as_ref().map(render).unwrap_or_default()).map(|_| warnings)
 }
 
 fn write_text(arguments: &Arguments, text: &str) -> Outcome {

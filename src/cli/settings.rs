@@ -8,7 +8,7 @@ use super::arguments::Arguments;
 use super::commands::Flag;
 use crate::device::Api;
 use crate::installation::Library;
-use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Reporting};
+use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Reporting, Warnings};
 use crate::project::Project;
 use crate::target::{BlockLayout, FloatMode, Optimize, Os};
 
@@ -31,6 +31,7 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
         library: arguments.has(Flag::Library),
         jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,
         explain: arguments.has(Flag::Explain),
+        warnings: warnings(arguments, &project)?,
         keep_ir: false,
         zig_lib_dir: library(arguments)?.as_ref().unwrap_or(&project.library).directory().map_err(Failure::input)?,
         heap_size: arguments.choice(Flag::HeapSize, |bytes| bytes.parse().ok())?.or(project.heap_size),
@@ -41,6 +42,10 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     Ok(options)
 }
 
+pub fn warnings(arguments: &Arguments, project: &Project) -> Result<Warnings, Failure> {
+    Ok(arguments.choice(Flag::Warnings, Warnings::from_name)?.or(project.warnings).unwrap_or_default())
+}
+
 /// The project file that [`options`] reads, on which a build depends as it does on its sources.
 pub fn project_file(arguments: &Arguments) -> Option<PathBuf> {
     Project::locate(&modules(arguments).ok()?.0.path)
@@ -48,7 +53,10 @@ pub fn project_file(arguments: &Arguments) -> Option<PathBuf> {
 
 /// Every path at which a project file would count.
 pub fn project_candidates(arguments: &Arguments) -> Vec<PathBuf> {
-    modules(arguments).map(|(root, _)| Project::candidates(&root.path)).unwrap_or_default()
+    match modules(arguments) {
+        Ok((root, _)) => Project::candidates(&root.path),
+        Err(_) => arguments.operands().flat_map(Project::candidates).collect(),
+    }
 }
 
 /// The way to a device that can run the target's modules.

@@ -24,22 +24,24 @@ struct Runner<'a> {
     reporter: &'a Reporter,
     /// What JSON output holds back, since it is one document.
     held: Vec<Diagnostic>,
+    /// Those that have been shown, since tests share functions.
+    warnings: Vec<Diagnostic>,
 }
 
 pub fn run(arguments: &Arguments, reporter: &Reporter) -> Outcome {
     let options = settings::options(arguments)?;
     let (api, timeout) = (settings::api(&options)?, settings::timeout(arguments)?);
     let filters = arguments.texts(Flag::TestFilter)?.into_iter().map(String::from).collect();
-    let mut runner =
-        Runner { api, timeout, connection: Connection::new(arguments, reporter)?, reporter, held: Vec::new() };
+    let connection = Connection::new(arguments, reporter)?;
+    let mut runner = Runner { api, timeout, connection, reporter, held: Vec::new(), warnings: Vec::new() };
     Suite::analyze(&options, &FileSystem, filters, |suite| runner.run_all(suite)).map_err(Failure::Input)?
 }
 
 impl Runner<'_> {
     fn run_all(&mut self, suite: &Suite) -> Outcome {
-        let errors = suite.errors();
-        let has_errors = !errors.is_empty();
-        self.show(errors);
+        let diagnostics = [suite.errors(), suite.warnings()].concat();
+        let has_errors = diagnostics.iter().any(Diagnostic::is_error);
+        self.show(diagnostics);
         let total = suite.names().len();
         let (mut passed, mut skipped) = (0, 0);
         for (index, name) in suite.names().enumerate() {
@@ -61,7 +63,8 @@ impl Runner<'_> {
             (0, 0) => self.reporter.say(&format!("All {passed} tests passed.")),
             _ => self.reporter.say(&format!("{passed} passed; {skipped} skipped; {failed} failed.")),
         }
-        if failed > 0 || has_errors { Err(Failure::Input(std::mem::take(&mut self.held))) } else { Ok(Vec::new()) }
+        let held = std::mem::take(&mut self.held);
+        if failed > 0 || has_errors { Err(Failure::Input(held)) } else { Ok(held) }
     }
 
     /// There is no verdict for a test that does not compile.
@@ -86,6 +89,13 @@ impl Runner<'_> {
         test: usize,
         compiled: &Compiled,
     ) -> Result<Result<Judgement, String>, Failure> {
+        let mut warnings = compiled.warnings.clone();
+        warnings.retain(|warning| self.warnings.iter().all(|shown| shown.location != warning.location));
+        self.warnings.extend_from_slice(&warnings);
+        if !warnings.is_empty() {
+            self.progress("");
+            self.show(warnings);
+        }
         let inputs = match inputs_of_test(compiled) {
             Ok(inputs) => Inputs { timeout: self.timeout, ..inputs },
             Err(cause) => return Ok(Err(cause)),

@@ -74,10 +74,14 @@ impl Server {
         let (file, range) = place.unwrap_or_else(|| (checked.into(), Range::default()));
         let advice = diagnostic.notes.iter().filter(|note| note.location.is_none());
         let lines: Vec<&str> = std::iter::once(diagnostic).chain(advice).map(|part| part.message.as_str()).collect();
-        let is_note = diagnostic.severity == Severity::Note;
+        let severity = match diagnostic.severity {
+            Severity::Note => DiagnosticSeverity::INFORMATION,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Error | Severity::Bug => DiagnosticSeverity::ERROR,
+        };
         let translated = lsp_types::Diagnostic {
             range,
-            severity: Some(if is_note { DiagnosticSeverity::INFORMATION } else { DiagnosticSeverity::ERROR }),
+            severity: Some(severity),
             source: Some("zspv".into()),
             message: lines.join("\n"),
             related_information: Some(diagnostic.notes.iter().filter_map(|note| self.related(note)).collect()),

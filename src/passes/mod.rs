@@ -28,6 +28,7 @@ mod templates;
 mod tests;
 mod uniformity;
 mod verification;
+mod warnings;
 
 pub use self::call_graph::CallGraph;
 pub use self::interface::{BuiltInVariable, Interface, SpecializedSize, VaryingBlock, mode_family};
@@ -37,6 +38,8 @@ use self::summary::{Summaries, Summary};
 pub use self::templates::{ParsedTemplate, Templates};
 use self::uniformity::NonUniform;
 use self::verification::verify_functions;
+use self::warnings::Subject;
+pub use self::warnings::is_named_as_view;
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{FunctionId, Module, Phase, Space, Template, TemplateId};
@@ -62,6 +65,8 @@ pub struct Options<'a> {
     pub recursion_depth: u32,
     /// Say what the general ways of doing things cost.
     pub explain: bool,
+    /// Look for what is valid, but probably wrong.
+    pub warns: bool,
     /// The most threads to use.
     pub jobs: usize,
 }
@@ -104,6 +109,7 @@ pub struct Program<'t> {
     pub report_binding: Option<(u32, u32)>,
     /// Notes on what is slower than it may look.
     pub explanations: Vec<Error>,
+    pub warnings: Vec<Error>,
 }
 
 /// Checks a module, and brings the functions that it needs to [`Phase::Final`]. Those that were inlined everywhere
@@ -124,6 +130,16 @@ pub fn run<'t>(
     let mut templates = Templates::new(texts);
     let interface = interface::check_interface(module, &source_calls, &summaries, &mut templates, options)?;
     let report_binding = reporting::bind_report(module, &interface.globals, options).map_err(|error| vec![error])?;
+    let os = options.target.os;
+    let subject = Subject {
+        module,
+        calls: &source_calls,
+        summaries: &summaries,
+        interface: &interface,
+        templates: &templates,
+        os,
+    };
+    let warnings = if options.warns { warnings::find(subject) } else { Vec::new() };
     interface::separate_entry_points(module, &source_calls);
     summarise_new_functions(module, &mut summaries, options);
     let interface = interface::adapt_built_ins(module, interface, options);
@@ -137,7 +153,17 @@ pub fn run<'t>(
     let concerned: Vec<_> = calls.order.iter().copied().filter(is_concerned).collect();
     let sharing = Sharing::find(module, &concerned, &interface, options);
     let non_uniform = uniformity::non_uniform_handles(module, &calls.order, &interface, options);
-    Ok(Program { source_calls, calls, interface, sharing, non_uniform, templates, report_binding, explanations })
+    Ok(Program {
+        source_calls,
+        calls,
+        interface,
+        sharing,
+        non_uniform,
+        templates,
+        report_binding,
+        explanations,
+        warnings,
+    })
 }
 
 /// The functions that are needed whether or not anything calls them.

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::gpu::Intrinsic;
+use crate::gpu::intrinsics::Convergence;
 use crate::index::Table;
 use crate::ir::{Function, FunctionId, Module, Op};
 use crate::source::Span;
@@ -27,6 +29,9 @@ pub struct Summary {
     /// Whether it has assembly, an intrinsic, or a constant that may hold the address of a global.
     pub touches_interface: bool,
     pub has_pointers: bool,
+    /// Whether it has assembly, or an intrinsic that depends on other invocations.
+    pub may_converge: bool,
+    pub has_specialization: bool,
     /// The source offsets that the instructions span.
     pub extent: Range<u32>,
 }
@@ -42,7 +47,13 @@ impl Summary {
             match instruction.op {
                 Op::Call(..) => has_calls = true,
                 Op::Abort => summary.has_abort = true,
-                Op::Assembly(_) | Op::Intrinsic(..) => summary.touches_interface = true,
+                Op::Assembly(_) => (summary.touches_interface, summary.may_converge) = (true, true),
+                Op::Intrinsic(intrinsic, _) => {
+                    summary.touches_interface = true;
+                    summary.may_converge |= intrinsic.row().convergence != Convergence::None;
+                    summary.has_specialization |=
+                        matches!(intrinsic, Intrinsic::Specialization | Intrinsic::WorkgroupSize);
+                }
                 Op::Constant(_) => summary.touches_interface |= has_pointer,
                 _ => {}
             }

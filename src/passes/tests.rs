@@ -120,6 +120,7 @@ fn run_passes(input: &str) -> Result<String, String> {
         library: false,
         recursion_depth: 8,
         explain: false,
+        warns: false,
         jobs: 1,
     };
     let (before, ids) = (ir::print(&module), module.functions.ids().collect::<Vec<_>>());

@@ -28,6 +28,7 @@ impl Diagnostic {
 fn to_codespan<'a>(part: &'a Diagnostic, advice: &[&Diagnostic]) -> codespan::Diagnostic<&'a Location> {
     let (severity, style) = match part.severity {
         Severity::Note => (codespan::Severity::Note, LabelStyle::Secondary),
+        Severity::Warning => (codespan::Severity::Warning, LabelStyle::Primary),
         Severity::Error => (codespan::Severity::Error, LabelStyle::Primary),
         Severity::Bug => (codespan::Severity::Bug, LabelStyle::Primary),
     };

@@ -44,6 +44,8 @@ pub enum Severity {
     Error,
     /// A mistake in the compiler.
     Bug,
+    /// What is valid, but probably a mistake. It stops nothing.
+    Warning,
 }
 
 /// A range of a source file.
@@ -75,6 +77,7 @@ impl Severity {
     pub fn name(self) -> &'static str {
         match self {
             Self::Note => "note",
+            Self::Warning => "warning",
             Self::Error => "error",
             Self::Bug => "bug",
         }
@@ -82,6 +85,11 @@ impl Severity {
 }
 
 impl Diagnostic {
+    /// Whether it makes a command fail.
+    pub(crate) fn is_error(&self) -> bool {
+        matches!(self.severity, Severity::Error | Severity::Bug)
+    }
+
     /// An error about no place in the source.
     pub(crate) fn general(message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }
@@ -139,7 +147,22 @@ impl Diagnostic {
     }
 
     /// Errors in source order and without repeats. Files come in the order in which they were loaded.
-    pub(crate) fn from_errors(mut errors: Vec<Error>, sources: &SourceMap) -> Vec<Self> {
+    pub(crate) fn from_errors(errors: Vec<Error>, sources: &SourceMap) -> Vec<Self> {
+        Self::sorted(Severity::Error, errors, sources)
+    }
+
+    /// The same for warnings.
+    pub(crate) fn from_warnings(mut warnings: Vec<Error>, sources: &SourceMap) -> Vec<Self> {
+        // How a test comes to be called explains nothing.
+        let is_in_harness = |span: Span| {
+            sources.is_embedded(span)
+                && sources.file(span.caret).is_some_and(|file| file.path.starts_with("std/report"))
+        };
+        warnings.iter_mut().for_each(|warning| warning.notes.retain(|note| !is_in_harness(note.span)));
+        Self::sorted(Severity::Warning, warnings, sources)
+    }
+
+    fn sorted(severity: Severity, mut errors: Vec<Error>, sources: &SourceMap) -> Vec<Self> {
         let shown_at = |error: &Error| {
             let mut spans = std::iter::once(error.span)
                 .chain(error.notes.iter().map(|note| note.span).filter(|span| span.caret != 0));
@@ -149,10 +172,11 @@ impl Diagnostic {
         let mut seen = FxHashSet::default();
         errors.retain(|error| seen.insert((shown_at(error), error.message.clone())));
         let is_cut = errors.len() > MAX_ERRORS;
-        let shown = errors.into_iter().take(MAX_ERRORS).map(|error| Self::new(Severity::Error, error, sources));
+        let shown = errors.into_iter().take(MAX_ERRORS).map(|error| Self::new(severity, error, sources));
         let mut diagnostics: Vec<Self> = shown.collect();
         if is_cut {
-            diagnostics.push(Self::general(format!("there are more errors than the limit of {MAX_ERRORS}")));
+            let message = format!("there are more {}s than the limit of {MAX_ERRORS}", severity.name());
+            diagnostics.push(Self { severity, ..Self::general(message) });
         }
         diagnostics
     }

@@ -58,6 +58,7 @@ pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
         module: crate::ir::Module { functions: program.functions.finish(), ..program.module },
         unused_errors: errors.split_off(used),
         errors,
+        warnings: program.reports.warnings,
         insight,
         files: program.files.paths_read,
         tests: program.tests.found,

@@ -57,6 +57,7 @@ pub struct Analysis {
     pub errors: Vec<Error>,
     /// Those in the part of an edited file that nothing uses.
     pub unused_errors: Vec<Error>,
+    pub warnings: Vec<Error>,
     pub insight: Insight,
     /// Every file that was read.
     pub files: Vec<PathBuf>,

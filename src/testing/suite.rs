@@ -20,6 +20,7 @@ pub struct Compiled {
     /// Where its reports go, unless it is a kernel.
     pub report_binding: Option<(u32, u32)>,
     pub report_bytes: usize,
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub struct Suite<'a> {
@@ -53,6 +54,13 @@ impl Suite<'_> {
         Diagnostic::from_errors(self.analysis.errors.clone(), &self.sources)
     }
 
+    /// The warnings of analysis. Those of the back end come with each test.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let (mut compilation, warnings) = (Compilation::default(), self.analysis.warnings.clone());
+        compilation.warn(Diagnostic::from_warnings(warnings, &self.sources), self.options.warnings);
+        compilation.diagnostics
+    }
+
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.analysis.tests.iter().map(|test| test.name.as_str())
     }
@@ -65,10 +73,16 @@ impl Suite<'_> {
         let reporting = self.options.reporting.map(|reporting| Reporting { is_interpreted, ..reporting });
         let (options, mut compilation) = (Options { reporting, ..self.options.clone() }, Compilation::default());
         match driver::guarded(|| driver::back_end(module, &self.sources, &options, true, &mut compilation)) {
+            Ok(Ok(())) if compilation.has_errors() => Err(compilation.diagnostics),
             Ok(Ok(())) => Ok(Compiled {
                 module: compilation.module.ok_or_else(Vec::new)?,
                 report_binding: compilation.report.and_then(|table| table.binding),
                 report_bytes: invocations as usize * REPORT_BYTES,
+                warnings: compilation
+                    .diagnostics
+                    .into_iter()
+                    .filter(|found| found.severity == Severity::Warning)
+                    .collect(),
             }),
             Ok(Err(errors)) => Err(Diagnostic::from_errors(errors, &self.sources)),
             Err(bug) => Err(vec![Diagnostic::new(Severity::Bug, bug, &self.sources)]),

@@ -51,3 +51,4 @@ mod targets;
 mod translation;
 mod uniformity;
 mod validation;
+mod warnings;

@@ -1,8 +1,11 @@
 //! Gaps: points in the code that can be filled once it is known what follows them.
 
+use rustc_hash::FxHashSet;
+
 use crate::index::Id;
 use crate::ir::{self, Instruction, Op, ValueId};
 use crate::pool::Pointer;
+use crate::sema::body::overwrites::EarlyStore;
 use crate::sema::program::accesses::{Access, Extent, add_accesses, extent};
 use crate::sema::{Body, Operand, Outcome};
 
@@ -31,6 +34,24 @@ impl Body<'_, '_> {
         let instruction = &mut self.code.instructions[id];
         (instruction.op, instruction.ty) = (Op::Block(region), ir::Type::Void);
         Ok(())
+    }
+
+    /// Those of some gaps that the code from here on cannot be reached without.
+    pub fn gaps_in_this_region(&mut self, gaps: &[Gap]) -> Vec<Gap> {
+        let region = self.code.region();
+        let first = gaps.first().map(|gap| gap.0);
+        let recent = self.code.regions[region].iter().rev().take_while(|&&value| Some(value) >= first);
+        let listed: FxHashSet<_> = recent.collect();
+        gaps.iter().copied().filter(|gap| listed.contains(&gap.0)).collect()
+    }
+
+    /// The plain store that fills a gap, if one does, with the instructions from the gap up to number `end`.
+    pub fn store_in_gap(&self, Gap(id): Gap, end: usize) -> Option<EarlyStore> {
+        let Op::Block(region) = self.code.instructions[id].op else { return None };
+        let (&store, before) = self.code.regions[region].split_last()?;
+        // A field of a packed struct is stored by loading the others, and storing them all.
+        let loads = before.iter().any(|&value| matches!(self.code.instructions[value].op, Op::Load { .. }));
+        (!loads).then_some(EarlyStore { store, later: id.index()..end })
     }
 
     /// Declares a variable in a gap, so that later gaps can use it too. Its type must have a size.

@@ -11,6 +11,7 @@ pub mod frame;
 pub mod gaps;
 pub mod labels;
 mod operand;
+pub mod overwrites;
 mod queries;
 mod safety;
 

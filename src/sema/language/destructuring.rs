@@ -3,7 +3,9 @@
 //! The recipients go down to the branches of the value as a [`Hint::Items`]. Each branch stores the items for memory,
 //! and yields a tuple from which the new variables take theirs.
 
+use crate::index::Id;
 use crate::sema::body::Recipient;
+use crate::sema::body::overwrites::EarlyStore;
 use crate::sema::language::locations::Reach;
 use crate::sema::program::report::counted;
 use crate::sema::{Body, Hint, Operand, Outcome};
@@ -42,13 +44,24 @@ impl<'a> Body<'_, 'a> {
             return self.distribute(whole, recipients);
         };
         self.check_recipient_count(items.len() as u64, recipients)?;
+        let mut stores = Vec::new();
         let rest = items.iter().zip(recipients).map(|(item, &recipient)| match recipient {
             Recipient::Discard => self.evaluate(item, Hint::Discard).and_then(|operand| self.discard(operand)),
             Recipient::Variable(ty) => self.evaluate_to(item, ty),
-            Recipient::Memory(address) => self.evaluate_into(address, item, Reach::Direct).map(|()| self.void()),
+            Recipient::Memory(address) => {
+                let start = self.code.instruction_count();
+                self.evaluate_into(address, item, Reach::Direct)?;
+                let is_plain = self.pointer_of(address).bit_range.is_none();
+                stores.extend(self.latest_store().filter(|store| is_plain && store.index() >= start));
+                Ok(self.void())
+            }
         });
         let rest = rest.collect::<Outcome<Vec<_>>>()?;
-        self.anonymous_tuple(&rest)
+        let tuple = self.anonymous_tuple(&rest)?;
+        let end = self.code.instruction_count();
+        let stores = stores.into_iter().map(|store| EarlyStore { store, later: store.index()..end });
+        self.warn_of_overwrites(&stores.collect::<Vec<_>>());
+        Ok(tuple)
     }
 
     /// The same for a value that has been computed.

@@ -32,6 +32,8 @@ pub struct Assignment {
     waiting: Option<Vec<(Gap, Location, Store)>>,
     /// How often it has turned out that the stores must be made one by one.
     notices: u32,
+    /// The stores that later items of their literal may see, each with the number of the instruction after those.
+    visible: Vec<(Gap, usize)>,
 }
 
 /// Which literals of a right side get the location.
@@ -72,7 +74,14 @@ impl<'a> Body<'_, 'a> {
         }
         let location = Location { ty: pointer.child, assignment: self.frame.assignments.len() as u32, part: None };
         let waiting = (!is_immediate).then(Vec::new);
-        self.frame.assignments.push(Assignment { address, reach, parts: Vec::new(), waiting, notices: 0 });
+        self.frame.assignments.push(Assignment {
+            address,
+            reach,
+            parts: Vec::new(),
+            waiting,
+            notices: 0,
+            visible: Vec::new(),
+        });
         let result = self.evaluate(value, Hint::Location(location));
         let assignment = self.frame.assignments.pop().expect("assignments nest");
         match (result, &assignment.waiting) {
@@ -82,6 +91,8 @@ impl<'a> Body<'_, 'a> {
                 self.fill_gap(gap, |this| this.make_store(&assignment, location, store))
             })?,
         }
+        let stores = assignment.visible.iter().filter_map(|&(gap, end)| self.store_in_gap(gap, end));
+        self.warn_of_overwrites(&stores.collect::<Vec<_>>());
         result.map(drop)
     }
 
@@ -143,10 +154,19 @@ impl<'a> Body<'_, 'a> {
         let may_be_left = result.is_err() || self.has_arrivals_since(&marks);
         if may_be_left || self.assignment(location).notices > notices || self.is_noticed(location, first)? {
             self.assignment(location).notices += 1;
+            self.note_visible_stores(location, first);
             return result;
         }
         self.assignment(location).waiting.iter_mut().for_each(|waiting| waiting.truncate(first));
         self.deliver(location, result?)
+    }
+
+    /// For the literal that has just ended, whose waiting stores start at this number.
+    fn note_visible_stores(&mut self, location: Location, first: usize) {
+        let waiting = self.assignment(location).waiting.iter().flatten().skip(first);
+        let gaps: Vec<_> = waiting.map(|waiting| waiting.0).collect();
+        let (gaps, end) = (self.gaps_in_this_region(&gaps), self.code.instruction_count());
+        self.assignment(location).visible.extend(gaps.into_iter().map(|gap| (gap, end)));
     }
 
     /// Runs `work`, which comes between the latest delivery and the end of the assignment.

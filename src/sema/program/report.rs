@@ -26,6 +26,7 @@ impl From<Exhausted> for Reported {
 #[derive(Default)]
 pub struct Reports {
     pub errors: Vec<Error>,
+    pub warnings: Vec<Error>,
     /// The calls and uses whose evaluation is under way, outermost first.
     pub trail: Vec<(Span, &'static str)>,
     has_reported_exhaustion: bool,

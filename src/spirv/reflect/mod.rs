@@ -8,6 +8,7 @@ mod requirements;
 mod resources;
 mod stages;
 mod types;
+pub(crate) mod usage;
 
 pub(crate) use annotations::Annotations;
 pub use interface::{SpecializationConstant, Variable};

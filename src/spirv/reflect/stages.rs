@@ -194,7 +194,7 @@ impl Reader<'_> {
     }
 
     /// A block may have its location and its rate on its members.
-    fn varying(&self, global: Global) -> Option<Varying> {
+    pub fn varying(&self, global: Global) -> Option<Varying> {
         let (own, first_member) = ((global.id, None), (self.innermost_element(global.pointee), Some(0)));
         let get = |decoration| self.annotations.get(own, decoration).or(self.annotations.get(first_member, decoration));
         Some(Varying {
