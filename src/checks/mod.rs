@@ -1,12 +1,12 @@
 //! Reads the report that a module fills through `std/report/buffer.zig`: its prints, and its failures.
 
+mod invocation;
 mod style;
 pub mod text;
 
-use std::fmt;
-
 use indexmap::IndexMap;
 
+pub use self::invocation::Invocation;
 use crate::spirv::ExecutionModel;
 use crate::spirv::report::{ReportTable, Site, VERSION};
 
@@ -39,43 +39,6 @@ pub struct Failure {
     /// One of them, and its message with its values.
     pub invocation: Invocation,
     pub message: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Invocation {
-    pub model: Option<ExecutionModel>,
-    pub id: [u32; 3],
-}
-
-impl Invocation {
-    pub fn is_fragment(self) -> bool {
-        self.model == Some(ExecutionModel::Fragment)
-    }
-
-    /// Stages in the order of a pipeline, and in each, row by row. The last of a fragment's numbers is its depth.
-    fn rank(self) -> (bool, Option<ExecutionModel>, [u32; 3]) {
-        let [x, y, z] = self.id;
-        (self.is_fragment(), self.model, [if self.is_fragment() { 0 } else { z }, y, x])
-    }
-}
-
-impl fmt::Display for Invocation {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let stage = match self.model {
-            Some(ExecutionModel::TaskEXT) => "task ",
-            Some(ExecutionModel::MeshEXT) => "mesh ",
-            _ => "",
-        };
-        match (self.model, self.id) {
-            (Some(ExecutionModel::Fragment), [x, y, _]) => write!(formatter, "pixel ({x}, {y})"),
-            (Some(ExecutionModel::Vertex), [vertex, 0, _]) => write!(formatter, "vertex {vertex}"),
-            (Some(ExecutionModel::Vertex), [vertex, instance, _]) => {
-                write!(formatter, "vertex {vertex} of instance {instance}")
-            }
-            (_, [x, 0, 0]) => write!(formatter, "{stage}invocation {x}"),
-            (_, [x, y, z]) => write!(formatter, "{stage}invocation ({x}, {y}, {z})"),
-        }
-    }
 }
 
 pub fn to_words(bytes: &[u8]) -> Vec<u32> {

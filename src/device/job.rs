@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{DeviceError, Result, TexelFormat};
+use super::{DeviceError, Result, Structure, TexelFormat};
 use crate::spirv::reflect::{Reflection, Stage};
 use crate::spirv::{Module, StorageClass};
 
@@ -32,6 +32,8 @@ pub struct Inputs {
     pub addresses: Vec<Address>,
     /// How long to wait for the device.
     pub timeout: Duration,
+    /// The acceleration structures, each with its set and binding. Several at one binding make an array.
+    pub(crate) structures: Vec<((u32, u32), Structure)>,
 }
 
 /// Memory or state that a shader uses.
@@ -40,7 +42,7 @@ pub struct Inputs {
 pub enum Resource {
     /// A uniform or storage buffer, or an OpenCL pointer to global or constant memory.
     Buffer(Vec<u8>),
-    /// A storage or sampled image. The filter applies if it is combined with a sampler.
+    /// A storage or sampled image, a subpass input, or the texels of a texel buffer. The filter applies if it is combined with a sampler.
     Image(Image, Filter),
     /// A sampler with normalised coordinates, which clamps to the edge.
     Sampler(Filter),
@@ -97,7 +99,9 @@ pub struct Address {
 /// One draw call.
 #[derive(Clone, Debug)]
 pub struct Draw<'a> {
-    /// A vertex shader, or a mesh shader and perhaps a task shader; and a fragment shader.
+    /// A fragment shader, after a mesh shader and perhaps a task shader, or after a vertex shader and perhaps the two
+    /// tessellation stages and a geometry shader. Where entry points of a module share a name, each use of it takes
+    /// the next of them.
     pub shaders: &'a [Shader<'a>],
     /// What to draw.
     pub geometry: Geometry<'a>,
@@ -108,7 +112,8 @@ pub struct Draw<'a> {
 /// Where triangles come from.
 #[derive(Clone, Copy, Debug)]
 pub enum Geometry<'a> {
-    /// So many vertices, three to a triangle, and the attributes at locations 0, 1 and so on.
+    /// So many vertices, and the attributes at locations 0, 1 and so on. They go three to a triangle, unless a
+    /// tessellation's patch or a geometry shader's input has another number.
     Vertices(u32, &'a [VertexAttribute<'a>]),
     /// So many task or mesh workgroups.
     Meshes([u32; 3]),
@@ -125,8 +130,8 @@ pub struct VertexAttribute<'a> {
 
 impl Default for Inputs {
     fn default() -> Self {
-        let (resources, push_constants, specialization, addresses) = Default::default();
-        Self { resources, push_constants, specialization, addresses, timeout: Duration::from_secs(60) }
+        let (resources, push_constants, specialization, addresses, structures) = Default::default();
+        Self { resources, push_constants, specialization, addresses, timeout: Duration::from_secs(60), structures }
     }
 }
 

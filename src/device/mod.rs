@@ -13,6 +13,7 @@ mod formats;
 mod interpreter;
 mod job;
 mod opencl;
+mod rays;
 mod scene;
 mod vulkan;
 
@@ -22,7 +23,8 @@ pub use formats::TexelFormat;
 pub(crate) use formats::{Channel, Lanes};
 pub use interpreter::{Finding, Remark, SourceLine};
 pub use job::{Address, Draw, Filter, Geometry, Image, Inputs, Resource, Shader, VertexAttribute};
-pub(crate) use scene::{Attribute, Observer, Primitives, Scene};
+pub(crate) use rays::{Instance, PrimitiveKind, Rays, ShaderGroup, Shapes, Structure};
+pub(crate) use scene::{Attribute, Observer, Primitives, Scene, Topology};
 
 /// The way to a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,6 +166,21 @@ impl Device {
             Backend::Vulkan(device) => device.draw(shaders, scene, inputs, observer),
             Backend::OpenCl(_) => Err(DeviceError::Unsupported("OpenCL cannot draw; use a Vulkan device".into())),
             Backend::Interpreter => Err(interpreter::unsupported("drawing")),
+        }
+    }
+
+    pub(crate) fn observe_rays(
+        &mut self,
+        shaders: &[Shader<'_>],
+        rays: &Rays,
+        inputs: &mut Inputs,
+        observer: &mut Observer,
+    ) -> Result<()> {
+        inputs.check_sizes()?;
+        match &mut self.backend {
+            Backend::Vulkan(device) => device.trace(shaders, rays, inputs, observer),
+            Backend::OpenCl(_) => Err(DeviceError::Unsupported("OpenCL cannot trace rays; use a Vulkan device".into())),
+            Backend::Interpreter => Err(interpreter::unsupported("tracing rays")),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::device::{DeviceError, Inputs, Scene};
+use crate::device::{DeviceError, Inputs, Rays, Scene};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
@@ -22,6 +22,7 @@ pub struct Job {
 pub enum Work {
     Dispatch([u32; 3]),
     Draw(Scene),
+    Trace(Rays),
 }
 
 /// A job's work and inputs as the device has left them, which the interpreter gives even if it has found a fault.

@@ -34,6 +34,7 @@ fn perform(device: &mut Device, job: &mut Job, observer: &mut Observer) -> Resul
         modules.iter().zip(&job.shaders).map(|(module, (_, name))| Shader { module, entry_point: name }).collect();
     match &mut job.work {
         Work::Dispatch(groups) => device.observe_dispatch(shaders[0], *groups, &mut job.inputs, observer),
+        Work::Trace(rays) => device.observe_rays(&shaders, rays, &mut job.inputs, observer),
         Work::Draw(scene) => device.observe_draw(&shaders, scene, &mut job.inputs, observer),
     }
 }

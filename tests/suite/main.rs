@@ -40,6 +40,8 @@ mod puns;
 mod random;
 mod recursion;
 mod reflection;
+mod renderer;
+mod renderer_inputs;
 mod running;
 mod saved_files;
 mod shader_library;

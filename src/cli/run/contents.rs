@@ -7,17 +7,21 @@ use serde_json::{Value, json};
 use super::data_file::{self, Format};
 use super::images::{self, Texture};
 use super::plan::parse_size;
+use super::structure::Description;
 use super::table::{Rows, Table};
 use super::values::Layout;
 use crate::device::Filter;
 use crate::source::SourceProvider;
 
+#[derive(Clone)]
 pub enum Contents {
     Data(Data),
     Image(Texture),
     Sampler(Filter),
+    Structure(Description),
 }
 
+#[derive(Clone)]
 pub struct Data {
     pub layout: Layout,
     /// A kernel's parameter also takes JSON by the type that the module gives it, which has unsigned integers and
@@ -44,6 +48,18 @@ impl<'t> Given<'t> {
         };
         Ok(Self::File(format, files.read(Path::new(path)).map_err(|error| format!("cannot read '{path}': {error}"))?))
     }
+
+    /// A table becomes one list of its numbers.
+    fn into_json(self) -> Result<Value, String> {
+        let table = match self {
+            Self::Text(text) => return Ok(parse_value(text)),
+            Self::File(Format::Json, bytes) => return data_file::from_json(&bytes),
+            Self::File(Format::Npy, bytes) => Table::from_npy(&bytes)?,
+            Self::File(Format::Csv(delimiter), bytes) => Table::from_csv(&bytes, delimiter)?,
+            Self::File(Format::Png | Format::Raw, _) => return Err("it takes JSON, '.npy', '.csv' or '.tsv'".into()),
+        };
+        Ok(table.numbers.iter().map(|number| number.to_float()).collect())
+    }
 }
 
 impl Contents {
@@ -55,6 +71,7 @@ impl Contents {
     pub fn set(&mut self, fields: &[&str], text: &str, files: &dyn SourceProvider) -> Result<(), String> {
         match (self, fields, Given::read(text, files)?) {
             (Self::Data(data), _, given) => data.set(fields, given),
+            (Self::Structure(description), _, given) => description.set(fields, given.into_json()?),
             (Self::Sampler(filter), [], _) | (Self::Image(Texture { filter, .. }), ["sampler"], _) => {
                 *filter = match text {
                     "linear" => Filter::Linear,
@@ -65,6 +82,15 @@ impl Contents {
                 Ok(())
             }
             (Self::Image(texture), [], Given::File(format, bytes)) => texture.load(format, &bytes),
+            (Self::Image(texture), [], _) if texture.is_buffer => {
+                match (text.strip_prefix("zeros:"), parse_value(text)) {
+                    (Some(count), _) => {
+                        texture.clear_buffer(count.parse().map_err(|_| "a count must follow 'zeros:'")?)
+                    }
+                    (_, texels @ Value::Array(_)) => texture.fill(&images::table_from_json(&texels)?),
+                    (_, texel) => texture.fill(&images::table_from_json(&json!([texel]))?),
+                }
+            }
             (Self::Image(texture), [], _) => match (parse_size(text), parse_value(text)) {
                 (Some(size), _) => {
                     texture.clear(size);
@@ -77,6 +103,17 @@ impl Contents {
                 }
             },
             _ => Err("it has no fields".into()),
+        }
+    }
+
+    /// `None` for what is too long to print, or has no value.
+    pub fn to_json(&self) -> Option<Value> {
+        match self {
+            Self::Data(data) => Some(data.layout.read(&data.bytes)),
+            Self::Image(texture @ Texture { image: Some(image), is_buffer: true, .. }) => {
+                Some(texture.layout(image).read(&image.bytes))
+            }
+            _ => None,
         }
     }
 

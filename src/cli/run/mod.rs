@@ -1,25 +1,33 @@
 //! `zspv run`: runs a source file or a module on a device, with no host code.
 
+mod collect;
 mod contents;
 mod data_file;
 mod images;
 mod numbers;
+mod packing;
 mod picture;
 mod pipeline;
 mod plan;
 mod program;
 mod results;
 mod runner;
+mod shader_groups;
+mod stages;
 mod store;
+mod structure;
 mod table;
 mod values;
 mod variables;
 
+use self::collect::Wishes;
+use self::picture::LONGEST_SIDE;
 use self::pipeline::Pipeline;
 use self::plan::Plan;
 use self::program::Program;
 use self::results::Destination;
 use self::runner::Runner;
+use self::stages::Kind;
 use self::store::Store;
 use super::arguments::Arguments;
 use super::commands::Flag;
@@ -29,6 +37,7 @@ use super::{Failure, Outcome, build};
 use crate::device::Inputs;
 use crate::options::Reporting;
 use crate::source::SourceProvider;
+use crate::spirv::ExecutionModel;
 use crate::testing::Compiled;
 use crate::worker::Purpose;
 
@@ -52,7 +61,11 @@ pub fn run(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
     let was_interpreted = connection.is_interpreted();
     let mut prepared = prepare(was_interpreted)?;
     let purpose = if prepared.program.report.is_some() { Purpose::Checking } else { Purpose::Running };
-    connection.open(prepared.program.api, purpose, !prepared.pipelines[0].draws())?;
+    connection.open(
+        prepared.program.api,
+        purpose,
+        prepared.pipelines.iter().all(|pipeline| pipeline.kind == Kind::Dispatch),
+    )?;
     if connection.is_interpreted() != was_interpreted {
         prepared = prepare(true)?;
     }
@@ -68,15 +81,18 @@ pub fn run(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
 impl Prepared {
     fn new(arguments: &Arguments, plan: &Plan, program: Program, files: &dyn SourceProvider) -> Result<Self, String> {
         let mut store = Store::default();
-        let pipelines = plan.steps.iter().map(|step| Pipeline::new(&program, &step.entry_points, &mut store));
+        let pipelines = (0..plan.steps.len()).map(|step| Pipeline::new(&program, plan, step, &mut store, files));
         let pipelines = pipelines.collect::<Result<Vec<_>, _>>()?;
         let draws = pipelines.iter().any(Pipeline::draws);
         let size = store.initialise(&plan.assignments, plan.size, files)?;
+        check_flags(arguments, &pipelines)?;
         match plan.pixel {
-            _ if draws && arguments.has(Flag::Dispatch) => {
-                return Err("'--dispatch' takes a compute shader or a kernel".into());
+            _ if size[1].saturating_mul(plan.layers) > LONGEST_SIDE.max(size[1]) => {
+                return Err(format!(
+                    "{} layers of {} rows are more than a picture's {LONGEST_SIDE}",
+                    plan.layers, size[1]
+                ));
             }
-            Some(_) if !draws => return Err("'--pixel' needs a fragment shader".into()),
             Some([x, y]) if x >= size[0] || y >= size[1] => {
                 return Err(format!("the pixel ({x}, {y}) is outside the picture, which is {}x{}", size[0], size[1]));
             }
@@ -91,11 +107,34 @@ impl Prepared {
     }
 }
 
+/// Refuses a flag that these stages have no use for.
+fn check_flags(arguments: &Arguments, pipelines: &[Pipeline]) -> Result<(), String> {
+    let has = |model| pipelines.iter().any(|pipeline| pipeline.stage(model).is_some());
+    let draws = has(ExecutionModel::Fragment);
+    let rules = [
+        (Flag::Dispatch, !draws, "'--dispatch' takes a compute shader, a kernel or a ray generation shader"),
+        (Flag::Pixel, draws, "'--pixel' needs a fragment shader"),
+        (Flag::Layers, draws, "'--layers' needs a fragment shader"),
+        (Flag::Viewports, draws, "'--viewports' needs a fragment shader"),
+        (
+            Flag::PatchSize,
+            has(ExecutionModel::TessellationControl),
+            "'--patch-size' needs the stages of a tessellation",
+        ),
+        (Flag::HitGroup, has(ExecutionModel::RayGenerationKHR), "'--hit-group' needs a ray generation shader"),
+    ];
+    match rules.into_iter().find(|&(flag, has_use, _)| arguments.has(flag) && !has_use) {
+        Some((.., message)) => Err(message.into()),
+        None => Ok(()),
+    }
+}
+
 /// Zeros for all that a test uses, and last its reports.
 pub fn inputs_of_test(test: &Compiled) -> Result<Inputs, String> {
     let (mut reflection, mut store, mut inputs) = (test.module.reflect(), Store::default(), Inputs::default());
     pipeline::hide_report(&mut reflection, test.report_binding);
-    let used = store.add(variables::collect(&reflection, None)?);
+    let wishes = Wishes { targets: &[], groups: &Default::default() };
+    let used = store.add(collect::variables(&reflection, None, &wishes)?);
     store.variables.as_mut_slice().iter_mut().for_each(variables::Variable::fill_with_zeros);
     store.supply(&used, &mut inputs)?;
     pipeline::add_report(&mut inputs, test.report_binding, test.report_bytes);

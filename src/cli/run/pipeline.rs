@@ -1,99 +1,114 @@
-//! Chooses the entry points of one dispatch or draw, and makes a job of them.
+//! One step of a run: its entry points and variables, and the work that a device makes of them.
 
-use std::io;
-use std::path::{Path, PathBuf};
-
+use super::collect::{self, Wishes};
 use super::contents::Contents;
 use super::images::channel_of;
+use super::plan::Plan;
 use super::program::Program;
+use super::shader_groups::ShaderGroups;
+use super::stages::{self, Kind};
 use super::store::{Store, VariableId};
-use super::variables::{self, Role, Variable};
-use crate::device::{Attribute, Inputs, Lanes, Primitives, Resource, Scene};
-use crate::driver;
-use crate::options::Options;
+use super::variables::{Role, Variable, overlay};
+use crate::device::{Attribute, Inputs, Lanes, Primitives, Rays, Resource, Scene, ShaderGroup, Topology};
 use crate::source::SourceProvider;
-use crate::spirv::reflect::{Reflection, Stage, TypeIndex};
-use crate::spirv::{self, ExecutionModel, LinkOptions, Module};
+use crate::spirv::ExecutionModel;
+use crate::spirv::reflect::{Reflection, Stage};
 
-/// At most one entry point of each stage: a compute shader or a kernel alone, or those that draw.
 pub struct Pipeline {
     /// The bytes of a module, and an entry point.
     pub shaders: Vec<(Vec<u8>, String)>,
-    stages: Vec<Stage>,
+    pub kind: Kind,
     pub variables: Vec<VariableId>,
+    /// With the sizes that the specialization constants have at this step.
+    stages: Vec<Stage>,
+    groups: ShaderGroups,
 }
 
 impl Pipeline {
-    /// Takes all the entry points if none is named, and adds their variables to the store.
-    pub fn new(program: &Program, names: &[&str], store: &mut Store) -> Result<Self, String> {
-        let module = select(program.module.clone(), names)?;
-        let mut reflection = module.reflect();
+    /// Adds the variables of a step's entry points to the store.
+    pub fn new(
+        program: &Program,
+        plan: &Plan,
+        step: usize,
+        store: &mut Store,
+        files: &dyn SourceProvider,
+    ) -> Result<Self, String> {
+        let module = stages::select(program.module.clone(), &plan.steps[step].entry_points)?;
+        let kind = Kind::of(&module)?;
+        let constants = collect::specialization(&module.reflect(), plan.assignments_up_to(step), files);
+        let mut reflection = module.reflect_specialized(&constants);
         program.declared.correct_buffers(&mut reflection);
         if let Some(table) = &program.report {
             hide_report(&mut reflection, table.binding);
         }
-        let shaders = reflection.entry_points.iter().map(|stage| (module.encode(), stage.name.clone())).collect();
-        let mut pipeline = Self { shaders, stages: reflection.entry_points.clone(), variables: Vec::new() };
-        use ExecutionModel::{Fragment, GLCompute, Kernel, MeshEXT, TaskEXT, Vertex};
-        let computes = pipeline.count(GLCompute) + pipeline.count(Kernel);
-        match (computes, [Vertex, TaskEXT, MeshEXT, Fragment].map(|model| pipeline.count(model))) {
-            (1, [0, 0, 0, 0]) | (0, [1, 0, 0, 1] | [0, 0 | 1, 1, 1]) => {}
-            (0, [0, 0, 0, 1]) => {
-                check_screen_inputs(&reflection, &pipeline.stages[0])?;
-                pipeline.shaders.push((screen_module().encode(), "cover".into()));
-            }
-            _ => {
-                return Err(format!(
-                    "a run takes one compute shader, or one fragment shader and the stages before it; \
-                     choose among {} with '--entry NAME'",
-                    listed(&module)
-                ));
-            }
+        let stages = reflection.entry_points.clone();
+        let mut shaders: Vec<_> = stages.iter().map(|stage| (module.encode(), stage.name.clone())).collect();
+        if kind == Kind::Cover {
+            stages::check_screen_inputs(&reflection, &stages[0])?;
+            shaders.push((stages::screen_module().encode(), "cover".into()));
         }
-        pipeline.variables = store.add(variables::collect(&reflection, program.declared.kernel(&reflection).as_ref())?);
-        Ok(pipeline)
+        let groups =
+            if kind == Kind::Trace { ShaderGroups::new(&stages, &plan.hit_groups)? } else { Default::default() };
+        let wishes = Wishes { targets: &plan.targets(), groups: &groups };
+        let variables = collect::variables(&reflection, program.declared.kernel(&reflection).as_ref(), &wishes)?;
+        Ok(Self { shaders, kind, variables: store.add(variables), stages, groups })
     }
 
     pub fn name(&self) -> &str {
-        &self.stages[0].name
+        &self.stage(ExecutionModel::RayGenerationKHR).unwrap_or(&self.stages[0]).name
     }
 
     pub fn draws(&self) -> bool {
-        self.count(ExecutionModel::Fragment) == 1
+        matches!(self.kind, Kind::Cover | Kind::Draw)
     }
 
-    fn count(&self, model: ExecutionModel) -> usize {
-        self.stages.iter().filter(|stage| stage.model == Some(model)).count()
+    pub fn stage(&self, model: ExecutionModel) -> Option<&Stage> {
+        self.stages.iter().find(|stage| stage.model == Some(model))
     }
 
     /// Enough to cover an image that is written, or else one.
-    pub fn default_groups(&self, store: &Store, inputs: &Inputs) -> [u32; 3] {
-        let [across, down, _] = self.stages[0].specialized_size(&inputs.specialization).map(|size| size.max(1));
-        let covering =
-            self.variables.iter().map(|&id| &store.variables[id]).find_map(|variable| match &variable.contents {
-                Contents::Image(texture) if variable.is_result => texture.image.as_ref(),
-                _ => None,
-            });
-        covering.map_or([1; 3], |image| [image.width.div_ceil(across), image.height.div_ceil(down), 1])
+    pub fn default_groups(&self, store: &Store) -> [u32; 3] {
+        let [across, down, _] = self.stages[0].workgroup_size.unwrap_or([1; 3]).map(|size| size.max(1));
+        let [width, height] = self.written_size(store).unwrap_or([1; 2]);
+        [width.div_ceil(across), height.div_ceil(down), 1]
+    }
+
+    fn written_size(&self, store: &Store) -> Option<[u32; 2]> {
+        let variables = self.variables.iter().map(|&id| &store.variables[id]);
+        variables.filter(|variable| variable.is_result).find_map(Variable::picture_size)
     }
 
     /// What to draw, as yet with nothing to draw on.
-    pub fn scene(&self, store: &Store, size: [u32; 2], vertices: Option<u32>, groups: Option<[u32; 3]>) -> Scene {
+    pub fn scene(&self, store: &Store, plan: &Plan, size: [u32; 2], groups: Option<[u32; 3]>) -> Scene {
         let attributes: Vec<_> = self.variables.iter().flat_map(|&id| attributes(&store.variables[id])).collect();
         let given = attributes.iter().map(|attribute| (attribute.bytes.len() / attribute.lanes.size()) as u32).min();
-        let primitives = match self.count(ExecutionModel::MeshEXT) {
-            0 => Primitives::Vertices(vertices.or(given).unwrap_or(3)),
-            _ => Primitives::Meshes(groups.unwrap_or([1; 3])),
+        let one_primitive = Topology::of(self.stages.iter(), plan.patch_size).vertices();
+        let primitives = match self.stage(ExecutionModel::MeshEXT) {
+            None => Primitives::Vertices(plan.vertices.or(given).unwrap_or(one_primitive)),
+            Some(_) => Primitives::Meshes(groups.unwrap_or([1; 3])),
         };
         Scene {
-            primitives,
-            attributes,
-            size,
-            colours: Vec::new(),
-            depth: None,
-            tests_depth: self.stages.len() > 1,
-            pixel: None,
+            patch_size: plan.patch_size,
+            layers: plan.layers,
+            viewports: plan.viewports,
+            tests_depth: self.kind == Kind::Draw,
+            blends: self.stages.iter().flat_map(|stage| &stage.outputs).any(|output| output.index == 1),
+            ..Scene::new(primitives, attributes, size)
         }
+    }
+
+    /// `size` is what the flags say of the launch. Without that it covers an image that is written, or is one ray.
+    pub fn rays(&self, store: &Store, size: Option<[u32; 3]>) -> Rays {
+        let group = |shaders: &Vec<usize>| ShaderGroup { shaders: shaders.clone(), record: Vec::new() };
+        let mut groups: Vec<_> = self.groups.all.iter().map(group).collect();
+        for variable in self.variables.iter().map(|&id| &store.variables[id]) {
+            if let (Role::Record(shader), Contents::Data(data)) = (variable.role, &variable.contents) {
+                let owners = groups.iter_mut().filter(|group| group.shaders.contains(&shader));
+                owners.for_each(|group| overlay(&mut group.record, &data.bytes));
+            }
+        }
+        let [width, height] = self.written_size(store).unwrap_or([1; 2]);
+        Rays { size: size.unwrap_or([width, height, 1]), groups }
     }
 }
 
@@ -106,22 +121,6 @@ pub fn hide_report(reflection: &mut Reflection, binding: Option<(u32, u32)>) {
 /// Adds that buffer to the inputs, as their last resource.
 pub fn add_report(inputs: &mut Inputs, binding: Option<(u32, u32)>, bytes: usize) {
     inputs.resources.push((binding, Resource::Buffer(vec![0; bytes])));
-}
-
-/// The module with only the named entry points and what they use, or with all if none is named.
-fn select(mut module: Module, names: &[&str]) -> Result<Module, String> {
-    if let Some(name) = names.iter().find(|&&name| module.entry_points().all(|entry| entry.name != name)) {
-        return Err(format!("there is no entry point '{name}'; the module has {}", listed(&module)));
-    }
-    if names.is_empty() || module.entry_points().count() == 1 {
-        return Ok(module);
-    }
-    module.retain_entry_points(|name| names.contains(&name));
-    spirv::link(&[module], LinkOptions::default()).map_err(|error| error.to_string())
-}
-
-fn listed(module: &Module) -> String {
-    module.entry_points().map(|entry| format!("'{}'", entry.name)).collect::<Vec<_>>().join(", ")
 }
 
 /// One for each location of a vertex input. Nothing for another variable.
@@ -138,30 +137,4 @@ fn attributes(variable: &Variable) -> Vec<Attribute> {
         next += lanes.size().div_ceil(16) as u32;
     }
     attributes
-}
-
-fn check_screen_inputs(reflection: &Reflection, fragment: &Stage) -> Result<(), String> {
-    let is_uv = |location, ty: TypeIndex| location == 0 && reflection[ty].name == "@Vector(2, f32)";
-    match fragment.inputs.iter().find(|input| !is_uv(input.location, input.variable.ty)) {
-        Some(input) => Err(format!(
-            "nothing supplies the input '{}'; without a vertex shader there is only a 'Vec2' at location 0",
-            input.variable.name
-        )),
-        None => Ok(()),
-    }
-}
-
-/// The vertex shader that runs before a lone fragment shader.
-fn screen_module() -> Module {
-    struct Screen;
-    impl SourceProvider for Screen {
-        fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
-            Ok(include_bytes!("screen.zig").into())
-        }
-
-        fn identity(&self, path: &Path) -> io::Result<PathBuf> {
-            Ok(path.to_owned())
-        }
-    }
-    driver::compile(&Options::new("screen.zig"), &Screen).module.expect("the built-in vertex shader compiles")
 }

@@ -21,13 +21,18 @@ pub struct Plan<'a> {
     pub saves: Vec<Pair<'a>>,
     pub size: Option<[u32; 2]>,
     pub vertices: Option<u32>,
+    pub patch_size: Option<u32>,
+    pub layers: u32,
+    pub viewports: u32,
+    /// The entry points of each, between commas.
+    pub hit_groups: Vec<&'a str>,
     pub pixel: Option<[u32; 2]>,
     /// How many runs to take the time of.
     pub repeats: u32,
     pub timeout: Duration,
 }
 
-/// A dispatch, or the draw.
+/// A dispatch, a launch of rays, or the draw.
 pub struct Step<'a> {
     /// Empty for all of the module's.
     pub entry_points: Vec<&'a str>,
@@ -50,11 +55,25 @@ impl<'a> Plan<'a> {
                 .map(|text| pair("--save", text))
                 .collect::<Result<_, _>>()?,
             size: arguments.choice(Flag::Size, parse_size)?,
-            vertices: arguments.choice(Flag::Vertices, |count| count.parse().ok().filter(|&count| count > 0))?,
+            vertices: arguments.choice(Flag::Vertices, parse_count)?,
+            patch_size: arguments.choice(Flag::PatchSize, parse_count)?,
+            layers: arguments.choice(Flag::Layers, parse_count)?.unwrap_or(1),
+            viewports: arguments.choice(Flag::Viewports, parse_count)?.unwrap_or(1),
+            hit_groups: arguments.texts(Flag::HitGroup)?,
             pixel: arguments.choice(Flag::Pixel, parse_pixel)?,
             repeats: repeats.unwrap_or(if arguments.has(Flag::Time) { DEFAULT_REPEATS } else { 0 }),
             timeout: settings::timeout(arguments)?,
         })
+    }
+
+    /// All that `--set` has said by the time that a step runs, in order.
+    pub fn assignments_up_to(&self, step: usize) -> impl Iterator<Item = &Pair<'a>> {
+        self.assignments.iter().chain(self.steps[..=step].iter().flat_map(|step| &step.assignments))
+    }
+
+    /// The left side of every `--set` and `--save`.
+    pub fn targets(&self) -> Vec<&'a str> {
+        self.assignments_up_to(self.steps.len() - 1).chain(&self.saves).map(|&(target, _)| target).collect()
     }
 }
 
@@ -85,8 +104,12 @@ fn pair<'a>(flag: &str, text: &'a str) -> Result<Pair<'a>, Failure> {
     text.split_once('=').ok_or_else(|| Failure::Usage(format!("'{flag} {text}' lacks a name and '='")))
 }
 
+fn parse_count(text: &str) -> Option<u32> {
+    text.parse().ok().filter(|&count| count > 0)
+}
+
 fn counts(text: &str) -> Option<Vec<u32>> {
-    text.split('x').map(|count| count.parse().ok().filter(|&count| count > 0)).collect()
+    text.split('x').map(parse_count).collect()
 }
 
 pub fn parse_size(text: &str) -> Option<[u32; 2]> {

@@ -95,7 +95,7 @@ fn beside(picture: &Path, target: &Variable) -> Option<PathBuf> {
 
 /// Gives a scene opaque black targets. One that goes only to PNG files has 8 bits a channel, and any other 32.
 pub fn add_targets(scene: &mut Scene, store: &Store, destinations: &[Destination]) {
-    let [width, height] = scene.size;
+    let [width, height] = [scene.size[0], scene.size[1] * scene.layers];
     for (id, variable) in store.variables.iter() {
         let (Contents::Image(texture), true) = (&variable.contents, variable.is_target()) else { continue };
         let mut files =
@@ -155,8 +155,8 @@ pub fn deliver(store: &Store, destinations: &[Destination], sources: &[PathBuf])
                     .to_file(*format)
                     .map_err(|problem| Failure::input(format!("cannot save '{name}': {problem}")))?,
             ),
-            (None, Contents::Data(data)) => {
-                ("-".as_ref(), format!("{name} = {}\n", data.layout.read(&data.bytes)).into())
+            (None, contents) if let Some(value) = contents.to_json() => {
+                ("-".as_ref(), format!("{name} = {value}\n").into())
             }
             (None, _) => ("-".as_ref(), format!("{name} = an image, which '--save {name}=FILE.png' keeps\n").into()),
         });

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::plan::Plan;
+use super::stages::Kind;
 use super::{Prepared, pipeline, results};
 use crate::checks::{REPORT_BYTES, Report};
 use crate::cli::connection::Connection;
@@ -86,13 +87,16 @@ impl Runner<'_> {
         if let Some(table) = &program.report {
             pipeline::add_report(&mut inputs, table.binding, REPORT_BYTES);
         }
-        let work = if pipeline.draws() {
-            let mut scene = pipeline.scene(store, *size, self.plan.vertices, groups);
-            scene.pixel = pixel;
-            results::add_targets(&mut scene, store, destinations);
-            Work::Draw(scene)
-        } else {
-            Work::Dispatch(groups.unwrap_or_else(|| pipeline.default_groups(store, &inputs)))
+        let work = match pipeline.kind {
+            Kind::Dispatch => Work::Dispatch(groups.unwrap_or_else(|| pipeline.default_groups(store))),
+            Kind::Trace => Work::Trace(pipeline.rays(store, groups.or(self.plan.size.map(|[x, y]| [x, y, 1])))),
+            Kind::Cover | Kind::Draw => {
+                let mut scene = pipeline.scene(store, self.plan, *size, groups);
+                // One pixel shows what the shader wrote, and not a blend of that.
+                (scene.pixel, scene.blends) = (pixel, scene.blends && pixel.is_none());
+                results::add_targets(&mut scene, store, destinations);
+                Work::Draw(scene)
+            }
         };
         let job = Job { shaders: pipeline.shaders.clone(), work, inputs, repeats: self.plan.repeats };
         let mut done = self.connection.run(&job)?.map_err(|breakdown| self.broke_down(index, &breakdown))?;

@@ -30,6 +30,13 @@ impl Store {
                 return self.variables.push(variable);
             };
             self.variables[same].is_result |= variable.is_result;
+            // A ray query has no hit groups, and a pipeline of a later step may.
+            if let (Contents::Structure(kept), Contents::Structure(new)) =
+                (&mut self.variables[same].contents, variable.contents)
+                && kept.hits.kinds.is_empty()
+            {
+                kept.hits = new.hits;
+            }
             same
         };
         variables.into_iter().map(&mut add).collect()
@@ -38,12 +45,11 @@ impl Store {
     /// An input and a render target may have one name, and `prefers_target` says which is then meant.
     pub fn find(&self, name: &str, prefers_target: bool) -> Result<VariableId, String> {
         let candidates = || self.variables.iter().filter(|(_, variable)| prefers_target || !variable.is_target());
-        let has_name =
-            |variable: &Variable| variable.name == name || variable.aliases.iter().any(|alias| alias == name);
         let rank = |variable: &Variable| {
             (variable.name != name, !variable.is_result, !matches!(variable.role, Role::Colour(_)))
         };
-        let found = candidates().filter(|(_, variable)| has_name(variable)).min_by_key(|(_, variable)| rank(variable));
+        let found =
+            candidates().filter(|(_, variable)| variable.has_name(name)).min_by_key(|(_, variable)| rank(variable));
         found.map(|(id, _)| id).ok_or_else(|| {
             let names: Vec<String> = candidates().map(|(_, variable)| format!("'{}'", variable.name)).collect();
             let known = if names.is_empty() { "none".into() } else { names.join(", ") };
@@ -51,15 +57,24 @@ impl Store {
         })
     }
 
-    /// The variable that `NAME` or `NAME.FIELD` starts with, and the fields.
-    fn find_with_fields<'t>(&self, target: &'t str) -> Result<(VariableId, Vec<&'t str>), String> {
-        self.find(target, false).map(|id| (id, Vec::new())).or_else(|unknown| {
+    /// The variables that a name sets: one, or all that have it in common.
+    fn find_all(&self, name: &str) -> Result<Vec<VariableId>, String> {
+        let found = self.find(name, false)?;
+        let is_meant =
+            |&id: &VariableId| id == found || self.variables[id].common_names.iter().any(|common| common == name);
+        Ok(self.variables.ids().filter(is_meant).collect())
+    }
+
+    /// The variables that `NAME` or `NAME.FIELD` starts with, and the fields.
+    fn find_with_fields<'t>(&self, target: &'t str) -> Result<(Vec<VariableId>, Vec<&'t str>), String> {
+        self.find_all(target).map(|ids| (ids, Vec::new())).or_else(|unknown| {
             let parts: Vec<_> = target.split('.').collect();
             let has_field = |variable: &Variable| matches!(&variable.contents, Contents::Data(data) if data.layout.part(&parts[..1]).is_ok());
             match self.variables.iter().find(|(_, variable)| variable.is_anonymous && has_field(variable)) {
-                Some((id, _)) => Ok((id, parts)),
+                Some((_, variable)) if let Some(common) = variable.common_names.first() => Ok((self.find_all(common)?, parts)),
+                Some((id, _)) => Ok((vec![id], parts)),
                 None if parts.len() == 1 => Err(unknown),
-                None => Ok((self.find(parts[0], false)?, parts[1..].to_vec())),
+                None => Ok((self.find_all(parts[0])?, parts[1..].to_vec())),
             }
         })
     }
@@ -72,15 +87,15 @@ impl Store {
         files: &dyn SourceProvider,
     ) -> Result<(), String> {
         for &(target, text) in assignments {
-            let (id, fields) = self.find_with_fields(target)?;
-            let variable = &mut self.variables[id];
-            if matches!(variable.contents, Contents::Image(_)) == to_images {
-                variable.is_given = true;
-                variable
-                    .contents
-                    .set(&fields, text, files)
-                    .map_err(|problem| format!("cannot set '{target}': {problem}"))?;
-                self.share(id);
+            let (ids, fields) = self.find_with_fields(target)?;
+            for id in ids {
+                let variable = &mut self.variables[id];
+                if matches!(variable.contents, Contents::Image(_)) == to_images {
+                    variable.is_given = true;
+                    let outcome = variable.contents.set(&fields, text, files);
+                    outcome.map_err(|problem| format!("cannot set '{target}': {problem}"))?;
+                    self.share(id);
+                }
             }
         }
         Ok(())
@@ -98,10 +113,7 @@ impl Store {
         files: &dyn SourceProvider,
     ) -> Result<[u32; 2], String> {
         self.assign_some(assignments, true, files)?;
-        let given = self.variables.iter().find_map(|(_, variable)| match &variable.contents {
-            Contents::Image(texture) => texture.image.as_ref().map(|image| [image.width, image.height]),
-            _ => None,
-        });
+        let given = self.variables.as_slice().iter().find_map(Variable::picture_size);
         let size = size.or(given).unwrap_or(DEFAULT_SIZE);
         for id in self.variables.ids() {
             if self.variables[id].set_size(size) {
@@ -114,7 +126,7 @@ impl Store {
     /// The variables that are views of the same thing as this one, itself included.
     fn views_of(&self, id: VariableId) -> Vec<VariableId> {
         let binding = |id: VariableId| match self.variables[id].role {
-            Role::Descriptor { set, binding, .. } => Some((set, binding)),
+            Role::Descriptor { set, binding, element, .. } => Some((set, binding, element)),
             _ => None,
         };
         self.variables
@@ -134,6 +146,10 @@ impl Store {
         let (mut shared_bytes, shared_image) = match &self.variables[source].contents {
             Contents::Data(data) if views.len() > 1 => (Some(data.bytes.clone()), None),
             Contents::Image(texture) if views.len() > 1 => (None, texture.image.clone()),
+            structure @ Contents::Structure(_) => {
+                let structure = structure.clone();
+                return views.into_iter().for_each(|view| self.variables[view].contents = structure.clone());
+            }
             _ => return,
         };
         for &view in &views {

@@ -6,7 +6,7 @@ use super::numbers::{Number, Scalar};
 use crate::spirv::reflect::{Member, Reflection, ScalarKind, TypeIndex, TypeKind};
 
 /// So that a mistyped count does not exhaust memory.
-const BYTE_LIMIT: usize = 1 << 31;
+pub const BYTE_LIMIT: usize = 1 << 31;
 
 /// Where the parts of a value lie.
 #[derive(Clone, Debug)]

@@ -52,7 +52,7 @@ impl Type {
         Rc::new(Self { kind, size, alignment: size.max(1), count: size.min(1) })
     }
 
-    fn sequence(element: Rc<Self>, stride: u64, length: Option<u64>) -> Self {
+    pub fn sequence(element: Rc<Self>, stride: u64, length: Option<u64>) -> Self {
         let items = length.unwrap_or(0);
         let (size, count) = (stride.saturating_mul(items), element.count.saturating_mul(items));
         Self { size, count, alignment: element.alignment, kind: Kind::Sequence { element, stride, length } }

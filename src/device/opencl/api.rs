@@ -29,6 +29,7 @@ pub const PROFILING_COMMAND_END: u32 = 0x1283;
 pub const MEM_READ_WRITE_COPY_HOST_PTR: u64 = 1 | 1 << 5;
 pub const MEM_OBJECT_IMAGE2D: u32 = 0x10f1;
 pub const CHANNELS_R: u32 = 0x10b0;
+pub const CHANNELS_RG: u32 = 0x10b2;
 pub const CHANNELS_DEPTH: u32 = 0x10BD;
 pub const CHANNELS_RGBA: u32 = 0x10b5;
 pub const SNORM_INT8: u32 = 0x10d0;

@@ -160,7 +160,7 @@ impl Device {
         if self.is_stuck {
             return Err(DeviceError::TimedOut);
         }
-        let reflection = shader.module.reflect();
+        let reflection = shader.module.reflect_specialized(&inputs.specialization);
         let stage = shader.stage(&reflection)?;
         check_arguments(stage, &reflection, inputs)?;
         if !inputs.specialization.is_empty() && !self.can_specialize {
@@ -168,7 +168,7 @@ impl Device {
                 "specialization constants need OpenCL 2.2, which the device lacks".into(),
             ));
         }
-        let local = stage.specialized_size(&inputs.specialization).map(|size| size as usize);
+        let local = stage.workgroup_size.unwrap_or([1; 3]).map(|size| size as usize);
         self.check_limits(shader, &reflection, local, inputs)?;
         let program = self.build(shader, inputs)?;
         // SAFETY: the program is built, and the name, which ends in a zero, lives until the call returns.
@@ -216,6 +216,13 @@ impl Device {
             return Err(DeviceError::Unsupported(format!(
                 "the device allows {most} bytes in a buffer, and one has {bytes}"
             )));
+        }
+        for (_, resource) in &inputs.resources {
+            if let Resource::Image(Image { format, .. }, _) = resource
+                && (format.is_packed() || format.lanes().bytes == 8)
+            {
+                return Err(DeviceError::Unsupported(format!("OpenCL has no images of the format {format:?}")));
+            }
         }
         let given = inputs
             .resources
@@ -417,11 +424,12 @@ fn channels(format: TexelFormat) -> [u32; 2] {
     let order = match count {
         _ if format == TexelFormat::Depth32Float => api::CHANNELS_DEPTH,
         1 => api::CHANNELS_R,
+        2 => api::CHANNELS_RG,
         _ => api::CHANNELS_RGBA,
     };
     let ty = match channel {
-        Channel::Unorm => api::UNORM_INT8,
-        Channel::Snorm => api::SNORM_INT8,
+        Channel::Unorm => api::UNORM_INT8 + bytes.ilog2(),
+        Channel::Snorm => api::SNORM_INT8 + bytes.ilog2(),
         Channel::Signed => api::SIGNED_INT8 + bytes.ilog2(),
         Channel::Unsigned => api::UNSIGNED_INT8 + bytes.ilog2(),
         Channel::Float if bytes == 2 => api::HALF_FLOAT,

@@ -1,41 +1,34 @@
 //! Gives the inputs to a pipeline, by what its shaders' reflection asks for.
 
-use std::collections::BTreeMap;
-
 use ash::vk;
 
+use super::descriptors;
 use super::memory::{Buffer, Texture};
-use super::session::{Session, Stage};
-use super::shape::Shape;
+use super::session::Session;
+use super::slots::{self, ImageUse};
+use super::stages::Stage;
 use crate::device::{DeviceError, Filter, Image, Inputs, Resource, Result};
-use crate::spirv::reflect::{self, DescriptorType, Reflection, TypeKind};
 
 /// The inputs on the device.
 pub struct Bindings {
     pub layout: vk::PipelineLayout,
-    /// One for each resource.
+    /// The subpass inputs, each with its place among the input attachments.
+    pub attachments: Vec<(u32, Texture)>,
+    /// One for each resource, and then for each acceleration structure.
     objects: Vec<Object>,
     sets: Vec<vk::DescriptorSet>,
     push_constants: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Object {
-    buffer: Option<Buffer>,
+pub struct Object {
+    pub buffer: Option<Buffer>,
     /// How many of its bytes a descriptor shows.
-    range: usize,
-    texture: Option<Texture>,
-    sampler: vk::Sampler,
-}
-
-/// For each set and binding: the type, and the positions of its resources.
-type Slots = BTreeMap<(u32, u32), (vk::DescriptorType, Vec<usize>)>;
-
-/// How the shaders use a resource, if it is an image.
-#[derive(Clone, Copy, Default)]
-struct ImageUse {
-    shape: Option<Shape>,
-    usage: vk::ImageUsageFlags,
+    pub range: usize,
+    pub texels: vk::BufferView,
+    pub texture: Option<Texture>,
+    pub sampler: vk::Sampler,
+    pub structure: vk::AccelerationStructureKHR,
 }
 
 impl Bindings {
@@ -46,11 +39,19 @@ impl Bindings {
         inputs: &Inputs,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let (slots, uses) = slots(stages, inputs)?;
-        session.gpu.check_descriptor_limits(&pool_sizes(&slots))?;
-        let resources = inputs.resources.iter().zip(uses);
+        let (slots, uses) = slots::assign(stages, inputs)?;
+        session.gpu.check_descriptor_limits(&descriptors::pool_sizes(&slots))?;
+        let resources = inputs.resources.iter().zip(uses.iter().copied());
         let mut objects: Vec<Object> =
             resources.map(|((_, resource), used)| create(session, resource, used, warnings)).collect::<Result<_>>()?;
+        let attachment = |(used, object): (&ImageUse, &Object)| used.attachment.zip(object.texture);
+        let attachments = uses.iter().zip(&objects).filter_map(attachment).collect();
+        for (binding, structure) in &inputs.structures {
+            let is_used =
+                slots.get(binding).is_some_and(|slot| slot.0 == vk::DescriptorType::ACCELERATION_STRUCTURE_KHR);
+            let structure = if is_used { session.structure(structure)? } else { Default::default() };
+            objects.push(Object { structure, ..Object::default() });
+        }
         for (binding, (kind, given)) in &slots {
             let is_viewed = stages.iter().any(|stage| stage.reflection.viewed_bindings.contains(binding));
             for &position in given {
@@ -59,7 +60,7 @@ impl Bindings {
             }
         }
         let push_constants = push_constants(session, stages, inputs, &objects)?;
-        let set_layouts = set_layouts(session, &slots)?;
+        let set_layouts = descriptors::set_layouts(session, &slots)?;
         let range =
             [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(push_constants.len() as u32)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
@@ -69,8 +70,8 @@ impl Bindings {
         let created = unsafe { session.device().create_pipeline_layout(&info, None) };
         let layout = session.own(created, ash::Device::destroy_pipeline_layout)?;
         let sets =
-            if slots.is_empty() { Vec::new() } else { descriptor_sets(session, &slots, &set_layouts, &objects)? };
-        Ok(Self { layout, objects, sets, push_constants })
+            if slots.is_empty() { Vec::new() } else { descriptors::sets(session, &slots, &set_layouts, &objects)? };
+        Ok(Self { layout, attachments, objects, sets, push_constants })
     }
 
     /// Records the commands that bind a pipeline of this layout, and its inputs.
@@ -103,66 +104,6 @@ impl Bindings {
     }
 }
 
-/// The slots, and the use of each resource.
-fn slots(stages: &[Stage], inputs: &Inputs) -> Result<(Slots, Vec<ImageUse>)> {
-    let (mut slots, mut uses) = (Slots::new(), vec![ImageUse::default(); inputs.resources.len()]);
-    for Stage { reflection, .. } in stages {
-        for wanted in &reflection.resources {
-            let (name, set, binding) = (&wanted.variable.name, wanted.set, wanted.binding);
-            let mismatch =
-                |problem| DeviceError::Mismatch(format!("'{name}' at set {set}, binding {binding} {problem}"));
-            let is_here = |&position: &usize| inputs.resources[position].0 == Some((set, binding));
-            let given: Vec<usize> = (0..inputs.resources.len()).filter(is_here).collect();
-            let (count, kind) = (wanted.count.unwrap_or(1) as usize, wanted.descriptor_type.name());
-            if given.len() < count {
-                return Err(mismatch(format!("needs {count} of type {kind}, and has {}", given.len())));
-            }
-            let mut kind = vk::DescriptorType::default();
-            for &position in &given {
-                let resource = &inputs.resources[position].1;
-                kind = descriptor_type(wanted, reflection, resource, &mut uses[position]).map_err(mismatch)?;
-            }
-            slots.insert((set, binding), (kind, given));
-        }
-    }
-    Ok((slots, uses))
-}
-
-fn pool_sizes(slots: &Slots) -> Vec<vk::DescriptorPoolSize> {
-    slots.values().map(|(ty, given)| vk::DescriptorPoolSize { ty: *ty, descriptor_count: given.len() as u32 }).collect()
-}
-
-/// Checks that a resource suits a variable, and adds to its use.
-fn descriptor_type(
-    wanted: &reflect::Resource,
-    reflection: &Reflection,
-    given: &Resource,
-    used: &mut ImageUse,
-) -> std::result::Result<vk::DescriptorType, String> {
-    let mut ty = &reflection[wanted.variable.ty];
-    if let TypeKind::SampledImage { image } = ty.kind {
-        ty = &reflection[image];
-    }
-    let kind = match (wanted.descriptor_type, given) {
-        (_, Resource::Buffer(bytes)) if (bytes.len() as u64) < ty.size => {
-            return Err(format!("needs {} bytes, and has {}", ty.size, bytes.len()));
-        }
-        (DescriptorType::UniformBuffer, Resource::Buffer(_)) => vk::DescriptorType::UNIFORM_BUFFER,
-        (DescriptorType::StorageBuffer, Resource::Buffer(_)) => vk::DescriptorType::STORAGE_BUFFER,
-        (DescriptorType::Sampler, Resource::Sampler(_)) => vk::DescriptorType::SAMPLER,
-        (DescriptorType::SampledImage, Resource::Image(..)) => vk::DescriptorType::SAMPLED_IMAGE,
-        (DescriptorType::StorageImage, Resource::Image(..)) => vk::DescriptorType::STORAGE_IMAGE,
-        (DescriptorType::CombinedImageSampler, Resource::Image(..)) => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
-        (kind, _) => return Err(format!("is a {} of type '{}', which is not what it is given", kind.name(), ty.name)),
-    };
-    if let Resource::Image(image, _) = given {
-        let is_storage = kind == vk::DescriptorType::STORAGE_IMAGE;
-        used.usage |= if is_storage { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::SAMPLED };
-        used.shape = Some(Shape::of(&ty.kind, image)?);
-    }
-    Ok(kind)
-}
-
 fn create(
     session: &mut Session<'_>,
     resource: &Resource,
@@ -172,6 +113,10 @@ fn create(
     Ok(match resource {
         Resource::Buffer(bytes) => {
             Object { buffer: Some(session.buffer(bytes)?), range: bytes.len(), ..Object::default() }
+        }
+        Resource::Image(image, _) if !used.buffer_usage.is_empty() => {
+            let (buffer, texels) = session.texel_buffer(image, used.buffer_usage)?;
+            Object { buffer: Some(buffer), texels, ..Object::default() }
         }
         Resource::Image(image, filter) => {
             let Some(shape) = used.shape else { return Ok(Object::default()) };
@@ -211,9 +156,7 @@ fn push_constants(session: &mut Session<'_>, stages: &[Stage], inputs: &Inputs, 
     }
     for address in &inputs.addresses {
         let Some(buffer) = objects[address.buffer].buffer else { continue };
-        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.handle);
-        // SAFETY: the device has addresses, so `Session::buffer` made the buffer and its memory for them.
-        let base = unsafe { session.device().get_buffer_device_address(&info) };
+        let base = session.address_of(buffer.handle);
         let holder = address
             .holder
             .and_then(|holder| objects[holder].buffer)
@@ -222,65 +165,4 @@ fn push_constants(session: &mut Session<'_>, stages: &[Stage], inputs: &Inputs, 
     }
     bytes.resize(bytes.len().next_multiple_of(4), 0);
     Ok(bytes)
-}
-
-fn set_layouts(session: &mut Session<'_>, slots: &Slots) -> Result<Vec<vk::DescriptorSetLayout>> {
-    let Some((&(last_set, _), _)) = slots.last_key_value() else { return Ok(Vec::new()) };
-    let limit = session.gpu.properties.limits.max_bound_descriptor_sets;
-    if last_set >= limit {
-        return Err(DeviceError::Unsupported(format!(
-            "the device has {limit} descriptor sets, and the module uses set {last_set}"
-        )));
-    }
-    let layout = |set| {
-        let binding = |(&(_, binding), (kind, given)): (&(u32, u32), &(vk::DescriptorType, Vec<usize>))| {
-            let binding = vk::DescriptorSetLayoutBinding::default().binding(binding).descriptor_type(*kind);
-            binding.descriptor_count(given.len() as u32).stage_flags(vk::ShaderStageFlags::ALL)
-        };
-        let bindings: Vec<_> = slots.range((set, 0)..=(set, u32::MAX)).map(binding).collect();
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-        // SAFETY: the bindings are keys of a map, so each number occurs once.
-        let created = unsafe { session.device().create_descriptor_set_layout(&info, None) };
-        session.own(created, ash::Device::destroy_descriptor_set_layout)
-    };
-    (0..=last_set).map(layout).collect()
-}
-
-fn descriptor_sets(
-    session: &mut Session<'_>,
-    slots: &Slots,
-    layouts: &[vk::DescriptorSetLayout],
-    objects: &[Object],
-) -> Result<Vec<vk::DescriptorSet>> {
-    let sizes = pool_sizes(slots);
-    let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
-    // SAFETY: there is at least one slot, and so one set, and each slot has at least one descriptor.
-    let created = unsafe { session.device().create_descriptor_pool(&info, None) };
-    let pool = session.own(created, ash::Device::destroy_descriptor_pool)?;
-    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
-    // SAFETY: the pool is this session's, and was sized for these layouts.
-    let sets = unsafe { session.device().allocate_descriptor_sets(&info) }?;
-    for (&(set, binding), (kind, given)) in slots {
-        for (element, object) in (0..).zip(given.iter().map(|&position| objects[position])) {
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(sets[set as usize])
-                .dst_binding(binding)
-                .dst_array_element(element)
-                .descriptor_type(*kind);
-            let buffer = object
-                .buffer
-                .map(|buffer| [vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(object.range as u64)]);
-            let image_view = object.texture.map(|texture| texture.view).unwrap_or_default();
-            let image = [vk::DescriptorImageInfo {
-                sampler: object.sampler,
-                image_view,
-                image_layout: vk::ImageLayout::GENERAL,
-            }];
-            let write = buffer.as_ref().map_or(write.image_info(&image), |buffer| write.buffer_info(buffer));
-            // SAFETY: the set is not bound yet, and its layout has this element and type. `descriptor_type` matched the
-            // object to the type and gave an image its usage.
-            unsafe { session.device().update_descriptor_sets(&[write], &[]) };
-        }
-    }
-    Ok(sets)
 }

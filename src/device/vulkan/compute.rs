@@ -4,7 +4,9 @@ use ash::vk;
 
 use super::Device;
 use super::bindings::Bindings;
-use super::session::{self, Session};
+use super::features::Profile;
+use super::session::Session;
+use super::stages::{self, Stage};
 use crate::device::{DeviceError, Inputs, Observer, Result, Shader};
 
 impl Device {
@@ -15,23 +17,20 @@ impl Device {
         inputs: &mut Inputs,
         observer: &mut Observer,
     ) -> Result<()> {
-        self.run(&[shader], inputs, |gpu, reflections, inputs| {
-            let mut session = Session::new(gpu)?;
-            let stages = session.stages(&[shader], reflections)?;
+        self.run(&[shader], inputs, Profile::no_more, |session, stages, inputs| {
             if stages[0].flags != vk::ShaderStageFlags::COMPUTE {
                 return Err(DeviceError::Mismatch(format!("'{}' is not a compute shader", shader.entry_point)));
             }
-            let size = shader.stage(&stages[0].reflection)?.specialized_size(&inputs.specialization);
-            session.gpu.check_dispatch_limits(groups, size)?;
-            let bindings = Bindings::new(&mut session, &stages, inputs, &mut observer.warnings)?;
-            let pipeline = pipeline(&mut session, &stages, inputs, bindings.layout)?;
+            session.gpu.check_dispatch_limits(groups, stages[0].entry.workgroup_size.unwrap_or([1; 3]))?;
+            let bindings = Bindings::new(session, stages, inputs, &mut observer.warnings)?;
+            let pipeline = pipeline(session, stages, inputs, bindings.layout)?;
             if observer.on_start.is_some() {
                 // lavapipe compiles at the first dispatch, even if that has no workgroups.
-                record(&session, &bindings, pipeline, [0; 3]);
+                record(session, &bindings, pipeline, [0; 3]);
                 session.submit(inputs.timeout)?;
             }
             session.run(inputs.timeout, observer, |session| record(session, &bindings, pipeline, groups))?;
-            bindings.copy_results(&mut session, inputs);
+            bindings.copy_results(session, inputs);
             Ok(())
         })
     }
@@ -39,11 +38,11 @@ impl Device {
 
 fn pipeline(
     session: &mut Session<'_>,
-    stages: &[session::Stage],
+    stages: &[Stage],
     inputs: &Inputs,
     layout: vk::PipelineLayout,
 ) -> Result<vk::Pipeline> {
-    let (entries, data) = session::specialization(stages, inputs)?;
+    let (entries, data) = stages::specialization(stages, inputs)?;
     let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
     let info = vk::ComputePipelineCreateInfo::default().stage(stages[0].info(&specialization)).layout(layout);
     // SAFETY: the module has this compute entry point, the layout was made from its reflection, and the constants have

@@ -9,12 +9,13 @@ use crate::spirv::reflect::Reflection;
 use crate::spirv::{Module, Version};
 
 /// The extensions that modules may need, and that have no features.
-const PLAIN_EXTENSIONS: [&CStr; 6] = [
+const PLAIN_EXTENSIONS: [&CStr; 7] = [
     ext::post_depth_coverage::NAME,
     ext::shader_stencil_export::NAME,
     ext::shader_subgroup_ballot::NAME,
     ext::shader_subgroup_vote::NAME,
     ext::shader_viewport_index_layer::NAME,
+    khr::deferred_host_operations::NAME,
     khr::shader_non_semantic_info::NAME,
 ];
 
@@ -50,6 +51,11 @@ impl Profile {
             needed.features.extend(reflection.device_features.iter().map(|name| key(name)));
         }
         needed
+    }
+
+    /// The features of work that needs none beside those of its modules.
+    pub fn no_more(&self) -> Vec<&'static str> {
+        Vec::new()
     }
 
     pub fn has_feature(&self, name: &str) -> bool {
@@ -136,6 +142,9 @@ features! {
     clock: PhysicalDeviceShaderClockFeaturesKHR in khr::shader_clock::NAME, false => [
         shader_device_clock shader_subgroup_clock
     ]
+    cooperative_matrix: PhysicalDeviceCooperativeMatrixFeaturesKHR in khr::cooperative_matrix::NAME, false => [
+        cooperative_matrix
+    ]
     demote: PhysicalDeviceShaderDemoteToHelperInvocationFeatures
         in ext::shader_demote_to_helper_invocation::NAME, true => [shader_demote_to_helper_invocation]
     derivatives: PhysicalDeviceComputeShaderDerivativesFeaturesNV
@@ -177,16 +186,35 @@ features! {
     ]
     maintenance4: PhysicalDeviceMaintenance4Features in khr::maintenance4::NAME, true => [maintenance4]
     mesh: PhysicalDeviceMeshShaderFeaturesEXT in ext::mesh_shader::NAME, false => [
-        mesh_shader multiview_mesh_shader task_shader
+        mesh_shader multiview_mesh_shader primitive_fragment_shading_rate_mesh_shader task_shader
     ]
     portability: PhysicalDevicePortabilitySubsetFeaturesKHR in khr::portability_subset::NAME, false => []
+    position_fetch: PhysicalDeviceRayTracingPositionFetchFeaturesKHR in khr::ray_tracing_position_fetch::NAME, false => [
+        ray_tracing_position_fetch
+    ]
     quad_control: PhysicalDeviceShaderQuadControlFeaturesKHR in khr::shader_quad_control::NAME, false => [
         shader_quad_control
     ]
+    ray_maintenance: PhysicalDeviceRayTracingMaintenance1FeaturesKHR in khr::ray_tracing_maintenance1::NAME, false => [
+        ray_tracing_maintenance1
+    ]
+    ray_pipeline: PhysicalDeviceRayTracingPipelineFeaturesKHR in khr::ray_tracing_pipeline::NAME, false => [
+        ray_tracing_pipeline ray_traversal_primitive_culling
+    ]
+    ray_query: PhysicalDeviceRayQueryFeaturesKHR in khr::ray_query::NAME, false => [ray_query]
     reconvergence: PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR
         in khr::shader_maximal_reconvergence::NAME, false => [shader_maximal_reconvergence]
     rotate: PhysicalDeviceShaderSubgroupRotateFeaturesKHR in khr::shader_subgroup_rotate::NAME, false => [
         shader_subgroup_rotate shader_subgroup_rotate_clustered
+    ]
+    shading_rate: PhysicalDeviceFragmentShadingRateFeaturesKHR in khr::fragment_shading_rate::NAME, false => [
+        pipeline_fragment_shading_rate primitive_fragment_shading_rate
+    ]
+    structures: PhysicalDeviceAccelerationStructureFeaturesKHR in khr::acceleration_structure::NAME, false => [
+        acceleration_structure
+    ]
+    subgroup_size: PhysicalDeviceSubgroupSizeControlFeatures in ext::subgroup_size_control::NAME, true => [
+        compute_full_subgroups
     ]
     terminate: PhysicalDeviceShaderTerminateInvocationFeatures in khr::shader_terminate_invocation::NAME, true => [
         shader_terminate_invocation
@@ -207,11 +235,6 @@ impl Features {
             *flag = profile.has_feature(name).into();
         }
         narrowed
-    }
-
-    /// Turns off a feature that needs an extension which is never enabled.
-    pub fn drop_dependent(&mut self) {
-        self.mesh.primitive_fragment_shading_rate_mesh_shader = vk::FALSE;
     }
 }
 

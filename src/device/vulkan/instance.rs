@@ -1,11 +1,11 @@
 //! The loader, and what it says of its devices.
 
 use std::collections::BTreeSet;
+use std::mem::ManuallyDrop;
 
 use ash::vk;
 
 use super::features::{self, Features, Profile};
-use super::limits::MeshLimits;
 use super::validation::{self, Listener};
 use crate::device::{DeviceError, Result};
 
@@ -14,6 +14,7 @@ const ADVICE: &str =
 
 /// The loader, and its devices that have Vulkan 1.2.
 pub struct Instance {
+    pub(super) entry: ManuallyDrop<ash::Entry>,
     pub(super) instance: ash::Instance,
     pub(super) devices: Vec<(vk::PhysicalDevice, vk::PhysicalDeviceProperties)>,
     /// Present if the validation layer is.
@@ -39,7 +40,7 @@ impl Instance {
             None => unsafe { ash::Entry::load() },
         };
         // The loader stays loaded for good, because drivers leave threads running in it.
-        let entry = std::mem::ManuallyDrop::new(entry.map_err(|error| unavailable(&error))?);
+        let entry = ManuallyDrop::new(entry.map_err(|error| unavailable(&error))?);
         let application = vk::ApplicationInfo::default().application_name(c"zspv").api_version(version);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         let (mut extensions, mut layers) = (Vec::new(), Vec::new());
@@ -60,9 +61,9 @@ impl Instance {
             ),
             _ => unavailable(&error),
         })?;
-        let mut this = Self { instance, devices: Vec::new(), listener: None, is_stuck: false, version };
+        let mut this = Self { entry, instance, devices: Vec::new(), listener: None, is_stuck: false, version };
         if !layers.is_empty() {
-            this.listener = Some(Listener::new(&entry, &this.instance)?);
+            this.listener = Some(Listener::new(&this.entry, &this.instance)?);
         }
         // SAFETY: the instance lives until `this` is dropped.
         let devices = unsafe { this.instance.enumerate_physical_devices() }.unwrap_or_default();
@@ -104,29 +105,25 @@ impl Instance {
         // SAFETY: the device has Vulkan 1.2, and `chain` links only structures of its version and extensions.
         unsafe { self.instance.get_physical_device_features2(physical, &mut chain) };
         features.core = chain.features;
-        features.drop_dependent();
         let extensions: BTreeSet<String> = useful.iter().map(|name| name.to_string_lossy().into_owned()).collect();
         Ok((Profile::offered(version, extensions, &mut features), features))
     }
 
-    pub(super) fn missing_properties(&self, physical: vk::PhysicalDevice) -> Vec<String> {
-        let (mut v1_1, mut v1_2) =
-            (vk::PhysicalDeviceVulkan11Properties::default(), vk::PhysicalDeviceVulkan12Properties::default());
-        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut v1_1).push_next(&mut v1_2);
-        // SAFETY: the device is of this instance, and has Vulkan 1.2.
+    /// A structure of properties, which must be of Vulkan 1.2 or of an extension that the device has.
+    pub(super) fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(
+        &self,
+        physical: vk::PhysicalDevice,
+    ) -> T {
+        let mut properties = T::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
+        // SAFETY: the device is of this instance and has Vulkan 1.2, and a driver skips a structure that it does not
+        // know.
         unsafe { self.instance.get_physical_device_properties2(physical, &mut chain) };
-        features::missing_properties(&v1_1, &v1_2)
+        properties
     }
 
-    pub(super) fn mesh_limits(&self, physical: vk::PhysicalDevice, offered: &Profile) -> MeshLimits {
-        if !offered.has_extension(ash::ext::mesh_shader::NAME) {
-            return MeshLimits::default();
-        }
-        let mut mesh = vk::PhysicalDeviceMeshShaderPropertiesEXT::default();
-        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut mesh);
-        // SAFETY: the device has Vulkan 1.2, and the extension of the one structure in the chain.
-        unsafe { self.instance.get_physical_device_properties2(physical, &mut chain) };
-        MeshLimits::new(&mesh)
+    pub(super) fn missing_properties(&self, physical: vk::PhysicalDevice) -> Vec<String> {
+        features::missing_properties(&self.properties(physical), &self.properties(physical))
     }
 }
 

@@ -5,20 +5,22 @@
 use ash::vk;
 
 use super::Device;
-use crate::device::{DeviceError, Primitives, Result, Scene};
+use crate::device::{DeviceError, Primitives, Result, Scene, Topology, job};
+use crate::spirv::reflect::{Reflection, Stage};
+use crate::spirv::{ExecutionMode, ExecutionModel};
 
-fn at_most(what: &str, needed: usize, limit: u32) -> Result<()> {
+pub fn at_most(what: &str, needed: usize, limit: u32) -> Result<()> {
     if needed > limit as usize {
         return Err(DeviceError::Unsupported(format!("the device allows {limit} {what}, and this needs {needed}")));
     }
     Ok(())
 }
 
-fn exceeds(values: [u32; 3], limits: [u32; 3]) -> bool {
+pub fn exceeds(values: [u32; 3], limits: [u32; 3]) -> bool {
     values.into_iter().zip(limits).any(|(value, limit)| value > limit)
 }
 
-fn product(values: [u32; 3]) -> usize {
+pub fn product(values: [u32; 3]) -> usize {
     values.into_iter().fold(1, |product, value| product.saturating_mul(value as usize))
 }
 
@@ -30,6 +32,31 @@ fn check_group_counts(groups: [u32; 3], most: [u32; 3]) -> Result<()> {
 }
 
 impl Device {
+    pub(super) fn check_stage_limits(&self, reflection: &Reflection, stage: &Stage) -> Result<()> {
+        if let Some(ty) = reflection.types.iter().find(|ty| ty.is_specialized_away()) {
+            return Err(DeviceError::Mismatch(format!("a specialization constant leaves '{}' with no items", ty.name)));
+        }
+        let limits = &self.properties.limits;
+        job::check_workgroup_memory(reflection, stage, 0, limits.max_compute_shared_memory_size.into())?;
+        let check = |what, mode, limit| at_most(what, stage.mode(mode).unwrap_or(0) as usize, limit);
+        let vertices = ExecutionMode::OutputVertices;
+        match stage.model {
+            Some(ExecutionModel::TessellationControl | ExecutionModel::TessellationEvaluation) => {
+                check("vertices in a patch", vertices, limits.max_tessellation_patch_size)
+            }
+            Some(ExecutionModel::Geometry) => {
+                check("geometry invocations", ExecutionMode::Invocations, limits.max_geometry_shader_invocations)?;
+                check("vertices from a geometry shader", vertices, limits.max_geometry_output_vertices)
+            }
+            Some(ExecutionModel::MeshEXT) => {
+                let mesh: vk::PhysicalDeviceMeshShaderPropertiesEXT = self.more_properties();
+                check("vertices in a mesh", vertices, mesh.max_mesh_output_vertices)?;
+                check("primitives in a mesh", ExecutionMode::OutputPrimitivesEXT, mesh.max_mesh_output_primitives)
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn check_dispatch_limits(&self, groups: [u32; 3], size: [u32; 3]) -> Result<()> {
         let limits = &self.properties.limits;
         check_group_counts(groups, limits.max_compute_work_group_count)?;
@@ -46,8 +73,11 @@ impl Device {
     }
 
     /// With a task shader, the workgroups are its own and not the mesh shader's.
-    pub(super) fn check_geometry_limits(&self, scene: &Scene, has_task_shader: bool) -> Result<()> {
-        let (limits, mesh) = (&self.properties.limits, &self.mesh_limits);
+    pub(super) fn check_geometry_limits(&self, scene: &Scene, topology: Topology, has_task_shader: bool) -> Result<()> {
+        let limits = &self.properties.limits;
+        if let Topology::Patches(size) = topology {
+            at_most("vertices in a patch", size as usize, limits.max_tessellation_patch_size)?;
+        }
         match scene.primitives {
             Primitives::Vertices(_) => {
                 if let Some(input) = scene.attributes.iter().find(|input| !self.takes_vertex_input(input.lanes)) {
@@ -60,9 +90,14 @@ impl Device {
                 at_most("vertex attributes", locations.unwrap_or(0), most)
             }
             Primitives::Meshes(groups) => {
-                let most = if has_task_shader { mesh.task_groups } else { mesh.mesh_groups };
-                check_group_counts(groups, most.each_axis)?;
-                at_most("workgroups in all", product(groups), most.total)
+                let mesh: vk::PhysicalDeviceMeshShaderPropertiesEXT = self.more_properties();
+                let (each_axis, total) = if has_task_shader {
+                    (mesh.max_task_work_group_count, mesh.max_task_work_group_total_count)
+                } else {
+                    (mesh.max_mesh_work_group_count, mesh.max_mesh_work_group_total_count)
+                };
+                check_group_counts(groups, each_axis)?;
+                at_most("workgroups in all", product(groups), total)
             }
         }
     }
@@ -72,13 +107,33 @@ impl Device {
         if scene.size[0] > limits.max_framebuffer_width || scene.size[1] > limits.max_framebuffer_height {
             return Err(image_too_large());
         }
+        at_most("layers", scene.layers as usize, limits.max_framebuffer_layers)?;
+        at_most("viewports", scene.viewports as usize, limits.max_viewports)?;
+        if scene.blends {
+            at_most("render targets with two sources", scene.colours.len(), limits.max_fragment_dual_src_attachments)?;
+            if let Some(target) = scene.colours.iter().flatten().find(|target| !self.can_blend_onto(target.format)) {
+                let message = format!("the device cannot blend onto a target of the format {:?}", target.format);
+                return Err(DeviceError::Unsupported(message));
+            }
+        }
         at_most("render targets", scene.colours.len(), limits.max_color_attachments)
+    }
+
+    pub(super) fn check_view_limits(&self, views: u32, has_mesh_shader: bool) -> Result<()> {
+        let mut most = self.more_properties::<vk::PhysicalDeviceVulkan11Properties>().max_multiview_view_count;
+        if has_mesh_shader {
+            let mesh: vk::PhysicalDeviceMeshShaderPropertiesEXT = self.more_properties();
+            most = most.min(mesh.max_mesh_multiview_view_count);
+        }
+        // A mask has a bit for each.
+        at_most("views", views as usize, most.min(u32::BITS))
     }
 
     pub(super) fn excess_of_range(&self, kind: vk::DescriptorType, bytes: usize) -> Option<String> {
         let (name, limit) = match kind {
             vk::DescriptorType::UNIFORM_BUFFER => ("uniform", self.properties.limits.max_uniform_buffer_range),
-            _ => ("storage", self.properties.limits.max_storage_buffer_range),
+            vk::DescriptorType::STORAGE_BUFFER => ("storage", self.properties.limits.max_storage_buffer_range),
+            _ => return None,
         };
         (bytes > limit as usize).then(|| {
             format!(
@@ -98,12 +153,19 @@ impl Device {
         let (limits, combined) = (&self.properties.limits, Type::COMBINED_IMAGE_SAMPLER);
         check_count("uniform buffers", &[Type::UNIFORM_BUFFER], limits.max_per_stage_descriptor_uniform_buffers)?;
         check_count("storage buffers", &[Type::STORAGE_BUFFER], limits.max_per_stage_descriptor_storage_buffers)?;
-        check_count("storage images", &[Type::STORAGE_IMAGE], limits.max_per_stage_descriptor_storage_images)?;
+        let storage_images = [Type::STORAGE_IMAGE, Type::STORAGE_TEXEL_BUFFER];
+        check_count("storage images", &storage_images, limits.max_per_stage_descriptor_storage_images)?;
         check_count(
             "sampled images",
-            &[Type::SAMPLED_IMAGE, combined],
+            &[Type::SAMPLED_IMAGE, Type::UNIFORM_TEXEL_BUFFER, combined],
             limits.max_per_stage_descriptor_sampled_images,
         )?;
+        check_count("subpass inputs", &[Type::INPUT_ATTACHMENT], limits.max_per_stage_descriptor_input_attachments)?;
+        if self.enabled.has_feature("accelerationStructure") {
+            let properties: vk::PhysicalDeviceAccelerationStructurePropertiesKHR = self.more_properties();
+            let most = properties.max_per_stage_descriptor_acceleration_structures;
+            check_count("acceleration structures", &[Type::ACCELERATION_STRUCTURE_KHR], most)?;
+        }
         check_count("samplers", &[Type::SAMPLER, combined], limits.max_per_stage_descriptor_samplers)
     }
 
@@ -138,32 +200,4 @@ impl Device {
 
 fn image_too_large() -> DeviceError {
     DeviceError::Unsupported("an image is larger than the device allows".into())
-}
-
-/// All zero for a device without mesh shaders.
-#[derive(Default)]
-pub struct MeshLimits {
-    task_groups: GroupLimits,
-    mesh_groups: GroupLimits,
-}
-
-#[derive(Clone, Copy, Default)]
-struct GroupLimits {
-    each_axis: [u32; 3],
-    total: u32,
-}
-
-impl MeshLimits {
-    pub fn new(properties: &vk::PhysicalDeviceMeshShaderPropertiesEXT<'_>) -> Self {
-        Self {
-            task_groups: GroupLimits {
-                each_axis: properties.max_task_work_group_count,
-                total: properties.max_task_work_group_total_count,
-            },
-            mesh_groups: GroupLimits {
-                each_axis: properties.max_mesh_work_group_count,
-                total: properties.max_mesh_work_group_total_count,
-            },
-        }
-    }
 }

@@ -2,9 +2,9 @@
 
 use ash::vk;
 
-use super::formats;
 use super::session::Session;
 use super::shape::Shape;
+use super::{formats, limits};
 use crate::device::{DeviceError, Filter, Image, Result, TexelFormat};
 
 /// A buffer that the host can see, through which the device's own memory is filled and read.
@@ -27,8 +27,9 @@ pub struct Buffer {
 pub struct Texture {
     pub view: vk::ImageView,
     pub staging: Staging,
+    pub format: vk::Format,
+    pub shape: Shape,
     handle: vk::Image,
-    shape: Shape,
     aspect: vk::ImageAspectFlags,
 }
 
@@ -57,9 +58,55 @@ impl Texture {
 impl Session<'_> {
     pub fn buffer(&mut self, bytes: &[u8]) -> Result<Buffer> {
         use vk::BufferUsageFlags as Usage;
-        let mut usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER;
+        self.buffer_for(bytes, Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER)
+    }
+
+    /// A buffer with all the texels of an image, and the view through which a shader reaches them.
+    pub fn texel_buffer(&mut self, texels: &Image, usage: vk::BufferUsageFlags) -> Result<(Buffer, vk::BufferView)> {
+        let most = self.gpu.properties.limits.max_texel_buffer_elements;
+        limits::at_most("texels in a buffer", texels.bytes.len() / texels.format.size(), most)?;
+        if !self.gpu.takes_texel_buffer(texels.format, usage) {
+            let message = format!("the device lacks this use of a texel buffer of the format {:?}", texels.format);
+            return Err(DeviceError::Unsupported(message));
+        }
+        let buffer = self.buffer_for(&texels.bytes, usage)?;
+        let info = vk::BufferViewCreateInfo::default().buffer(buffer.handle).range(texels.bytes.len() as u64);
+        // SAFETY: the buffer has memory and these whole texels, whose number and format the device has just accepted.
+        let created =
+            unsafe { self.device().create_buffer_view(&info.format(formats::of_texels(texels.format)), None) };
+        Ok((buffer, self.own(created, ash::Device::destroy_buffer_view)?))
+    }
+
+    /// Puts bytes where the device reads them in place, and returns their address. The device must have addresses.
+    pub fn addressed(
+        &mut self,
+        bytes: &[u8],
+        usage: vk::BufferUsageFlags,
+        alignment: u64,
+    ) -> Result<vk::DeviceAddress> {
+        let usage = usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        let staging = self.mapped(bytes.len() + alignment as usize, usage)?;
+        let base = self.address_of(staging.handle);
+        let address = base.next_multiple_of(alignment);
+        staging.contents(self)[(address - base) as usize..][..bytes.len()].copy_from_slice(bytes);
+        Ok(address)
+    }
+
+    /// A buffer with an address, which only the device fills and reads. The device must have addresses.
+    pub fn private_buffer(&mut self, length: u64, usage: vk::BufferUsageFlags) -> Result<vk::Buffer> {
+        let usage = usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        Ok(self.bound_buffer(length as usize, usage, Placement::DEVICE)?.0)
+    }
+
+    /// The device must have addresses.
+    pub fn address_of(&self, buffer: vk::Buffer) -> vk::DeviceAddress {
+        // SAFETY: on such a device, every buffer but those for staging is made for addresses, and so is its memory.
+        unsafe { self.device().get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer)) }
+    }
+
+    fn buffer_for(&mut self, bytes: &[u8], mut usage: vk::BufferUsageFlags) -> Result<Buffer> {
         if self.gpu.has_addresses() {
-            usage |= Usage::SHADER_DEVICE_ADDRESS;
+            usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
         }
         let (handle, _) = self.bound_buffer(bytes.len(), usage, Placement::DEVICE)?;
         let buffer = Buffer { handle, staging: self.staging(bytes)? };
@@ -68,12 +115,16 @@ impl Session<'_> {
     }
 
     fn staging(&mut self, bytes: &[u8]) -> Result<Staging> {
-        let (handle, memory) = self.bound_buffer(bytes.len(), vk::BufferUsageFlags::empty(), Placement::HOST)?;
-        // SAFETY: the memory is visible to the host, and is not mapped yet.
-        let mapping = unsafe { self.device().map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;
-        let staging = Staging { handle, mapping: mapping.cast(), length: bytes.len() };
+        let staging = self.mapped(bytes.len(), vk::BufferUsageFlags::empty())?;
         staging.contents(self).copy_from_slice(bytes);
         Ok(staging)
+    }
+
+    fn mapped(&mut self, length: usize, usage: vk::BufferUsageFlags) -> Result<Staging> {
+        let (handle, memory) = self.bound_buffer(length, usage, Placement::HOST)?;
+        // SAFETY: the memory is visible to the host, and is not mapped yet.
+        let mapping = unsafe { self.device().map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;
+        Ok(Staging { handle, mapping: mapping.cast(), length })
     }
 
     fn bound_buffer(
@@ -100,8 +151,9 @@ impl Session<'_> {
         let usage = usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         let is_depth = image.format == TexelFormat::Depth32Float;
         let aspect = if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-        let (handle, view) = self.image(shape, formats::of_texels(image.format), usage, aspect)?;
-        let texture = Texture { view, staging: self.staging(&image.bytes)?, handle, shape, aspect };
+        let format = formats::of_texels(image.format);
+        let (handle, view) = self.image(shape, format, usage, aspect)?;
+        let texture = Texture { view, staging: self.staging(&image.bytes)?, format, shape, handle, aspect };
         self.textures.push(texture);
         Ok(texture)
     }

@@ -5,14 +5,22 @@
 
 mod bindings;
 mod compute;
+mod descriptors;
 mod draw;
 mod features;
 mod formats;
+mod graphics;
 mod instance;
 mod limits;
+mod matrices;
 mod memory;
+mod rays;
 mod session;
 mod shape;
+mod slots;
+mod stages;
+mod structures;
+mod targets;
 mod timing;
 mod validation;
 
@@ -24,7 +32,8 @@ use ash::vk;
 
 use self::features::Profile;
 pub use self::instance::Instance;
-use self::limits::MeshLimits;
+use self::session::Session;
+use self::stages::Stage;
 use super::{DeviceError, Inputs, Result, Shader};
 use crate::spirv::Module;
 use crate::spirv::reflect::Reflection;
@@ -47,7 +56,6 @@ pub struct Device {
     queue: vk::Queue,
     queue_family: u32,
     properties: vk::PhysicalDeviceProperties,
-    mesh_limits: MeshLimits,
     memory: vk::PhysicalDeviceMemoryProperties,
     offered: Profile,
     enabled: Profile,
@@ -84,8 +92,7 @@ impl Device {
         let queue = unsafe { device.get_device_queue(queue_family, 0) };
         // SAFETY: the physical device is of this instance, which `owner` keeps alive.
         let memory = unsafe { instance.get_physical_device_memory_properties(physical) };
-        let (mesh_limits, missing_properties) =
-            (owner.mesh_limits(physical, &offered), owner.missing_properties(physical));
+        let missing_properties = owner.missing_properties(physical);
         Ok(Self {
             device,
             index,
@@ -93,7 +100,6 @@ impl Device {
             queue,
             queue_family,
             properties,
-            mesh_limits,
             memory,
             offered,
             enabled,
@@ -102,32 +108,44 @@ impl Device {
         })
     }
 
-    /// Makes the device ready for some shaders, and gives `work` the reflection of each.
+    /// Makes the device ready for some shaders, with the features that the work needs beside theirs.
     fn run(
         &mut self,
         shaders: &[Shader<'_>],
         inputs: &mut Inputs,
-        work: impl FnOnce(&mut Self, Vec<Reflection>, &mut Inputs) -> Result<()>,
+        own_features: impl FnOnce(&Profile) -> Vec<&'static str>,
+        work: impl FnOnce(&mut Session<'_>, &[Stage], &mut Inputs) -> Result<()>,
     ) -> Result<()> {
         if self.owner.is_stuck {
             return Err(DeviceError::TimedOut);
         }
-        let reflections: Vec<Reflection> =
-            shaders.iter().map(|shader| shader.module.reflect_specialized(&inputs.specialization)).collect();
+        let reflect = |shader: &Shader<'_>| shader.module.reflect_specialized(&inputs.specialization);
+        let reflections: Vec<Reflection> = shaders.iter().map(reflect).collect();
         let modules = shaders.iter().map(|shader| shader.module).zip(&reflections);
         for (module, reflection) in modules.clone() {
             keep(module)?;
             self.check_support(module, reflection)?;
         }
-        for (shader, reflection) in shaders.iter().zip(&reflections) {
-            let limit = self.properties.limits.max_compute_shared_memory_size.into();
-            super::job::check_workgroup_memory(reflection, shader.stage(reflection)?, 0, limit)?;
+        let mut needed = Profile::needed(modules);
+        for feature in own_features(&needed) {
+            if !self.offered.has_feature(feature) {
+                return Err(DeviceError::Unsupported(format!("the work needs {feature}, which the device lacks")));
+            }
+            needed.add_feature(feature);
         }
         if self.owner.listener.is_some() {
-            self.enable_only(Profile::needed(modules), inputs)?;
+            self.enable_only(needed, inputs)?;
         }
-        let outcome = work(self, reflections, inputs);
+        let outcome = Session::new(self).and_then(|mut session| {
+            let stages = session.stages(shaders, reflections)?;
+            work(&mut session, &stages, inputs)
+        });
         self.owner.check_validity().and(outcome)
+    }
+
+    /// A structure of properties, which must be of Vulkan 1.2 or of an extension that the device has.
+    fn more_properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(&self) -> T {
+        self.owner.properties(self.physical)
     }
 
     /// Opens the device again if need be. The instance goes too, as its version decides which extensions are core.

@@ -1,6 +1,5 @@
-//! One dispatch or draw: its command buffer, and the objects that live as long as it does.
+//! One dispatch, draw or launch of rays: its command buffer, and the objects that live as long as it does.
 
-use std::ffi::CString;
 use std::time::Duration;
 
 use ash::prelude::VkResult;
@@ -8,9 +7,7 @@ use ash::vk;
 
 use super::Device;
 use super::memory::{Buffer, Texture};
-use crate::device::{DeviceError, Inputs, Result, Shader};
-use crate::spirv::ExecutionModel;
-use crate::spirv::reflect::{Reflection, ScalarKind, TypeKind};
+use crate::device::{DeviceError, Result};
 
 type Destructor = Box<dyn FnOnce(&ash::Device)>;
 
@@ -22,14 +19,6 @@ pub struct Session<'a> {
     pub textures: Vec<Texture>,
     pool: vk::CommandPool,
     destructors: Vec<Destructor>,
-}
-
-/// A shader that is ready for a pipeline.
-pub struct Stage {
-    pub flags: vk::ShaderStageFlags,
-    pub reflection: Reflection,
-    module: vk::ShaderModule,
-    name: CString,
 }
 
 impl<'a> Session<'a> {
@@ -64,12 +53,14 @@ impl<'a> Session<'a> {
         destroy: unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>>),
     ) -> Result<T> {
         let object = created?;
-        self.destructors.push(Box::new(move |device| {
-            // SAFETY: `drop` runs this once, on the device that created the object, after the objects that were made
-            // from it, and only when no work is running.
-            unsafe { destroy(device, object, None) }
-        }));
+        // SAFETY: this is the device that created the object, and `at_end` says when it runs.
+        self.at_end(move |device| unsafe { destroy(device, object, None) });
         Ok(object)
+    }
+
+    /// `drop` calls this once, after those that are added later, and only when no work is running.
+    pub fn at_end(&mut self, destroy: impl FnOnce(&ash::Device) + 'static) {
+        self.destructors.push(Box::new(destroy));
     }
 
     pub fn own_pipeline(
@@ -77,36 +68,6 @@ impl<'a> Session<'a> {
         created: std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<vk::Pipeline> {
         self.own(created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error), ash::Device::destroy_pipeline)
-    }
-
-    pub fn stages(&mut self, shaders: &[Shader<'_>], reflections: Vec<Reflection>) -> Result<Vec<Stage>> {
-        shaders.iter().zip(reflections).map(|(&shader, reflection)| self.stage(shader, reflection)).collect()
-    }
-
-    fn stage(&mut self, shader: Shader<'_>, reflection: Reflection) -> Result<Stage> {
-        let flags = match shader.stage(&reflection)?.model {
-            Some(ExecutionModel::GLCompute) => vk::ShaderStageFlags::COMPUTE,
-            Some(ExecutionModel::Vertex) => vk::ShaderStageFlags::VERTEX,
-            Some(ExecutionModel::Fragment) => vk::ShaderStageFlags::FRAGMENT,
-            Some(ExecutionModel::TaskEXT) => vk::ShaderStageFlags::TASK_EXT,
-            Some(ExecutionModel::MeshEXT) => vk::ShaderStageFlags::MESH_EXT,
-            _ => {
-                return Err(DeviceError::Mismatch(format!(
-                    "'{}' is not of a stage that can run here",
-                    shader.entry_point
-                )));
-            }
-        };
-        let words = shader.module.to_words();
-        let info = vk::ShaderModuleCreateInfo::default().code(&words);
-        // SAFETY: the caller vouches for the module, and `check_support` has compared it with the device.
-        let created = unsafe { self.device().create_shader_module(&info, None) };
-        Ok(Stage {
-            flags,
-            reflection,
-            module: self.own(created, ash::Device::destroy_shader_module)?,
-            name: shader.c_name(),
-        })
     }
 
     /// Makes everything that is recorded so far visible to everything after it, and to the host.
@@ -160,40 +121,4 @@ impl Drop for Session<'_> {
             self.destructors.drain(..).rev().for_each(|destroy| destroy(&self.gpu.device));
         }
     }
-}
-
-impl Stage {
-    /// The bytes that the host gives for a specialization constant, if the shader has it.
-    fn constant_size(&self, id: u32) -> Option<u64> {
-        let constant = self.reflection.specialization_constants.iter().find(|constant| constant.id == id)?;
-        let ty = &self.reflection[constant.variable.ty];
-        let is_bool = matches!(ty.kind, TypeKind::Scalar { kind: ScalarKind::Bool, .. });
-        Some(if is_bool { size_of::<vk::Bool32>() as u64 } else { ty.size })
-    }
-
-    pub fn info<'a>(&'a self, specialization: &'a vk::SpecializationInfo<'a>) -> vk::PipelineShaderStageCreateInfo<'a> {
-        vk::PipelineShaderStageCreateInfo::default()
-            .stage(self.flags)
-            .module(self.module)
-            .name(&self.name)
-            .specialization_info(specialization)
-    }
-}
-
-/// The entries and the data of a `VkSpecializationInfo`, with each constant once and at the size of its type.
-pub fn specialization(stages: &[Stage], inputs: &Inputs) -> Result<(Vec<vk::SpecializationMapEntry>, Vec<u8>)> {
-    let (mut entries, mut data) = (Vec::<vk::SpecializationMapEntry>::new(), Vec::new());
-    for (id, bytes) in &inputs.specialization {
-        let mismatch = |problem: String| Err(DeviceError::Mismatch(format!("specialization constant {id} {problem}")));
-        if entries.iter().any(|entry| entry.constant_id == *id) {
-            return mismatch("is given twice".into());
-        }
-        let mut sizes = stages.iter().filter_map(|stage| stage.constant_size(*id));
-        if let Some(size) = sizes.find(|&size| size != bytes.len() as u64) {
-            return mismatch(format!("needs {size} bytes, and has {}", bytes.len()));
-        }
-        entries.push(vk::SpecializationMapEntry { constant_id: *id, offset: data.len() as u32, size: bytes.len() });
-        data.extend_from_slice(bytes);
-    }
-    Ok((entries, data))
 }

@@ -14,9 +14,10 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn flat(width: u32, height: u32) -> Self {
-        let extent = vk::Extent3D { width, height, depth: 1 };
-        Self { view: vk::ImageViewType::TYPE_2D, extent, layers: 1, samples: vk::SampleCountFlags::TYPE_1 }
+    /// That of a render target.
+    pub fn layered([width, height]: [u32; 2], layers: u32) -> Self {
+        let view = if layers == 1 { vk::ImageViewType::TYPE_2D } else { vk::ImageViewType::TYPE_2D_ARRAY };
+        Self { view, extent: vk::Extent3D { width, height, depth: 1 }, layers, samples: vk::SampleCountFlags::TYPE_1 }
     }
 
     /// An error continues a sentence about the variable.
@@ -29,7 +30,7 @@ impl Shape {
         let (view, rows, count, rule) = match (dimension.as_str(), arrayed) {
             ("1D", false) => (View::TYPE_1D, 1, if height == 1 { Some(1) } else { None }, "one row"),
             ("1D", true) => (View::TYPE_1D_ARRAY, 1, Some(height), ""),
-            ("2D", false) => (View::TYPE_2D, height, Some(1), ""),
+            ("2D" | "SubpassData", false) => (View::TYPE_2D, height, Some(1), ""),
             ("2D", true) => (View::TYPE_2D_ARRAY, width, squares, "a column of squares"),
             ("3D", false) => (View::TYPE_3D, width, squares, "a column of squares"),
             ("Cube", false) => (View::CUBE, width, squares.filter(|&faces| faces == 6), "a column of 6 squares"),

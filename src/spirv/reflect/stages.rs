@@ -26,7 +26,8 @@ pub struct Stage {
     pub name: String,
     /// `None` for a stage that this crate does not know.
     pub model: Option<ExecutionModel>,
-    /// With each specialization constant at its default.
+    /// With each specialization constant at its default, or as [`reflect_specialized`](crate::spirv::Module::reflect_specialized)
+    /// was given it.
     pub workgroup_size: Option<[u32; 3]>,
     /// For each axis of that size, the id of the specialization constant that replaces it.
     pub workgroup_size_ids: [Option<u32>; 3],
@@ -55,17 +56,13 @@ pub struct Mode {
 }
 
 impl Stage {
-    pub(crate) fn variables_in(&self, class: StorageClass) -> impl Iterator<Item = &Variable> {
-        self.memory.iter().filter(move |(own, _)| *own == class).map(|(_, variable)| variable)
+    /// The first operand of a mode that it has, or 0 if the mode takes none.
+    pub(crate) fn mode(&self, kind: ExecutionMode) -> Option<u32> {
+        self.modes.iter().find(|mode| mode.kind == kind).map(|mode| mode.operands.first().copied().unwrap_or(0))
     }
 
-    /// The size of a workgroup, given the id and the bytes of each constant that the host sets.
-    pub(crate) fn specialized_size(&self, constants: &[(u32, Vec<u8>)]) -> [u32; 3] {
-        let given = |axis: usize| {
-            let (_, bytes) = constants.iter().find(|(id, _)| Some(*id) == self.workgroup_size_ids[axis])?;
-            Some(u32::from_le_bytes(*bytes.first_chunk()?))
-        };
-        std::array::from_fn(|axis| given(axis).unwrap_or(self.workgroup_size.map_or(1, |size| size[axis])))
+    pub(crate) fn variables_in(&self, class: StorageClass) -> impl Iterator<Item = &Variable> {
+        self.memory.iter().filter(move |(own, _)| *own == class).map(|(_, variable)| variable)
     }
 }
 

@@ -30,6 +30,13 @@ pub struct Type {
     pub(crate) texel: Option<(ScalarKind, bool)>,
 }
 
+impl Type {
+    /// Whether specialization constants give it a length of 0, which no array may have.
+    pub(crate) fn is_specialized_away(&self) -> bool {
+        !self.length_ids.is_empty() && matches!(self.kind, TypeKind::Array { length: Some(0), .. })
+    }
+}
+
 /// The structure of a [`Type`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

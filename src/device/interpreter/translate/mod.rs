@@ -1,7 +1,9 @@
 //! Turns an entry point, and the functions that it reaches, into a [`Program`].
 
+mod buffers;
 mod constants;
 mod control;
+mod dot_products;
 mod pointers;
 mod values;
 mod variables;
@@ -63,13 +65,13 @@ struct Translator<'m> {
 
 /// `memory` gains the variables that the entry point uses.
 pub fn translate(shader: Shader<'_>, inputs: &Inputs, memory: &mut Memory) -> Result<Program> {
-    let (module, reflection) = (shader.module, shader.module.reflect());
+    let (module, reflection) = (shader.module, shader.module.reflect_specialized(&inputs.specialization));
     let stage = shader.stage(&reflection)?;
     let entry = module.entry_points().find(|entry| entry.name == stage.name).expect("reflection lists it");
     if !matches!(stage.model, Some(ExecutionModel::GLCompute | ExecutionModel::Kernel)) {
         return Err(unsupported("a stage other than a compute shader or a kernel"));
     }
-    let workgroup_size = stage.specialized_size(&inputs.specialization);
+    let workgroup_size = stage.workgroup_size.unwrap_or([1; 3]);
     let mut translator = Translator {
         module,
         annotations: Annotations::new(module),
@@ -185,6 +187,9 @@ impl Translator<'_> {
             Op::ArrayLength => self.array_length(parts),
             Op::ControlBarrier | Op::MemoryBarrier => self.barrier(parts),
             Op::FunctionCall => self.call(parts),
+            Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => {
+                self.dot_product(parts)
+            }
             Op::ExtInst => self.extended(parts),
             // An undefined value is zero, and the edges to its block set a phi.
             Op::Undef

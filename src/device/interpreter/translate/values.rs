@@ -91,7 +91,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn compute(
+    pub fn compute(
         &mut self,
         function: ScalarFunction,
         result: Register,

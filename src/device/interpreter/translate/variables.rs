@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rspirv::spirv::{BuiltIn, Decoration, MemoryModel, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::{Parts, Translator, Value};
 use crate::device::interpreter::memory::{FIRST_RESOURCE, PRIVATE, PUSH_CONSTANTS, read_scalar, write_scalar};
@@ -12,7 +12,6 @@ use crate::device::interpreter::run::is_provided;
 use crate::device::interpreter::types::{Kind, Type};
 use crate::device::interpreter::{invalid, unsupported};
 use crate::device::{DeviceError, Resource, Result};
-use crate::spirv::{Instruction, Section, VIEW_NAME};
 
 /// What memory holds before anything is stored in it, as under Zig's safety checks.
 const UNDEFINED_BYTE: u8 = 0xaa;
@@ -35,7 +34,7 @@ impl Translator<'_> {
         let ((class, block, ty), name) = (self.target_of(&pointer)?, self.annotations.name((id, None)));
         let initializer = parts.operands.get(1).copied();
         let address = match class {
-            StorageClass::StorageBuffer | StorageClass::Uniform => self.buffer(id, class, block, &ty)?,
+            StorageClass::StorageBuffer | StorageClass::Uniform => self.buffers(id, class, block, ty)?,
             StorageClass::PushConstant => self.memory.address(PUSH_CONSTANTS, 0),
             StorageClass::Private => self.private(&ty, initializer)?,
             StorageClass::Input => self.built_in(id, &ty)?,
@@ -44,7 +43,9 @@ impl Translator<'_> {
             }
             StorageClass::CrossWorkgroup => self.region(name, &ty, initializer, Some(Channel::Buffers))?,
             StorageClass::UniformConstant if initializer.is_some() => self.region(name, &ty, initializer, None)?,
-            StorageClass::UniformConstant => return Err(unsupported("an image or a sampler")),
+            StorageClass::UniformConstant => {
+                return Err(unsupported("an image, a sampler or an acceleration structure"));
+            }
             _ => return Err(unsupported(format!("this variable of the class '{class:?}'"))),
         };
         let value = self.allocate(pointer)?;
@@ -95,39 +96,6 @@ impl Translator<'_> {
         let address = self.private(ty, None)?;
         self.program.built_ins.push((built_in, self.memory.locate(address).1 as u64, ty.leaves()?));
         Ok(address)
-    }
-
-    /// `block` is the id of its type.
-    fn buffer(&mut self, id: u32, class: StorageClass, block: u32, ty: &Type) -> Result<u64> {
-        let Kind::Record(members) = &ty.kind else { return Err(unsupported("an array of buffers")) };
-        let number = |decoration| self.annotations.get((id, None), decoration).unwrap_or(0);
-        let (set, binding) = (number(Decoration::DescriptorSet), number(Decoration::Binding));
-        let name = [id, block].map(|id| self.annotations.name((id, None))).into_iter().find(|name| !name.is_empty());
-        let is_it =
-            |(at, resource): &(_, Resource)| *at == Some((set, binding)) && matches!(resource, Resource::Buffer(_));
-        let Some(position) = self.inputs.resources.iter().position(is_it) else {
-            let name = name.unwrap_or_default();
-            return Err(DeviceError::Mismatch(format!("'{name}' at set {set}, binding {binding} needs a buffer")));
-        };
-        let is_marked = |decoration| {
-            let has_it = |member| self.annotations.has((block, Some(member)), decoration);
-            self.annotations.has((id, None), decoration) || (0..members.len() as u32).all(has_it)
-        };
-        let is_storage =
-            class == StorageClass::StorageBuffer || self.annotations.has((block, None), Decoration::BufferBlock);
-        let is_glsl = |model: Instruction| model.operands()[1] == MemoryModel::GLSL450 as u32;
-        let needs_mark = self.module.all(Section::MemoryModel, Op::MemoryModel).any(is_glsl);
-        let region = &mut self.memory.regions[FIRST_RESOURCE + position];
-        if is_storage && !is_marked(Decoration::NonWritable) {
-            region.channel = Some(Channel::Buffers);
-            region.is_incoherent |= needs_mark && !is_marked(Decoration::Coherent) && !is_marked(Decoration::Volatile);
-        }
-        match name.as_deref() {
-            Some(VIEW_NAME) => region.bytes.resize(region.bytes.len().next_multiple_of(4), 0),
-            Some(name) => region.name = format!("'{name}'"),
-            None => {}
-        }
-        Ok(self.memory.address(FIRST_RESOURCE + position, 0))
     }
 
     /// Sets the parameters of a kernel to the resources, in order.
