@@ -21,9 +21,22 @@ pub inline fn runtime(comptime T: type, value: T) T {
     return value;
 }
 
-/// The result of `@extern`, as a variable that also has a qualifier of `src/gpu/qualifiers.rs`.
-pub inline fn qualified(comptime variable: anytype, comptime qualifier: @EnumLiteral()) @TypeOf(variable) {
-    @compileError("only a GPU has '" ++ @tagName(qualifier) ++ "'");
+/// `@extern`, for a variable with the qualifiers of `src/gpu/qualifiers.rs` that the fields of a struct name, or their
+/// values. A field `length` may hold a `specialization.Length`.
+pub inline fn external(comptime Pointer: type, comptime options: anytype, comptime qualifiers: anytype) Pointer {
+    _ = qualifiers;
+    @compileError("only a GPU has '" ++ options.name ++ "'");
+}
+
+/// A type of `src/gpu/opaque.rs` that `@SpirvType` cannot make.
+pub fn Opaque(comptime kind: @EnumLiteral(), comptime options: anytype) type {
+    _ = options;
+    @compileError("only a GPU has '" ++ @tagName(kind) ++ "'");
+}
+
+/// A new variable, which lasts as long as anything points to it. Running this again gives the same one.
+pub inline fn variable(comptime T: type) *T {
+    @compileError("only a GPU has '" ++ @typeName(T) ++ "'");
 }
 
 /// Whether the values of `T` exist only at comptime.

@@ -5,6 +5,7 @@ use rspirv::spirv::{self as spec, Capability, Dim, Op};
 
 use super::fragment::Fragment;
 use crate::diagnostic::Error;
+use crate::gpu::Stages;
 use crate::ir::{Shape, Space, Type};
 use crate::spirv::grammar::OperandKind;
 use crate::spirv::operands::OperandReader;
@@ -59,7 +60,7 @@ impl Fragment<'_> {
         let what = || format!("the capability {capability:?}");
         match capability {
             _ if (GroupNonUniform..=GroupNonUniformQuad).contains(&capability) => self.require_version(3, what),
-            MeshShadingEXT | WorkgroupMemoryExplicitLayoutKHR => self.require_version(4, what),
+            MeshShadingEXT | RayTracingKHR | WorkgroupMemoryExplicitLayoutKHR => self.require_version(4, what),
             _ => {}
         }
         let target = self.context.options.target;
@@ -162,6 +163,9 @@ impl Fragment<'_> {
             (Op::TypeInt, [64, ..]) => self.require(Capability::Int64),
             (Op::TypeFloat, [16]) => self.require(Capability::Float16),
             (Op::TypeFloat, [64]) => self.require(Capability::Float64),
+            (Op::TypeAccelerationStructureKHR, _) if self.context.module.stages().overlaps(Stages::RAYS) => {}
+            (Op::TypeAccelerationStructureKHR | Op::TypeRayQueryKHR, _) => self.require(Capability::RayQueryKHR),
+            (Op::TypeCooperativeMatrixKHR, _) => self.require(Capability::CooperativeMatrixKHR),
             (Op::TypeImage | Op::TypeSampler, _) if self.is_opencl() => {
                 self.require(Capability::ImageBasic);
                 if operands.get(1) == Some(&(Dim::Dim1D as u32)) {

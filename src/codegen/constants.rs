@@ -31,13 +31,13 @@ impl Fragment<'_> {
         self.intern(Op::Constant, &[id, bits as u32, (bits >> 32) as u32][..2 + usize::from(scalar.bits() > 32)])
     }
 
-    /// For an image or a sampler, which has no zero, this is undefined.
+    /// For an opaque type, which has no zero, this is undefined.
     pub fn zero(&mut self, ty: Type) -> u32 {
         if ty.is_native() {
             return self.bits(ty, 0);
         }
         let id = self.register_type(ty);
-        self.intern(if self.context.module.layout(ty).has_handle { Op::Undef } else { Op::ConstantNull }, &[id])
+        self.intern(if self.context.module.layout(ty).has_opaque { Op::Undef } else { Op::ConstantNull }, &[id])
     }
 
     /// From the ids of constants for all of its parts.

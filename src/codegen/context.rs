@@ -3,11 +3,15 @@
 use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
 
+use crate::gpu::Stages;
 use crate::index::{Id, Table};
 use crate::ir::{EntryPoint, FunctionId, GlobalId, MeshModes, Module, Op, Space};
 use crate::passes::{Options, Program};
 use crate::source::SourceMap;
 use crate::target::Optimize;
+
+/// The stages for which an instruction is written or checked otherwise than for the rest.
+const PARTICULAR: Stages = Stages::CONTROL.and(Stages::TASK).and(Stages::MESH).and(Stages::HITS);
 
 pub struct Context<'a> {
     pub module: &'a Module,
@@ -19,8 +23,9 @@ pub struct Context<'a> {
     /// OpenCL has no private globals. A kernel declares those that it reaches as locals, and every function
     /// takes pointers to those that it reaches as further parameters.
     pub borrowed: Table<FunctionId, Vec<GlobalId>>,
-    /// For each function that mesh shaders reach, the fewest vertices and primitives that one of them may output.
-    pub mesh_limits: FxHashMap<FunctionId, [u32; 2]>,
+    /// The positions of the entry points that reach each function. Empty unless the module has one of the
+    /// [stages that need it](PARTICULAR).
+    callers: FxHashMap<FunctionId, Vec<usize>>,
 }
 
 impl<'a> Context<'a> {
@@ -34,7 +39,7 @@ impl<'a> Context<'a> {
             sources: has_lines.then_some(sources),
             keeps_names: options.optimize != Optimize::Small && !options.strip,
             borrowed: vec![Vec::new(); module.functions.len()].into(),
-            mesh_limits: mesh_limits(module, program),
+            callers: callers(module, program),
         };
         if options.is_opencl() {
             context.find_borrowed_globals();
@@ -78,6 +83,19 @@ impl<'a> Context<'a> {
         self.module.entry_points.iter().find(|entry| entry.function == function)
     }
 
+    /// The entry points that reach a function, each with the globals that it mentions, if any is [`PARTICULAR`].
+    pub fn callers(&self, function: FunctionId) -> impl Iterator<Item = (&'a EntryPoint, &'a [GlobalId])> {
+        let positions = self.callers.get(&function).into_iter().flatten();
+        positions.map(|&index| (&self.module.entry_points[index], &self.program.interface.globals[index][..]))
+    }
+
+    /// The fewest vertices and primitives that a mesh shader which reaches a function may output.
+    pub fn mesh_limits(&self, function: FunctionId) -> Option<[u32; 2]> {
+        let limits = self.callers(function).filter_map(|(entry, _)| entry.modes.mesh);
+        let limits = limits.map(|MeshModes { max_vertices, max_primitives, .. }| [max_vertices, max_primitives]);
+        limits.reduce(|one, other| [one[0].min(other[0]), one[1].min(other[1])])
+    }
+
     /// On OpenCL a private global has the class `Function`, and is [borrowed](Self::borrowed).
     pub fn class_of(&self, global: GlobalId) -> StorageClass {
         let global = &self.module.globals[global];
@@ -89,14 +107,12 @@ impl<'a> Context<'a> {
     }
 }
 
-fn mesh_limits(module: &Module, program: &Program) -> FxHashMap<FunctionId, [u32; 2]> {
-    let mut limits = FxHashMap::default();
-    for entry in &module.entry_points {
-        let Some(MeshModes { max_vertices, max_primitives, .. }) = entry.modes.mesh else { continue };
+fn callers(module: &Module, program: &Program) -> FxHashMap<FunctionId, Vec<usize>> {
+    let mut callers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (index, entry) in module.entry_points.iter().enumerate().filter(|_| module.stages().overlaps(PARTICULAR)) {
         for function in program.calls.reached_from(entry.function) {
-            let [vertices, primitives] = limits.entry(function).or_insert([u32::MAX; 2]);
-            (*vertices, *primitives) = (max_vertices.min(*vertices), max_primitives.min(*primitives));
+            callers.entry(function).or_default().push(index);
         }
     }
-    limits
+    callers
 }

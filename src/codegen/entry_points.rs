@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::fragment::{Fragment, MAX_TEXT};
 use crate::diagnostic::Error;
-use crate::gpu::{DepthAssumption, MeshTopology};
-use crate::ir::{EntryPoint, FragmentModes, FunctionId, GlobalId, MeshModes, Type};
+use crate::gpu::DepthAssumption;
+use crate::ir::{
+    EntryPoint, FragmentModes, FunctionId, GeometryModes, GlobalId, MeshModes, Modes, TessellationModes, Type,
+};
 use crate::passes::{SpecializedSize, mode_family};
 use crate::spirv::{Section, string_words};
 use crate::target::Os;
@@ -84,22 +86,16 @@ impl Fragment<'_> {
         } else if let Some(size) = entry.modes.workgroup {
             self.execution_mode(entry, ExecutionMode::LocalSize, &size);
         }
-        if let Some(FragmentModes { pixel_centered_integer, depth }) = entry.modes.fragment {
-            self.fragment_modes(entry, pixel_centered_integer, depth, globals);
+        if let Some(modes) = entry.modes.fragment {
+            self.fragment_modes(entry, modes, globals);
         }
-        if let Some(MeshModes { topology, max_vertices, max_primitives }) = entry.modes.mesh {
-            let topology = match topology {
-                MeshTopology::Points => ExecutionMode::OutputPoints,
-                MeshTopology::Lines => ExecutionMode::OutputLinesEXT,
-                MeshTopology::Triangles => ExecutionMode::OutputTrianglesEXT,
-            };
-            self.execution_mode(entry, ExecutionMode::OutputVertices, &[max_vertices]);
-            self.execution_mode(entry, ExecutionMode::OutputPrimitivesEXT, &[max_primitives]);
-            self.execution_mode(entry, topology, &[]);
+        for (mode, number) in primitive_modes(&entry.modes) {
+            self.execution_mode(entry, mode, number.as_slice());
         }
     }
 
-    fn fragment_modes(&mut self, entry: &EntryPoint, is_centred: bool, depth: DepthAssumption, globals: &[GlobalId]) {
+    fn fragment_modes(&mut self, entry: &EntryPoint, modes: FragmentModes, globals: &[GlobalId]) {
+        let FragmentModes { pixel_centered_integer: is_centred, depth, early_tests } = modes;
         let built_ins = &self.context.program.interface.built_ins;
         let is_opengl = self.context.options.target.os == Os::OpenGl;
         let writes_depth =
@@ -108,6 +104,7 @@ impl Fragment<'_> {
             (ExecutionMode::OriginUpperLeft, !is_opengl),
             (ExecutionMode::OriginLowerLeft, is_opengl),
             (ExecutionMode::PixelCenterInteger, is_centred),
+            (ExecutionMode::EarlyFragmentTests, early_tests),
             (ExecutionMode::DepthReplacing, writes_depth),
             (ExecutionMode::DepthGreater, depth == DepthAssumption::Greater),
             (ExecutionMode::DepthLess, depth == DepthAssumption::Less),
@@ -163,4 +160,23 @@ impl Fragment<'_> {
             self.output.buffer(Section::Sources).push_with_string(Op::SourceExtension, &[], &text, &[]);
         }
     }
+}
+
+/// The modes that say what a stage takes in and puts out, each with its number if it has one.
+fn primitive_modes(modes: &Modes) -> Vec<(ExecutionMode, Option<u32>)> {
+    use ExecutionMode::{Invocations, OutputPrimitivesEXT, OutputVertices, PointMode};
+    let mut list = Vec::from_iter(modes.patch.map(|vertices| (OutputVertices, Some(vertices))));
+    if let Some(MeshModes { topology, max_vertices, max_primitives }) = modes.mesh {
+        list.extend([(OutputVertices, Some(max_vertices)), (OutputPrimitivesEXT, Some(max_primitives))]);
+        list.push((*topology.row(), None));
+    }
+    if let Some(TessellationModes { domain, spacing, winding, makes_points }) = modes.tessellation {
+        let chosen = [*domain.row(), *spacing.row(), *winding.row()];
+        list.extend(chosen.into_iter().chain(makes_points.then_some(PointMode)).map(|mode| (mode, None)));
+    }
+    if let Some(GeometryModes { input, output, max_vertices, invocations }) = modes.geometry {
+        list.extend([(input.row().mode, None), (*output.row(), None)]);
+        list.extend([(OutputVertices, Some(max_vertices)), (Invocations, Some(invocations))]);
+    }
+    list
 }

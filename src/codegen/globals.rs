@@ -1,18 +1,26 @@
 //! Global variables and their decorations.
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration, Op};
+use rspirv::spirv::{Decoration, Op};
 
 use super::fragment::{Fragment, Words, annotation, member_annotation};
 use super::types::Form;
-use crate::gpu::{ImageAccess, Qualifier, Stage};
-use crate::ir::{self, ConstantKind, Definition, GlobalId, Shape, Space, Type};
-use crate::passes::BuiltInVariable;
+use crate::gpu::{ImageAccess, Stage, Stages};
+use crate::ir::{self, ConstantKind, GlobalId, Shape, Space, Type};
+use crate::passes::{BuiltInKind, BuiltInVariable};
 use crate::target::Os;
 
 impl Fragment<'_> {
     /// The form of the types in a space's variables.
     pub fn form_in(&self, space: Space) -> Form {
         if space.is_buffer() || self.context.options.is_physical(space) { Form::Memory } else { Form::Register }
+    }
+
+    /// The form of a global's parts.
+    pub fn form_of(&self, id: GlobalId) -> Form {
+        match self.context.program.interface.built_ins.get(&id) {
+            Some(variable) if variable.kind == BuiltInKind::Transform => Form::Matrix,
+            _ => self.form_in(self.context.module.globals[id].space),
+        }
     }
 
     /// The form of the struct that is the whole of a buffer.
@@ -23,8 +31,10 @@ impl Fragment<'_> {
 
     /// Whether a buffer is not a struct, and so is declared as the only member of one.
     pub fn is_wrapped(&self, id: GlobalId) -> bool {
-        let global = &self.context.module.globals[id];
-        global.space.is_buffer() && !matches!(self.context.module.shape(global.ty), Shape::Record(_))
+        let (module, global) = (self.context.module, &self.context.module.globals[id]);
+        global.space.is_buffer()
+            && !matches!(module.shape(global.ty), Shape::Record(_))
+            && module.buffer_array(global).is_none()
     }
 
     /// The id of a global's defined initial value.
@@ -69,8 +79,13 @@ impl Fragment<'_> {
                 let identity = [self.block_form(global.space) as u32];
                 (self.intern_decorated(Op::TypeStruct, &[member], &annotations, &identity).0, None)
             }
-            (space, _) if space.is_buffer() => (self.type_id(global.ty, self.block_form(space)), None),
-            (space, _) => (self.type_id(global.ty, self.form_in(space)), None),
+            (space, _) => {
+                let form = if space.is_buffer() { self.block_form(space) } else { self.form_of(id) };
+                match global.qualifiers.length {
+                    Some(length) => (self.specialized_type(global.ty, form, length), None),
+                    None => (self.type_id(global.ty, form), None),
+                }
+            }
         }
     }
 
@@ -92,15 +107,15 @@ impl Fragment<'_> {
         let access = if self.is_opencl() { None } else { self.image_access(global.ty) };
         let flags = [
             (Decoration::Flat, interface.flat.contains(&id)),
-            (Decoration::PerPrimitiveEXT, interface.per_primitive.contains(&id)),
             (Decoration::NonWritable, access == Some(ImageAccess::ReadOnly)),
             (Decoration::NonReadable, access == Some(ImageAccess::WriteOnly)),
         ];
         flags.into_iter().filter(|&(_, applies)| applies).for_each(|(flag, _)| self.decorate(target, flag, &[]));
         self.decorate_memory(id, target);
-        for qualifier in global.qualifiers.iter().map(Qualifier::row) {
-            qualifier.decoration.into_iter().for_each(|decoration| self.decorate(target, decoration, &[]));
-            qualifier.capability.into_iter().for_each(|capability| self.require(capability));
+        for qualifier in global.qualifiers.iter() {
+            let (row, number) = (qualifier.row(), global.qualifiers.number(qualifier));
+            row.decoration.into_iter().for_each(|decoration| self.decorate(target, decoration, number.as_slice()));
+            row.capability.into_iter().for_each(|capability| self.require(capability));
         }
         if self.context.options.is_physical(global.space) {
             self.decorate(target, Decoration::Alignment, &[global.alignment.max(1) as u32]);
@@ -109,23 +124,25 @@ impl Fragment<'_> {
 
     fn built_in(&mut self, id: GlobalId, variable: &BuiltInVariable, target: u32) {
         self.decorate(target, Decoration::BuiltIn, &[variable.built_in as u32]);
+        let users = self.context.program.interface.users.get(&id).copied();
+        if variable.is_per_primitive() && users.is_some_and(|users| users.contains(Stage::Mesh)) {
+            self.decorate(target, Decoration::PerPrimitiveEXT, &[]);
+        }
+        if let BuiltInKind::Levels(_) = variable.kind {
+            self.decorate(target, Decoration::Patch, &[]);
+        }
+        // Only a library's exports use one that no entry point does.
         let is_input = self.context.module.globals[id].space == Space::Input;
-        let is_mesh = || self.context.module.entry_points.iter().any(|entry| entry.stage == Stage::Mesh);
-        match (variable.built_in, variable.capability) {
-            _ if self.is_opencl() => {}
-            // The mesh stage's own capability allows these.
-            _ if variable.is_per_primitive() && !is_input && is_mesh() => {}
-            (BuiltIn::Layer, _) if is_input => self.require(Capability::Geometry),
-            (BuiltIn::ViewportIndex, _) if is_input => self.require(Capability::MultiViewport),
-            (_, capability) => capability.into_iter().for_each(|capability| self.require(capability)),
+        let users = users.unwrap_or(if is_input { Stages::FRAGMENT } else { Stages::VERTEX });
+        for capability in users.iter().filter_map(|stage| variable.capability_in(stage)) {
+            if !self.is_opencl() {
+                self.require(capability);
+            }
         }
     }
 
     fn image_access(&self, ty: Type) -> Option<ImageAccess> {
-        match *self.context.module.definition(ty)? {
-            Definition::Opaque(opaque) => Some(opaque.image?.access),
-            Definition::Array { element, .. } | Definition::RuntimeArray { element, .. } => self.image_access(element),
-            _ => None,
-        }
+        let module = self.context.module;
+        Some(module.opaque(module.innermost_element(ty))?.image?.access)
     }
 }

@@ -5,6 +5,7 @@
 use rspirv::spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op, Scope};
 
 use super::fragment::{Fragment, annotation, member_annotation};
+use crate::gpu::Stages;
 use crate::ir::{GlobalId, Space};
 use crate::passes::Traits;
 use crate::spirv::{Section, VIEW_NAME};
@@ -40,7 +41,7 @@ impl Fragment<'_> {
     /// The invocations that can share memory in a space. Vulkan's model needs a feature for a scope of the device.
     pub fn widest_scope(&self, space: Space) -> Scope {
         match space {
-            Space::Workgroup => Scope::Workgroup,
+            _ if space.is_workgroups() => Scope::Workgroup,
             _ if self.has_vulkan_model() => Scope::QueueFamily,
             _ => Scope::Device,
         }
@@ -56,15 +57,25 @@ impl Fragment<'_> {
         }
     }
 
-    /// Whether a global is `helper_invocation`, the only input that can change.
+    /// Whether a global is `helper_invocation`, which demotion changes.
     pub fn is_helper_flag(&self, id: GlobalId) -> bool {
         let built_in = self.context.program.interface.built_ins.get(&id);
         built_in.is_some_and(|variable| variable.built_in == BuiltIn::HelperInvocation)
     }
 
+    /// Whether a global is a built-in that changes in one of the ray stages that use it.
+    pub fn is_volatile_input(&self, id: GlobalId) -> bool {
+        let interface = &self.context.program.interface;
+        let (Some(variable), Some(users)) = (interface.built_ins.get(&id), interface.users.get(&id)) else {
+            return false;
+        };
+        users.overlaps(Stages::RAYS) && users.iter().any(|stage| variable.is_volatile_in(stage))
+    }
+
     /// Says who may read and write a global. `target` is its variable.
     pub fn decorate_memory(&mut self, id: GlobalId, target: u32) {
-        if self.is_helper_flag(id) && self.version() >= 6 && !self.has_vulkan_model() {
+        if (self.is_volatile_input(id) || (self.is_helper_flag(id) && self.version() >= 6)) && !self.has_vulkan_model()
+        {
             self.decorate(target, Decoration::Volatile, &[]);
         }
         let Some(&traits) = self.context.program.sharing.variables.get(&id) else { return };

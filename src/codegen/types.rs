@@ -1,9 +1,10 @@
 //! The SPIR-V types of IR types.
 
-use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
+use rspirv::spirv::{Capability, Decoration, Op, Scope, StorageClass};
 
 use super::fragment::{Annotation, Fragment, Words, annotation, member_annotation};
-use crate::gpu::{Image, Opaque, OpaqueArgument, OpaqueKind, Qualifier};
+use crate::diagnostic::Error;
+use crate::gpu::{CooperativeMatrix, Image, Opaque, OpaqueArgument, OpaqueKind, Qualifier, SpecializedLength};
 use crate::ir::{Definition, Member, Record, Scalar, Shape, Space, Type, UNBOUNDED};
 use crate::passes::VaryingBlock;
 use crate::spirv::Section;
@@ -16,10 +17,12 @@ pub enum Form {
     Register,
     /// With Zig's sizes and offsets, as the host sees it.
     Memory,
-    /// The same, for the struct that is the whole of a buffer.
+    /// The same, for the struct that is the whole of a buffer, or an array of buffers.
     Block,
     /// The same, for a storage buffer on OpenGL, which cannot share its type with a uniform buffer.
     BufferBlock,
+    /// As in a register, but an array of vectors is a matrix.
+    Matrix,
 }
 
 /// The width of the register that holds an integer.
@@ -60,9 +63,16 @@ impl Fragment<'_> {
                 self.physical_pointer(ty, space)
             }
             (Type::Pointer(..), _) => self.register_type(module.usize()),
-            (_, Shape::Sequence { element, length, stride }) => self.array_type(element, length, stride, form),
+            (_, Shape::Sequence { element, length, .. }) if form == Form::Matrix => {
+                let column = self.register_type(element);
+                self.intern(Op::TypeMatrix, &[column, length])
+            }
+            (_, Shape::Sequence { element, length, stride }) => {
+                let length = (length != u32::MAX).then(|| self.word(length));
+                self.array_type(element, length, stride, form)
+            }
             _ => match module.definition(ty) {
-                Some(Definition::Struct(record)) => self.struct_type(ty, record, form),
+                Some(Definition::Struct(record)) => self.struct_type(ty, record, form, None),
                 Some(&Definition::Opaque(opaque)) => self.opaque_type(opaque),
                 other => unreachable!("{other:?} has the shape of a sequence"),
             },
@@ -143,14 +153,36 @@ impl Fragment<'_> {
         id
     }
 
-    fn array_type(&mut self, element: Type, length: u32, stride: u64, form: Form) -> u32 {
-        let is_descriptors = self.context.module.layout(element).has_handle;
+    /// A runtime array, or a struct that ends in one, in which that array has a length after all. Only a whole variable
+    /// has such a type, since no access chain ends at a runtime array.
+    pub fn specialized_type(&mut self, ty: Type, form: Form, length: SpecializedLength) -> u32 {
+        let module = self.context.module;
+        match module.definition(ty) {
+            Some(&Definition::RuntimeArray { element, stride }) => {
+                let default = self.word(length.default);
+                let length = self.specialization(default, length.id, &module.texts[length.name as usize]);
+                self.array_type(element, Some(length), stride, form)
+            }
+            Some(Definition::Struct(record)) => self.struct_type(ty, record, form, Some(length)),
+            _ => {
+                self.fail(Error::new(
+                    self.span,
+                    "only a runtime array, or a struct that ends in one, takes a '.length'",
+                ));
+                self.type_id(ty, form)
+            }
+        }
+    }
+
+    /// `length` is the id of a constant.
+    fn array_type(&mut self, element: Type, length: Option<u32>, stride: u64, form: Form) -> u32 {
+        let is_descriptors =
+            self.context.module.layout(element).has_handle || matches!(form, Form::Block | Form::BufferBlock);
         let has_stride = form != Form::Register && !is_descriptors && !self.is_opencl();
         let annotations: Vec<_> =
             has_stride.then(|| annotation(Decoration::ArrayStride, &[stride as u32])).into_iter().collect();
         let element = self.type_id(element, form);
-        if length != u32::MAX {
-            let length = self.word(length);
+        if let Some(length) = length {
             return self.intern_decorated(Op::TypeArray, &[element, length], &annotations, &[]).0;
         }
         if is_descriptors {
@@ -159,7 +191,8 @@ impl Fragment<'_> {
         self.intern_decorated(Op::TypeRuntimeArray, &[element], &annotations, &[]).0
     }
 
-    fn struct_type(&mut self, ty: Type, record: &Record, form: Form) -> u32 {
+    /// `length` is that of the runtime array in the last member.
+    fn struct_type(&mut self, ty: Type, record: &Record, form: Form, length: Option<SpecializedLength>) -> u32 {
         self.enforce_limit(record.members.len(), MAX_MEMBERS, "members in one struct");
         if form != Form::Register && self.is_opencl() {
             return self.padded_struct(record);
@@ -167,7 +200,10 @@ impl Fragment<'_> {
         let is_unsized = self.context.module.size_of(ty) == UNBOUNDED;
         let is_block = matches!(form, Form::Block | Form::BufferBlock);
         let inner = if is_block { Form::Memory } else { form };
-        let members: Words = record.members.iter().map(|member| self.type_id(member.ty, inner)).collect();
+        let mut members: Words = record.members.iter().map(|member| self.type_id(member.ty, inner)).collect();
+        if let (Some(length), Some(last), Some(id)) = (length, record.members.last(), members.last_mut()) {
+            *id = self.specialized_type(last.ty, inner, length);
+        }
         let mut annotations: Vec<Annotation> = Vec::new();
         if form != Form::Register {
             let offset =
@@ -227,7 +263,8 @@ impl Fragment<'_> {
 
     /// An array of so many bytes.
     pub fn bytes_type(&mut self, length: u64) -> u32 {
-        self.array_type(Type::unsigned(8), length as u32, 1, Form::Memory)
+        let length = self.word(length as u32);
+        self.array_type(Type::unsigned(8), Some(length), 1, Form::Memory)
     }
 
     fn opaque_type(&mut self, opaque: Opaque) -> u32 {
@@ -237,9 +274,20 @@ impl Fragment<'_> {
             (OpaqueArgument::ImageType, _) => {
                 Words::from_slice(&[self.opaque_type(Opaque { kind: OpaqueKind::Image, ..opaque })])
             }
-            _ => Words::new(),
+            _ => opaque.matrix.map(|matrix| self.matrix_operands(matrix)).unwrap_or_default(),
         };
         self.required_type(row.opcode, &operands)
+    }
+
+    fn matrix_operands(&mut self, matrix: CooperativeMatrix) -> Words {
+        if !self.has_vulkan_model() {
+            let error = Error::new(self.span, "a cooperative matrix needs Vulkan's own memory model");
+            self.fail(error.help("add '+vulkan_memory_model' to '-mcpu'"));
+        }
+        let item = Type::Scalar(matrix.item);
+        self.require_for_type(if item.is_float() { Op::TypeFloat } else { Op::TypeInt }, &[matrix.item.bits().into()]);
+        let numbers = [Scope::Subgroup as u32, matrix.rows.into(), matrix.columns.into(), *matrix.role.row() as u32];
+        [self.type_id(item, Form::Memory)].into_iter().chain(numbers.map(|number| self.word(number))).collect()
     }
 
     fn image_operands(&mut self, image: Image) -> Words {

@@ -1,39 +1,48 @@
-//! The types whose values only the device understands: images and samplers.
+//! The types whose values only the device understands, such as images and samplers.
 
-use rspirv::spirv::{self, AccessQualifier, Dim, Op};
+use rspirv::spirv::{AccessQualifier, CooperativeMatrixUse, Dim, Op};
 
-use super::Scalar;
+use super::{ImageFormat, Scalar};
 use crate::named::named_enum;
 
 pub struct OpaqueRow {
     /// For messages.
     pub description: &'static str,
     pub argument: OpaqueArgument,
+    /// Whether its values come from descriptors. A shader keeps any other in variables of its own.
+    pub is_handle: bool,
     pub opcode: Op,
 }
 
-/// What the field of `std.lang.Type.Spirv` that makes an opaque type holds.
+/// What it takes to make an opaque type of a kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OpaqueArgument {
     None,
     ImageOptions,
     /// An image type whose usage is `.sampled`.
     ImageType,
+    MatrixOptions,
+}
+
+const fn handle(description: &'static str, argument: OpaqueArgument, opcode: Op) -> OpaqueRow {
+    OpaqueRow { description, argument, is_handle: true, opcode }
 }
 
 named_enum! {
-    /// The names are those of the fields of `std.lang.Type.Spirv`.
+    /// The first three names are those of the fields of `std.lang.Type.Spirv`. Only the library makes the others.
     pub enum OpaqueKind: OpaqueRow {
-        Sampler "sampler" => {
-            OpaqueRow { description: "sampler", argument: OpaqueArgument::None, opcode: Op::TypeSampler }
+        Sampler "sampler" => handle("sampler", OpaqueArgument::None, Op::TypeSampler),
+        Image "image" => handle("image", OpaqueArgument::ImageOptions, Op::TypeImage),
+        SampledImage "sampled_image" => handle("sampled image", OpaqueArgument::ImageType, Op::TypeSampledImage),
+        AccelerationStructure "acceleration_structure" => {
+            handle("acceleration structure", OpaqueArgument::None, Op::TypeAccelerationStructureKHR)
         },
-        Image "image" => {
-            OpaqueRow { description: "image", argument: OpaqueArgument::ImageOptions, opcode: Op::TypeImage }
+        RayQuery "ray_query" => {
+            OpaqueRow { is_handle: false, ..handle("ray query", OpaqueArgument::None, Op::TypeRayQueryKHR) }
         },
-        SampledImage "sampled_image" => OpaqueRow {
-            description: "sampled image",
-            argument: OpaqueArgument::ImageType,
-            opcode: Op::TypeSampledImage,
+        CooperativeMatrix "cooperative_matrix" => OpaqueRow {
+            is_handle: false,
+            ..handle("cooperative matrix", OpaqueArgument::MatrixOptions, Op::TypeCooperativeMatrixKHR)
         },
     }
 }
@@ -43,11 +52,18 @@ pub struct Opaque {
     pub kind: OpaqueKind,
     /// What the kind's argument describes, if it takes one.
     pub image: Option<Image>,
+    pub matrix: Option<CooperativeMatrix>,
 }
 
 impl Opaque {
+    pub fn plain(kind: OpaqueKind) -> Self {
+        Self { kind, image: None, matrix: None }
+    }
+
+    /// Whether it is an image or a texel buffer that shaders may write.
     pub fn is_storage_image(self) -> bool {
-        self.image.is_some_and(|image| image.usage == ImageUsage::Storage)
+        self.image
+            .is_some_and(|image| image.usage == ImageUsage::Storage && image.dimensions != ImageDimensions::Subpass)
     }
 }
 
@@ -105,34 +121,25 @@ named_enum! {
         Two "2d" => DimensionsRow { axes: 2, extents: 2, dim: Dim::Dim2D },
         Three "3d" => DimensionsRow { axes: 3, extents: 3, dim: Dim::Dim3D },
         Cube "cube" => DimensionsRow { axes: 3, extents: 2, dim: Dim::DimCube },
+        /// Zig has no name for this and the next.
+        Buffer "buffer" => DimensionsRow { axes: 1, extents: 1, dim: Dim::DimBuffer },
+        Subpass "subpass" => DimensionsRow { axes: 2, extents: 2, dim: Dim::DimSubpassData },
     }
 }
 
-pub struct FormatRow {
-    /// The 32-bit type in which a shader sees a channel.
-    pub channel: Scalar,
-    pub format: spirv::ImageFormat,
-}
-
-const fn format(channel: Scalar, format: spirv::ImageFormat) -> FormatRow {
-    FormatRow { channel, format }
+/// A matrix whose items are spread over the invocations of a subgroup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CooperativeMatrix {
+    pub item: Scalar,
+    pub rows: u16,
+    pub columns: u16,
+    pub role: MatrixRole,
 }
 
 named_enum! {
-    pub enum ImageFormat: FormatRow {
-        Unknown "unknown" => format(Scalar::U32, spirv::ImageFormat::Unknown),
-        Rgba32f "rgba32f" => format(Scalar::F32, spirv::ImageFormat::Rgba32f),
-        Rgba32i "rgba32i" => format(Scalar::I32, spirv::ImageFormat::Rgba32i),
-        Rgba32u "rgba32u" => format(Scalar::U32, spirv::ImageFormat::Rgba32ui),
-        Rgba16f "rgba16f" => format(Scalar::F32, spirv::ImageFormat::Rgba16f),
-        Rgba16i "rgba16i" => format(Scalar::I32, spirv::ImageFormat::Rgba16i),
-        Rgba16u "rgba16u" => format(Scalar::U32, spirv::ImageFormat::Rgba16ui),
-        Rgba8Unorm "rgba8unorm" => format(Scalar::F32, spirv::ImageFormat::Rgba8),
-        Rgba8Snorm "rgba8snorm" => format(Scalar::F32, spirv::ImageFormat::Rgba8Snorm),
-        Rgba8i "rgba8i" => format(Scalar::I32, spirv::ImageFormat::Rgba8i),
-        Rgba8u "rgba8u" => format(Scalar::U32, spirv::ImageFormat::Rgba8ui),
-        R32f "r32f" => format(Scalar::F32, spirv::ImageFormat::R32f),
-        R32i "r32i" => format(Scalar::I32, spirv::ImageFormat::R32i),
-        R32u "r32u" => format(Scalar::U32, spirv::ImageFormat::R32ui),
+    pub enum MatrixRole: CooperativeMatrixUse {
+        Left "left" => CooperativeMatrixUse::MatrixAKHR,
+        Right "right" => CooperativeMatrixUse::MatrixBKHR,
+        Accumulator "accumulator" => CooperativeMatrixUse::MatrixAccumulatorKHR,
     }
 }

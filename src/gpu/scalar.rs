@@ -20,6 +20,8 @@ impl Scalar {
     pub const F32: Self = Self::Float { bits: 32 };
     pub const I32: Self = Self::Int { bits: 32, signed: true };
     pub const U32: Self = Self::Int { bits: 32, signed: false };
+    pub const I64: Self = Self::Int { bits: 64, signed: true };
+    pub const U64: Self = Self::Int { bits: 64, signed: false };
 
     pub fn bits(self) -> u16 {
         match self {

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{AssemblyInput, BinaryOperator, Function, Op, Space, Type, UnaryOperator, ValueId};
-use crate::gpu::intrinsics::{Convergence, Effect};
+use super::{AssemblyInput, BinaryOperator, Function, Module, Op, Space, Type, UnaryOperator, ValueId};
+use crate::gpu::Stages;
+use crate::gpu::intrinsics::{Convergence, Effect, Rule};
 
 impl Op {
     pub fn is_volatile(&self) -> bool {
@@ -70,11 +71,13 @@ impl Function {
     }
 
     /// Whether the same instruction could give another result later.
-    pub fn reads_changing_memory(&self, value: ValueId) -> bool {
+    pub fn reads_changing_memory(&self, module: &Module, value: ValueId) -> bool {
         match *self.op(value) {
             Op::Load { pointer, is_volatile, .. } => match self.type_of(pointer).space() {
                 // Only built-ins are bools, and `helper_invocation` changes when a fragment is demoted.
                 Some(Space::Input) if self.type_of(value) == Type::BOOL => true,
+                // A reported hit shortens the ray, and a trace may move the invocation to another subgroup.
+                Some(Space::Input) if module.stages().overlaps(Stages::RAYS) => true,
                 space => is_volatile || !space.is_some_and(|space| space.row().is_read_only),
             },
             Op::Intrinsic(intrinsic, _) => intrinsic.row().effect == Effect::Reads,
@@ -83,7 +86,7 @@ impl Function {
     }
 
     /// The pointers through which an instruction reaches memory, each with the type that it expects there.
-    /// `ArrayLength` expects `Void`.
+    /// One that takes a variable whatever its type, as `ArrayLength` does, expects `Void`.
     pub fn accesses(&self, value: ValueId) -> SmallVec<[(ValueId, Type); 1]> {
         let mut accesses = SmallVec::new();
         match *self.op(value) {
@@ -93,8 +96,14 @@ impl Function {
                 accesses.push((pointer, self.type_of(*operands.first().unwrap_or(&value))));
             }
             Op::ArrayLength(pointer) => accesses.push((pointer, Type::Void)),
-            Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.input() => {
-                accesses.push((operands[position], self.type_of(value)));
+            Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.pointer() => {
+                let signature = &intrinsic.row().signature;
+                let ty = match (signature.operands[position], signature.subject()) {
+                    (Rule::Input, _) => self.type_of(value),
+                    (Rule::Items, Some(subject)) => self.type_of(operands[subject]),
+                    _ => Type::Void,
+                };
+                accesses.push((operands[position], ty));
             }
             Op::Assembly(ref assembly) => {
                 for (_, input) in &assembly.inputs {

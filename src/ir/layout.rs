@@ -1,10 +1,15 @@
 //! How types divide into parts, and how large they are.
 
-use super::{Definition, DefinitionId, Member, Module, Scalar, Type};
+use super::{Definition, DefinitionId, Global, Member, Module, Scalar, Space, Type};
+use crate::gpu::Opaque;
 use crate::index::Table;
 
 /// The size of whatever ends in a runtime array: beyond any offset, yet safe to add to one.
 pub const UNBOUNDED: u64 = 1 << 60;
+
+/// The stride of an array of buffers that end in runtime arrays. Such an `Index` selects a descriptor, and never folds
+/// into an `Offset`.
+pub const BUFFER_STRIDE: u64 = 1 << 32;
 
 /// What is known of every definition of a module.
 #[derive(Debug, Default)]
@@ -23,8 +28,10 @@ pub struct Layout {
     pub grain: u64,
     pub has_pointer: bool,
     pub has_union: bool,
-    /// Whether it holds an image or a sampler.
+    /// Whether it holds an image, a sampler or an acceleration structure.
     pub has_handle: bool,
+    /// Whether it holds anything that has no bytes: one of those, a ray query or a cooperative matrix.
+    pub has_opaque: bool,
 }
 
 /// The parts of a type, as `Construct` and `Extract` see them once passes have prepared a function.
@@ -77,10 +84,15 @@ impl Module {
     }
 
     pub fn define_strided_array(&mut self, element: Type, length: u32, stride: u64) -> Type {
-        let ty = Type::Defined(self.definitions.push(match length {
+        self.define(match length {
             u32::MAX => Definition::RuntimeArray { element, stride },
             _ => Definition::Array { element, length, stride },
-        }));
+        })
+    }
+
+    /// Adds a type to a module that is measured.
+    pub fn define(&mut self, definition: Definition) -> Type {
+        let ty = Type::Defined(self.definitions.push(definition));
         self.layouts.definitions.push(None);
         self.measure_type(ty);
         ty
@@ -126,6 +138,7 @@ impl Module {
             has_pointer: matches!(ty, Type::Pointer(..)),
             has_union: false,
             has_handle: false,
+            has_opaque: false,
         };
         let of_scalar = |scalar: Scalar| match scalar.bits() {
             bits @ 65.. => plain(scalar.size(), bits.div_ceil(32).into(), 4),
@@ -177,13 +190,44 @@ impl Module {
         }
     }
 
+    /// `None` for a type that is not opaque.
+    pub fn opaque(&self, ty: Type) -> Option<Opaque> {
+        match *self.definition(ty)? {
+            Definition::Opaque(opaque) => Some(opaque),
+            _ => None,
+        }
+    }
+
+    /// The type within any arrays.
+    pub fn innermost_element(&self, ty: Type) -> Type {
+        match self.definition(ty) {
+            Some(&Definition::Array { element, .. } | &Definition::RuntimeArray { element, .. }) => {
+                self.innermost_element(element)
+            }
+            _ => ty,
+        }
+    }
+
+    /// The struct of each buffer and their number, if a global is an array of buffers.
+    pub fn buffer_array(&self, global: &Global) -> Option<(Type, u32)> {
+        match (global.space, self.shape(global.ty)) {
+            (Space::Uniform | Space::StorageBuffer, Shape::Sequence { element, length, .. }) => {
+                matches!(self.shape(element), Shape::Record(_)).then_some((element, length))
+            }
+            _ => None,
+        }
+    }
+
     fn measure_type(&mut self, ty: Type) -> Layout {
         let Type::Defined(id) = ty else { return self.layout(ty) };
         if let Some(layout) = self.layouts.definitions[id] {
             return layout;
         }
         let mut layout = match self.shape(ty) {
-            Shape::Atom => Layout { has_handle: true, ..self.layout(Type::BOOL) },
+            Shape::Atom => {
+                let has_handle = self.opaque(ty).is_some_and(|opaque| opaque.kind.row().is_handle);
+                Layout { has_handle, has_opaque: true, ..self.layout(Type::BOOL) }
+            }
             Shape::Sequence { element, length, stride } => {
                 let element = self.measure_type(element);
                 let size = if length == u32::MAX { UNBOUNDED } else { u64::from(length).saturating_mul(stride) };
@@ -198,6 +242,7 @@ impl Module {
             for member in record.members.iter().map(|member| member.ty).collect::<Vec<_>>() {
                 let member = self.measure_type(member);
                 layout.has_pointer |= member.has_pointer;
+                layout.has_opaque |= member.has_opaque;
                 if !is_union {
                     layout.size = layout.size.max(member.size);
                     layout.leaves = layout.leaves.saturating_add(member.leaves);

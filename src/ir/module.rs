@@ -6,7 +6,9 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::{Definition, DefinitionId, Function, Layouts, PointeeId, Space, Type};
-use crate::gpu::{DepthAssumption, MeshTopology, Qualifiers, Stage};
+use crate::gpu::{
+    DepthAssumption, Domain, GeometryInput, GeometryOutput, MeshTopology, Qualifiers, Spacing, Stage, Stages, Winding,
+};
 use crate::index::{Table, define_id};
 use crate::named::Named;
 use crate::source::Span;
@@ -61,6 +63,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// Those of its entry points.
+    pub fn stages(&self) -> Stages {
+        self.entry_points.iter().fold(Stages::NONE, |all, entry| all.and(Stages::only(entry.stage)))
+    }
+
     /// A type, spelled much as in the source, for messages.
     pub fn type_name(&self, ty: Type) -> String {
         match ty {
@@ -200,12 +207,33 @@ pub struct Modes {
     pub workgroup: Option<[u32; 3]>,
     pub fragment: Option<FragmentModes>,
     pub mesh: Option<MeshModes>,
+    /// How many vertices a tessellation control shader outputs.
+    pub patch: Option<u32>,
+    pub tessellation: Option<TessellationModes>,
+    pub geometry: Option<GeometryModes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FragmentModes {
     pub pixel_centered_integer: bool,
     pub depth: DepthAssumption,
+    pub early_tests: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TessellationModes {
+    pub domain: Domain,
+    pub spacing: Spacing,
+    pub winding: Winding,
+    pub makes_points: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GeometryModes {
+    pub input: GeometryInput,
+    pub output: GeometryOutput,
+    pub max_vertices: u32,
+    pub invocations: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::{Definition, Module, Scalar, Space, Type};
 use crate::gpu::intrinsics::{ImageOption, Rest, Rule, Size};
-use crate::gpu::{Image, ImageDimensions, Intrinsic, Opaque, OpaqueKind};
+use crate::gpu::{Image, ImageDimensions, Intrinsic, OpaqueKind};
 
 /// What is known of an operand.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub fn match_signature(
     let signature = &intrinsic.row().signature;
     let options = arguments.get(signature.operands.len()).map(|mask| mask.word.unwrap_or(0));
     let first = arguments.first().map(|first| first.ty);
-    let image = first.and_then(|ty| opaque(module, ty)?.image);
+    let image = first.and_then(|ty| module.opaque(ty)?.image);
     let mut matcher = Matcher { module, intrinsic, result, first, image, subject: None, sizes: [None; 3] };
     let mut rules = signature.rules(options);
     for (position, argument) in arguments.iter().enumerate() {
@@ -53,13 +53,6 @@ pub fn match_signature(
         return Err(Mismatch::Sample);
     }
     if matcher.admits(signature.result, result) { Ok(()) } else { Err(Mismatch::Result(signature.result)) }
-}
-
-fn opaque(module: &Module, ty: Type) -> Option<Opaque> {
-    match *module.definition(ty)? {
-        Definition::Opaque(opaque) => Some(opaque),
-        _ => None,
-    }
 }
 
 /// The scalar and the number of lanes of what one register holds.
@@ -85,9 +78,9 @@ struct Matcher<'m> {
 
 impl Matcher<'_> {
     fn admits(&mut self, rule: Rule, ty: Type) -> bool {
-        let kind = opaque(self.module, ty).map(|opaque| opaque.kind);
+        let kind = self.module.opaque(ty).map(|opaque| opaque.kind);
         match rule {
-            Rule::Subject => self.bind_subject(ty),
+            Rule::Subject | Rule::Witness => self.bind_subject(ty),
             Rule::VectorSubject => matches!(ty, Type::Vector(..)) && self.bind_subject(ty),
             Rule::Same => self.subject == Some(ty),
             Rule::Lane => self.subject.and_then(Type::lane).map(Type::Scalar) == Some(ty),
@@ -103,14 +96,31 @@ impl Matcher<'_> {
                 _ => false,
             },
             Rule::Vector(size) => matches!(ty, Type::Vector(Scalar::F32, count) if self.bind_size(size, count)),
+            Rule::Triangle => matches!(
+                self.module.definition(ty),
+                Some(Definition::Array { element: Type::Vector(Scalar::F32, 3), length: 3, .. })
+            ),
+            Rule::Opaque(wanted) => kind == Some(wanted),
             Rule::Image => kind == Some(OpaqueKind::Image),
             Rule::SampledImage => kind == Some(OpaqueKind::SampledImage),
             Rule::Sampler => kind == Some(OpaqueKind::Sampler),
             Rule::AnyImage => matches!(kind, Some(OpaqueKind::Image | OpaqueKind::SampledImage)),
             Rule::SameHandle => self.first == Some(ty),
-            Rule::Coordinate | Rule::Position | Rule::Gradient | Rule::Offset | Rule::Extent | Rule::Texel => {
-                self.image.is_some_and(|image| suits_image(rule, image, ty))
-            }
+            Rule::Coordinate
+            | Rule::Position
+            | Rule::Gradient
+            | Rule::Offset
+            | Rule::Displacement
+            | Rule::Extent
+            | Rule::Texel => self.image.is_some_and(|image| suits_image(rule, image, ty)),
+            Rule::Sparse(&result) => match self.module.definition(ty) {
+                Some(Definition::Struct(record)) if let [code, texel] = &record.members[..] => {
+                    code.ty == Type::U32 && self.admits(result, texel.ty)
+                }
+                _ => false,
+            },
+            Rule::Variable(spaces) => ty.space().is_some_and(|space| spaces.contains(&space)),
+            Rule::Items => ty.space().is_some(),
             Rule::Input => ty.space() == Some(Space::Input),
             Rule::Default => ty == self.result && matches!(lanes(ty), Some((_, 1))),
             Rule::Constant | Rule::Literal | Rule::GroupOperation | Rule::Text => ty == Type::U32,
@@ -147,7 +157,7 @@ fn suits_image(rule: Rule, image: Image, ty: Type) -> bool {
         // The third coordinate of a cube counts faces and layers together.
         Rule::Position if image.dimensions == ImageDimensions::Cube => is_integer && count >= dimensions.axes,
         Rule::Position => is_integer && count == dimensions.axes + layer,
-        Rule::Offset => is_integer && count == dimensions.axes,
+        Rule::Offset | Rule::Displacement => is_integer && count == dimensions.axes,
         Rule::Extent => is_integer && count == dimensions.extents + layer,
         _ => count == 4 && image.texel.is_none_or(|texel| texel == lane),
     }

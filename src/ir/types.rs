@@ -102,7 +102,7 @@ pub enum Definition {
         length: u32,
         stride: u64,
     },
-    /// The last member of a buffer, or a bindless array of images or samplers, whose stride is 1.
+    /// The last member of a buffer, or a bindless array of descriptors, or an array with a specialized length.
     RuntimeArray {
         element: Type,
         stride: u64,
@@ -114,7 +114,7 @@ pub enum Definition {
         record: Record,
         exclusive: bool,
     },
-    /// Images and samplers count as one byte, so that arrays of them are indexed like any other.
+    /// Such a value counts as one byte, so that arrays of them are indexed like any other.
     Opaque(Opaque),
 }
 

@@ -30,6 +30,7 @@ pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate
     };
     let has_pointers = layouts().any(|layout| layout.has_pointer || layout.has_handle);
     let limit = match candidate {
+        _ if has_pointers && starts_ray_query(function) => return true,
         _ if function.body.is_none() || function.is_noinline => return false,
         Candidate { is_called_once: true, is_eager, .. } if has_pointers || *is_eager => MAX_CALLED_ONCE,
         _ if has_pointers => MAX_WITH_POINTERS,
@@ -37,6 +38,14 @@ pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate
         _ => TINY,
     };
     candidate.size <= limit
+}
+
+/// Such a function may hand its query on, and then each call needs a variable of its own for it.
+fn starts_ray_query(function: &Function) -> bool {
+    function
+        .instructions
+        .iter()
+        .any(|(_, instruction)| matches!(instruction.op, Op::Intrinsic(Intrinsic::QueryStart, _)))
 }
 
 /// Inlines each call for which `callee` gives a function. Returns whether there was one, in which case phis are no

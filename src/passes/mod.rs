@@ -31,7 +31,9 @@ mod verification;
 mod warnings;
 
 pub use self::call_graph::CallGraph;
-pub use self::interface::{BuiltInVariable, Interface, SpecializedSize, VaryingBlock, mode_family};
+pub use self::interface::{
+    BuiltInVariable, Interface, Kind as BuiltInKind, SpecializedSize, VaryingBlock, mode_family,
+};
 use self::schedule::jobs_for;
 pub use self::sharing::{Sharing, Traits, memory_semantics};
 use self::summary::{Summaries, Summary};

@@ -116,7 +116,7 @@ fn dissolve_boundaries(
             })?;
         }
         let waits = aborted.filter(|_| machines::has_barrier(&module.functions[id]));
-        if let (Some(aborted), true) = (waits, boundaries.contains(&id)) {
+        if let (Some(aborted), true) = (waits, boundaries.contains(&id) && is_for_workgroups(module, calls, id)) {
             machines::run_in_rounds(module, id, aborted);
             restore_exact_form(module, &[id], options, "running in rounds")?;
         }
@@ -129,6 +129,12 @@ fn dissolve_boundaries(
     let remaining = reachable(module, summaries, options);
     discard_inlined(module, calls, &remaining);
     Ok(remaining)
+}
+
+/// Whether the entry point that calls a body has workgroup memory, which a tessellation control shader lacks.
+fn is_for_workgroups(module: &Module, calls: &CallGraph, body: FunctionId) -> bool {
+    let mut entries = module.entry_points.iter().filter(|entry| entry.modes.workgroup.is_some());
+    entries.any(|entry| calls.calls[entry.function].iter().any(|call| call.callee == body))
 }
 
 /// `pass` has left the functions [`Phase::Prepared`].

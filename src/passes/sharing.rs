@@ -8,7 +8,7 @@ use rspirv::spirv::{MemorySemantics, Scope};
 use rustc_hash::FxHashMap;
 
 use super::{Interface, Options};
-use crate::gpu::intrinsics::Rule;
+use crate::gpu::intrinsics::{Opcode, Rule};
 use crate::gpu::{Intrinsic, Qualifier};
 use crate::ir::{AtomicOperator, AtomicOrder, Definition, Function, FunctionId, GlobalId, Module, Op, Space, ValueId};
 
@@ -122,10 +122,8 @@ pub fn memory_semantics(space: Space) -> MemorySemantics {
     match space {
         Space::StorageBuffer | Space::PhysicalStorageBuffer => MemorySemantics::UNIFORM_MEMORY,
         Space::CrossWorkgroup => MemorySemantics::CROSS_WORKGROUP_MEMORY,
-        Space::Workgroup => MemorySemantics::WORKGROUP_MEMORY,
-        Space::Private | Space::Input | Space::Output | Space::Uniform | Space::PushConstant | Space::Constant => {
-            MemorySemantics::empty()
-        }
+        Space::Workgroup | Space::TaskPayload => MemorySemantics::WORKGROUP_MEMORY,
+        _ => MemorySemantics::empty(),
     }
 }
 
@@ -156,13 +154,12 @@ impl Survey {
             Op::Global(id) if memory_of(module, id).is_some() => {
                 self.variables.extend([id].into_iter().chain(module.globals[id].viewed));
             }
-            Op::Intrinsic(intrinsic, ref operands) => self.intrinsic(function, intrinsic, operands, options),
-            Op::Load { .. } | Op::Store { .. } | Op::Atomic { .. } | Op::Assembly(_) => {
-                for (place, _) in function.accesses(value) {
-                    self.access(module, function, function.op(value), place);
-                }
-            }
+            Op::Intrinsic(intrinsic, ref operands) => self.intrinsic(module, function, intrinsic, operands, options),
+            Op::ArrayLength(_) => return,
             _ => {}
+        }
+        for (place, _) in function.accesses(value) {
+            self.access(module, function, function.op(value), place);
         }
     }
 
@@ -171,7 +168,7 @@ impl Survey {
         self.accessed |= memory_semantics(space).bits();
         if matches!(op, Op::Atomic { order, .. } if *order != AtomicOrder::Relaxed) {
             self.has_ordered_atomic = true;
-            self.has_wide_ordering |= space != Space::Workgroup;
+            self.has_wide_ordering |= !space.is_workgroups();
         }
         let variable = variable_of(function, place);
         let memory = match (space, variable.and_then(|id| memory_of(module, id))) {
@@ -182,6 +179,7 @@ impl Survey {
         let is_written = match op {
             Op::Load { .. } | Op::Atomic { operator: AtomicOperator::Load, .. } => false,
             Op::Assembly(_) => !variable.is_some_and(|id| module.globals[id].is_constant),
+            Op::Intrinsic(..) => op.may_write(),
             _ => true,
         };
         let has_volatile_atomic = op.is_volatile() && matches!(op, Op::Atomic { .. });
@@ -194,16 +192,26 @@ impl Survey {
         *uses = uses.and(more);
     }
 
-    fn intrinsic(&mut self, function: &Function, intrinsic: Intrinsic, operands: &[ValueId], options: &Options) {
-        match intrinsic {
-            Intrinsic::Demote => self.demotes = true,
-            Intrinsic::ImageRead | Intrinsic::ImageWrite if !options.is_opencl() => {
-                let is_read = intrinsic == Intrinsic::ImageRead;
-                self.add(Memory::Images, Uses { is_read, is_written: !is_read, ..Uses::default() });
-                self.accessed |= MemorySemantics::IMAGE_MEMORY.bits();
-            }
-            _ => {}
+    fn intrinsic(
+        &mut self,
+        module: &Module,
+        function: &Function,
+        intrinsic: Intrinsic,
+        operands: &[ValueId],
+        options: &Options,
+    ) {
+        let is_storage = || module.opaque(function.type_of(operands[0])).is_some_and(|image| image.is_storage_image());
+        let (is_read, is_written) = match intrinsic {
+            Intrinsic::ImageRead | Intrinsic::SparseRead => (is_storage(), false),
+            Intrinsic::ImageWrite => (false, true),
+            _ if matches!(intrinsic.opcode(options.target.os, None), Some(Opcode::TexelAtomic(_))) => (true, true),
+            _ => (false, false),
+        };
+        if (is_read || is_written) && !options.is_opencl() {
+            self.add(Memory::Images, Uses { is_read, is_written, ..Uses::default() });
+            self.accessed |= MemorySemantics::IMAGE_MEMORY.bits();
         }
+        self.demotes |= intrinsic == Intrinsic::Demote;
         for (rule, &operand) in intrinsic.row().signature.operands.iter().zip(operands) {
             match (rule, function.op(operand)) {
                 (Rule::Semantics, &Op::Bits(bits)) => self.named |= bits as u32 & MEMORIES.bits(),

@@ -1,4 +1,4 @@
-//! Finds the images and samplers that may differ between the invocations that use them together.
+//! Finds the images, samplers and buffers that may differ between the invocations that use them together.
 //!
 //! A driver assumes that an index into an array of descriptors is the same for all, unless the access is marked.
 //! The mark needs a feature of the device, so it is left off wherever the index is provably uniform.
@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Interface, Options};
 use crate::gpu::intrinsics::Convergence;
-use crate::ir::{Function, FunctionId, GlobalId, Module, Op, RegionId, Shape, Space, ValueId};
+use crate::ir::{Function, FunctionId, Global, GlobalId, Module, Op, RegionId, Shape, Space, ValueId};
 use crate::target::Os;
 
 /// The values that are such handles, or their places.
@@ -22,8 +22,9 @@ pub fn non_uniform_handles(
     options: &Options,
 ) -> NonUniform {
     let is_array_of_handles = |ty| module.layout(ty).has_handle && !matches!(module.shape(ty), Shape::Atom);
+    let is_array = |global: &Global| is_array_of_handles(global.ty) || module.buffer_array(global).is_some();
     let can_mark = options.target.os == Os::Vulkan && !options.target.forbidden.contains(&"shader_non_uniform");
-    if !can_mark || !module.globals.iter().any(|(_, global)| is_array_of_handles(global.ty)) {
+    if !can_mark || !module.globals.iter().any(|(_, global)| is_array(global)) {
         return NonUniform::default();
     }
     let mut analysis = Analysis { module, interface, varying: FxHashSet::default(), phi_depths: FxHashMap::default() };
@@ -37,9 +38,20 @@ pub fn non_uniform_handles(
     }
     let handle = |fact| match fact {
         Fact::Value(id, value) if is_handle(module, &module.functions[id], value) => Some((id, value)),
+        Fact::Value(id, value) => {
+            let index = buffer_index(module, &module.functions[id], value)?;
+            analysis.varying.contains(&Fact::Value(id, index)).then_some((id, value))
+        }
         _ => None,
     };
-    analysis.varying.into_iter().filter_map(handle).collect()
+    analysis.varying.iter().copied().filter_map(handle).collect()
+}
+
+/// Which buffer of an array a place is in.
+fn buffer_index(module: &Module, function: &Function, place: ValueId) -> Option<ValueId> {
+    let Op::Access(variable, ref indices) = *function.op(place) else { return None };
+    let Op::Global(id) = *function.op(variable) else { return None };
+    module.buffer_array(&module.globals[id]).and(indices.first().copied())
 }
 
 fn is_handle(module: &Module, function: &Function, value: ValueId) -> bool {
@@ -96,7 +108,8 @@ impl Analysis<'_> {
         let global = &self.module.globals[id];
         match global.space {
             Space::Private => !global.is_constant,
-            Space::Output => true,
+            Space::Output | Space::ShaderRecord => true,
+            space if space.is_between_stages() => !space.is_workgroups(),
             Space::Input => !self.interface.built_ins.get(&id).is_some_and(|variable| {
                 matches!(
                     variable.built_in,
@@ -137,8 +150,8 @@ impl Analysis<'_> {
                 self.note(Fact::Value(id, value), self.varying.contains(&Fact::Result(callee)));
             }
             Op::Local(_) | Op::Atomic { .. } | Op::Assembly(_) => self.note(Fact::Value(id, value), true),
-            // It is the same only within a subgroup.
-            Op::Intrinsic(intrinsic, _) if intrinsic.row().convergence == Convergence::Active => {
+            // It is atomic, or the same only within a subgroup.
+            Op::Intrinsic(intrinsic, _) if op.may_write() || intrinsic.row().convergence == Convergence::Active => {
                 self.note(Fact::Value(id, value), true);
             }
             _ => {

@@ -117,8 +117,9 @@ impl Printer<'_, '_> {
                 format!("struct {{ {} }}", comma_separated(fields))
             }
             TypeKind::Container(id) => self.pool.containers[id].name.into(),
-            TypeKind::Gpu(GpuType::Opaque(opaque, Value::VOID)) => format!("@SpirvType(.{})", opaque.kind.name()),
-            TypeKind::Gpu(GpuType::Opaque(opaque, argument)) => {
+            TypeKind::Gpu(GpuType::Opaque(opaque, None)) => opaque.kind.row().description.into(),
+            TypeKind::Gpu(GpuType::Opaque(opaque, Some(Value::VOID))) => format!("@SpirvType(.{})", opaque.kind.name()),
+            TypeKind::Gpu(GpuType::Opaque(opaque, Some(argument))) => {
                 format!("@SpirvType(.{}, {})", opaque.kind.name(), self.value_text(argument))
             }
             TypeKind::Gpu(GpuType::RuntimeArray(item)) => {

@@ -99,9 +99,10 @@ impl<'a> Pool<'a> {
             return layout;
         }
         let storage = self.compute_layout(ty);
-        let last_field = self.fields(ty).last().and_then(|field| self.layouts[field.ty]);
+        let last_part = self.fields(ty).last().map(|field| field.ty).or(self.as_array(ty).map(|array| array.element));
+        let last_part = last_part.and_then(|part| self.layouts[part]);
         let layout = Layout {
-            is_unsized: self.as_runtime_array(ty).is_some() || last_field.is_some_and(|last| last.is_unsized),
+            is_unsized: self.as_runtime_array(ty).is_some() || last_part.is_some_and(|last| last.is_unsized),
             bit_size: self.compute_bit_size(ty),
             sole_value: self.compute_sole_value(ty, &storage),
             ..storage

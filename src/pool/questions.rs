@@ -170,12 +170,12 @@ impl<'a> Pool<'a> {
         element.or(self.as_runtime_array(pointer.child)).unwrap_or(pointer.child)
     }
 
-    /// Whether `ty` is an image or a sampler, or an array of them.
+    /// Whether `ty` is an image, a sampler or an acceleration structure, or an array of them.
     pub fn is_handle(&self, ty: Type) -> bool {
         match self.kind(ty) {
             TypeKind::Array(array) => self.is_handle(array.element),
             TypeKind::Gpu(GpuType::RuntimeArray(element)) => self.is_handle(element),
-            kind => matches!(kind, TypeKind::Gpu(_)),
+            kind => matches!(kind, TypeKind::Gpu(GpuType::Opaque(opaque, _)) if opaque.kind.row().is_handle),
         }
     }
 

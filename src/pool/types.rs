@@ -228,8 +228,8 @@ pub enum Convention {
 /// A result of `@SpirvType`. Images keep their options as a `std.lang.Type.Spirv.Image`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GpuType {
-    /// With what made it: the payload of its field of `std.lang.Type.Spirv`.
-    Opaque(Opaque, Value),
+    /// With what made it: the payload of its field of `std.lang.Type.Spirv`, unless only the library can make it.
+    Opaque(Opaque, Option<Value>),
     RuntimeArray(Type),
 }
 

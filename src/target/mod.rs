@@ -80,6 +80,14 @@ impl Target {
         self.os == Os::Vulkan && self.has_feature("vulkan_memory_model")
     }
 
+    /// Whether zspv may choose instructions for dot products of bytes, which need a feature of the device.
+    pub(crate) fn has_packed_dot_product(&self) -> bool {
+        let names = ["dot_product", "dot_product_input4x8bit_packed", "SPV_KHR_integer_dot_product"];
+        self.os == Os::Vulkan
+            && names.iter().any(|name| self.has_feature(name))
+            && !names.iter().any(|name| self.forbidden.contains(name))
+    }
+
     /// The API that consumes the module.
     pub fn os(&self) -> Os {
         self.os

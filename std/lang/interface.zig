@@ -17,6 +17,14 @@ pub const AddressSpace = enum(u5) {
     push_constant,
     storage_buffer,
     physical_storage_buffer,
+    // Zig lacks the rest.
+    task_payload,
+    ray_payload,
+    incoming_ray_payload,
+    hit_attribute,
+    callable_data,
+    incoming_callable_data,
+    shader_record,
 };
 
 pub const CallingConvention = union(enum(u8)) {
@@ -30,6 +38,16 @@ pub const CallingConvention = union(enum(u8)) {
     spirv_fragment: SpirvFragmentOptions,
     spirv_task: SpirvKernelOptions,
     spirv_mesh: SpirvMeshOptions,
+    // Zig lacks the rest.
+    spirv_tessellation_control: SpirvPatchOptions,
+    spirv_tessellation_evaluation: SpirvTessellationOptions,
+    spirv_geometry: SpirvGeometryOptions,
+    spirv_ray_generation,
+    spirv_intersection,
+    spirv_any_hit,
+    spirv_closest_hit,
+    spirv_miss,
+    spirv_callable,
 
     pub const Tag = @typeInfo(CallingConvention).@"union".tag_type.?;
     pub const c: CallingConvention = .spirv_device;
@@ -38,6 +56,7 @@ pub const CallingConvention = union(enum(u8)) {
     pub const SpirvFragmentOptions = struct {
         pixel_centered_integer: bool = false,
         depth_assumption: DepthAssumption = .none,
+        early_fragment_tests: bool = false,
 
         pub const DepthAssumption = enum(u2) { none, greater, less, unchanged };
     };
@@ -50,6 +69,26 @@ pub const CallingConvention = union(enum(u8)) {
         z: u32 = 1,
 
         pub const StageOutput = enum(u2) { output_points, output_lines, output_triangles };
+    };
+    pub const SpirvPatchOptions = struct { vertices: u32 };
+    pub const SpirvTessellationOptions = struct {
+        domain: Domain = .triangles,
+        spacing: Spacing = .equal,
+        order: Order = .ccw,
+        point_mode: bool = false,
+
+        pub const Domain = enum { triangles, quads, isolines };
+        pub const Spacing = enum { equal, fractional_even, fractional_odd };
+        pub const Order = enum { ccw, cw };
+    };
+    pub const SpirvGeometryOptions = struct {
+        input: Input = .triangles,
+        output: Output = .triangle_strip,
+        max_vertices: u32,
+        invocations: u32 = 1,
+
+        pub const Input = enum { points, lines, lines_adjacency, triangles, triangles_adjacency };
+        pub const Output = enum { points, line_strip, triangle_strip };
     };
 
     pub fn eql(a: CallingConvention, b: CallingConvention) bool {

@@ -51,6 +51,22 @@ pub fn enterFragment(model: u32) void {
     id = .{ @intFromFloat(spirv.frag_coord[0]), @intFromFloat(spirv.frag_coord[1]), @bitCast(spirv.frag_coord[2]) };
 }
 
+pub fn enterPrimitive(model: u32) void {
+    stage = model;
+    id = .{ spirv.primitive_id, spirv.invocation_id, 0 };
+}
+
+pub fn enterTessellated(model: u32) void {
+    const coord = @import("../shader/tessellation.zig").tess_coord;
+    stage = model;
+    id = .{ spirv.primitive_id, @bitCast(coord[0]), @bitCast(coord[1]) };
+}
+
+pub fn enterRay(model: u32) void {
+    stage = model;
+    id = @import("../shader/ray.zig").launch_id;
+}
+
 pub fn enterWorkgroup(model: u32) void {
     stage = model;
     id = spirv.global_invocation_id;

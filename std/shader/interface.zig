@@ -1,25 +1,50 @@
 //! Declares what a shader shares with the host and with other stages. Each function returns a pointer.
 
-const intrinsic = @import("../intrinsic.zig");
+const external = @import("../intrinsic.zig").external;
+const Length = @import("specialization.zig").Length;
+const Convention = @import("std").lang.CallingConvention;
 
 pub const Varying = struct {
     location: u32,
+    /// The first of the location's four words that it takes.
+    component: ?u32 = null,
+    /// 1 for the second source of a blend.
+    index: ?u32 = null,
     interpolation: enum { smooth, flat, no_perspective } = .smooth,
     sampling: enum { center, centroid, sample } = .center,
+    /// The same expression gives the same bits in every shader.
+    invariant: bool = false,
+    /// There is one for a whole patch, and none for each vertex.
+    patch: bool = false,
+    /// There is one for each primitive of a mesh shader.
+    per_primitive: bool = false,
+    /// A fragment shader gets an array with the value at each vertex.
+    per_vertex: bool = false,
 };
 
-pub const Binding = struct { set: u32 = 0, binding: u32 };
+pub const Binding = struct {
+    set: u32 = 0,
+    binding: u32,
+    /// That of the runtime array which the variable is, or ends in.
+    length: ?Length = null,
+};
+
 pub const StorageBinding = struct {
     set: u32 = 0,
     binding: u32,
     read_only: bool = false,
     /// Each access goes to the memory that all invocations see. A program's orderings imply this where they need it.
     coherent: bool = false,
+    length: ?Length = null,
 };
 
 /// The calling convention of a compute shader or a kernel with workgroups of this size.
-pub fn compute(x: u32, y: u32, z: u32) @import("std").lang.CallingConvention {
+pub fn compute(x: u32, y: u32, z: u32) Convention {
     return .{ .spirv_kernel = .{ .x = x, .y = y, .z = z } };
+}
+
+pub fn fragmentWith(options: Convention.SpirvFragmentOptions) Convention {
+    return .{ .spirv_fragment = options };
 }
 
 pub inline fn input(comptime T: type, comptime name: []const u8, comptime options: Varying) *addrspace(.input) const T {
@@ -36,7 +61,7 @@ pub inline fn uniform(comptime T: type, comptime name: []const u8, comptime at: 
 
 /// A storage buffer that holds the struct `T`.
 pub inline fn storage(comptime T: type, comptime name: []const u8, comptime at: StorageBinding) Stored(T, at.read_only) {
-    return coherentIf(at.coherent, descriptor(Stored(T, at.read_only), name, at));
+    return descriptor(Stored(T, at.read_only), name, at);
 }
 
 /// A storage buffer of as many `Item`s as the host binds. Index it, slice it, or read its `.len`.
@@ -48,19 +73,49 @@ pub inline fn pushConstants(comptime T: type, comptime name: []const u8) *addrsp
     return @extern(*addrspace(.push_constant) const T, .{ .name = name });
 }
 
-pub inline fn descriptor(comptime Pointer: type, comptime name: []const u8, comptime at: anytype) Pointer {
-    return @extern(Pointer, .{ .name = name, .decoration = .{ .descriptor = .{ .set = at.set, .binding = at.binding } } });
+/// Workgroup memory with as many `Item`s as a specialization constant says. Index it, slice it, or read its `.len`.
+pub inline fn sharedArray(comptime Item: type, comptime name: []const u8, comptime length: Length) *addrspace(.shared) Items(Item) {
+    return external(*addrspace(.shared) Items(Item), .{ .name = name }, .{ .length = length });
 }
 
-pub inline fn coherentIf(comptime is_coherent: bool, comptime variable: anytype) @TypeOf(variable) {
-    return if (is_coherent) intrinsic.qualified(variable, .coherent) else variable;
+/// Several uniform buffers at one binding. Without a `count`, the host decides how many.
+pub inline fn uniformArray(comptime T: type, comptime name: []const u8, comptime count: ?u32, comptime at: Binding) *addrspace(.uniform) const Array(count, T) {
+    return descriptor(*addrspace(.uniform) const Array(count, T), name, at);
+}
+
+/// The same for storage buffers, which may end in runtime arrays.
+pub inline fn storageArray(comptime T: type, comptime name: []const u8, comptime count: ?u32, comptime at: StorageBinding) Stored(Array(count, T), at.read_only) {
+    return descriptor(Stored(Array(count, T), at.read_only), name, at);
+}
+
+/// The same for buffers of `Item`s. Each has a field `items`.
+pub inline fn bufferArray(comptime Item: type, comptime name: []const u8, comptime count: ?u32, comptime at: StorageBinding) Stored(Array(count, Buffer(Item)), at.read_only) {
+    return storageArray(Buffer(Item), name, count, at);
+}
+
+pub inline fn descriptor(comptime Pointer: type, comptime name: []const u8, comptime at: anytype) Pointer {
+    return external(Pointer, .{ .name = name, .decoration = .{ .descriptor = .{ .set = at.set, .binding = at.binding } } }, at);
+}
+
+pub fn Array(comptime count: ?u32, comptime Item: type) type {
+    return if (count) |known| [known]Item else Items(Item);
+}
+
+/// A built-in variable that a shader reads.
+pub inline fn builtInInput(comptime T: type, comptime name: []const u8) *addrspace(.input) const T {
+    return @extern(*addrspace(.input) const T, .{ .name = name });
+}
+
+pub inline fn builtInOutput(comptime T: type, comptime name: []const u8) *addrspace(.output) T {
+    return @extern(*addrspace(.output) T, .{ .name = name });
 }
 
 fn Stored(comptime T: type, comptime read_only: bool) type {
     return if (read_only) *addrspace(.storage_buffer) const T else *addrspace(.storage_buffer) T;
 }
 
-fn Items(comptime Item: type) type {
+/// A runtime array, for the last field of a buffer.
+pub fn Items(comptime Item: type) type {
     return @SpirvType(.{ .runtime_array = Item });
 }
 
@@ -69,14 +124,8 @@ fn Buffer(comptime Item: type) type {
 }
 
 fn varying(comptime Pointer: type, comptime name: []const u8, comptime options: Varying) Pointer {
-    var variable = @extern(Pointer, .{
+    return external(Pointer, .{
         .name = name,
         .decoration = if (options.interpolation == .flat) .{ .flat = options.location } else .{ .location = options.location },
-    });
-    if (options.interpolation == .no_perspective) variable = intrinsic.qualified(variable, .no_perspective);
-    return switch (options.sampling) {
-        .center => variable,
-        .centroid => intrinsic.qualified(variable, .centroid),
-        .sample => intrinsic.qualified(variable, .sample),
-    };
+    }, options);
 }

@@ -17,6 +17,19 @@ pub fn Mat(comptime width: comptime_int, comptime height: comptime_int) type {
         pub const row_count = height;
         pub const identity: Self = portable.identity(Self);
 
+        /// From a tuple of columns, or from the top left of another matrix. What that lacks is as in the identity.
+        pub inline fn from(source: anytype) Self {
+            var result: Self = if (comptime isMatrix(@TypeOf(source))) identity else undefined;
+            if (comptime !isMatrix(@TypeOf(source))) {
+                inline for (&result.columns, source) |*column, given| column.* = @as(Column, given);
+                return result;
+            }
+            inline for (0..@min(width, @TypeOf(source).column_count)) |column| {
+                inline for (0..@min(height, @TypeOf(source).row_count)) |row| result.columns[column][row] = source.columns[column][row];
+            }
+            return result;
+        }
+
         /// The product with a column vector or a matrix on the right.
         pub inline fn mul(self: Self, right: anytype) Product(Self, @TypeOf(right)) {
             const Result = Product(Self, @TypeOf(right));

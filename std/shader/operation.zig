@@ -12,15 +12,30 @@ pub fn WithLanes(comptime T: type, comptime Element: type) type {
     return if (@typeInfo(T) == .vector) @Vector(@typeInfo(T).vector.len, Element) else Element;
 }
 
+/// The vector that an array or a literal of numbers stands for. Any other type stays as it is.
+pub fn AsVector(comptime T: type) type {
+    return switch (@typeInfo(T)) {
+        .array, .@"struct" => Common(T, comptime_int, comptime_int),
+        else => T,
+    };
+}
+
 /// The type that three operands share: a vector's if there is one, and `f32` if all are literals.
 pub fn Common(comptime A: type, comptime B: type, comptime C: type) type {
     var Found = f32;
+    var lanes = 0;
     for ([_]type{ C, B, A }) |T| switch (@typeInfo(T)) {
         .vector => return T,
+        .array => |array| return @Vector(array.len, array.child),
         .comptime_int, .comptime_float => {},
+        .@"struct" => |info| {
+            if (!info.is_tuple or info.field_types.len < 2) return T;
+            lanes = info.field_types.len;
+            for (info.field_types) |Item| Found = if (Item == comptime_int or Item == comptime_float) Found else Item;
+        },
         else => Found = T,
     };
-    return Found;
+    return if (lanes == 0) Found else @Vector(lanes, Found);
 }
 
 pub inline fn widen(comptime T: type, value: anytype) T {

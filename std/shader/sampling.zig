@@ -2,8 +2,43 @@
 
 const Kind = @import("texture.zig").Kind;
 
+/// What an access to a sparse image gives.
+pub fn Sparse(comptime Texel: type) type {
+    return struct {
+        code: u32,
+        texel: Texel,
+
+        pub inline fn ifResident(self: @This()) ?Texel {
+            return if (@import("../intrinsic.zig").emit(.is_resident, bool, .{self.code})) self.texel else null;
+        }
+    };
+}
+
+pub fn sparseTwin(comptime name: @EnumLiteral()) @EnumLiteral() {
+    return switch (name) {
+        .sample => .sparse_sample,
+        .sample_level => .sparse_sample_level,
+        .compare => .sparse_compare,
+        .compare_level => .sparse_compare_level,
+        .gather => .sparse_gather,
+        .gather_compare => .sparse_gather_compare,
+        else => unreachable,
+    };
+}
+
+/// Whether the options have an offset that is known at comptime, or else one that is not.
+pub fn hasOffset(comptime How: type, comptime is_known: bool) bool {
+    const info = @typeInfo(How).@"struct";
+    for (info.field_names, info.field_attrs) |name, attributes| {
+        if (@hasField(enum { offset }, name)) return attributes.@"comptime" == is_known;
+    }
+    return false;
+}
+
 pub fn sample(comptime How: type, comptime texture: Kind) @EnumLiteral() {
-    check(How, texture, enum { bias, lod, dx, dy, offset, compare }, "'bias', 'lod', 'dx', 'dy', 'offset' and 'compare'");
+    check(How, texture, enum { bias, lod, dx, dy, min_lod, offset, compare }, "'bias', 'lod', 'dx', 'dy', 'min_lod', 'offset' and 'compare'");
+    if (hasOffset(How, false)) @compileError("'offset' must be known at comptime, except in a gather");
+    if (@hasField(How, "lod") and @hasField(How, "min_lod")) @compileError("a level that is given takes no minimum");
     const has_bias, const has_lod, const has_gradient = .{ @hasField(How, "bias"), @hasField(How, "lod"), @hasField(How, "dx") };
     if (has_gradient != @hasField(How, "dy")) @compileError("a gradient needs both `.dx` and `.dy`");
     if (has_bias and has_lod or (has_bias or has_lod) and has_gradient) @compileError("choose one of a bias, a level and a gradient");
@@ -24,7 +59,7 @@ fn check(comptime How: type, comptime texture: Kind, comptime Known: type, compt
     const info = @typeInfo(How).@"struct";
     for (info.field_names, info.field_attrs) |name, attributes| {
         if (!@hasField(Known, name)) @compileError("there is no option '" ++ name ++ "'; the options are " ++ listed);
-        if (@hasField(enum { offset, channel }, name) and !attributes.@"comptime") @compileError("'" ++ name ++ "' must be known at comptime");
+        if (@hasField(enum { channel }, name) and !attributes.@"comptime") @compileError("'" ++ name ++ "' must be known at comptime");
     }
     if (@hasField(How, "offset") and texture.dim == .cube) @compileError("a cube takes no offset");
     if (@hasField(How, "compare") and (!texture.depth or texture.channel != f32 or texture.dim == .@"3d")) {

@@ -2,6 +2,9 @@
 
 const emit = @import("../intrinsic.zig").emit;
 
+/// A specialization constant, as the length of an array. The compiler reads the fields in this order.
+pub const Length = struct { id: u32, default: u32, name: []const u8 };
+
 /// Declares a bool or a number, which `.get()` reads.
 pub fn constant(comptime T: type, comptime name: []const u8, comptime options: struct { id: u32, default: T }) type {
     switch (@typeInfo(T)) {
@@ -9,6 +12,11 @@ pub fn constant(comptime T: type, comptime name: []const u8, comptime options: s
         else => @compileError("a specialization constant is a bool or a number, not '" ++ @typeName(T) ++ "'"),
     }
     return struct {
+        pub const length: Length = if (T == u32 and options.default > 0)
+            .{ .id = options.id, .default = options.default, .name = name }
+        else
+            @compileError("a length is a 'u32' whose default is at least 1");
+
         pub inline fn get() T {
             return emit(.specialization, T, .{ options.default, options.id, name });
         }

@@ -1,4 +1,4 @@
-//! What only a fragment shader can do.
+//! What only some stages of a draw can do.
 
 const emit = @import("../intrinsic.zig").emit;
 const Lane = @import("operation.zig").Lane;
@@ -41,4 +41,12 @@ fn Interpolated(comptime Pointer: type) type {
         @compileError("expected a pointer to an input of floats, but this is '" ++ @typeName(Pointer) ++ "'");
     }
     return info.pointer.child;
+}
+
+/// How many pixels one invocation shades, as powers of two.
+pub const ShadingRate = packed struct(u32) { log2_height: u2 = 0, log2_width: u2 = 0, _: u28 = 0 };
+
+/// The position of each vertex of the patch or the primitive that comes in.
+pub inline fn inputPositions(comptime count: u32) *addrspace(.input) const [count]@Vector(4, f32) {
+    return @import("interface.zig").builtInInput([count]@Vector(4, f32), "position");
 }

@@ -27,6 +27,7 @@ pub const Options = struct {
     multisampled: bool = false,
     depth: bool = false,
     separate: bool = false,
+    length: ?@import("specialization.zig").Length = null,
 
     fn kind(comptime options: Options) Kind {
         return .{
@@ -63,7 +64,7 @@ pub fn Texture(comptime kind: Kind) type {
 
 pub fn Array(comptime count: ?u32, comptime kind: Kind) type {
     return struct {
-        handles: *addrspace(.constant) const if (count) |known| [known]Handle(kind) else @SpirvType(.{ .runtime_array = Handle(kind) }),
+        handles: *addrspace(.constant) const @import("interface.zig").Array(count, Handle(kind)),
 
         /// The access is marked as non-uniform if `index` may differ between invocations.
         pub inline fn at(self: @This(), index: u32) Texture(kind) {
@@ -121,10 +122,20 @@ fn View(comptime kind: Kind, comptime Paired: type, comptime is_divergent: bool)
             return emit(.sample, Texel, .{ self.withSampler(), at });
         }
 
-        /// `how` may have `.bias`, `.lod`, or `.dx` and `.dy`; a comptime `.offset`; and `.compare`, a depth.
+        /// `how` may have `.bias`, `.lod`, or `.dx` and `.dy`; `.min_lod`; a comptime `.offset`; and `.compare`, a depth.
         pub inline fn sampleWith(self: Self, at: Coordinate, how: anytype) Sampled(@TypeOf(how)) {
+            return self.sampleAs(sampling.sample(@TypeOf(how), kind), Sampled(@TypeOf(how)), at, how);
+        }
+
+        /// The same, but null if a texel that it needs has no memory.
+        pub inline fn sampleSparse(self: Self, at: Coordinate, how: anytype) ?Sampled(@TypeOf(how)) {
+            const name = sampling.sparseTwin(sampling.sample(@TypeOf(how), kind));
+            return self.sampleAs(name, sampling.Sparse(Sampled(@TypeOf(how))), at, how).ifResident();
+        }
+
+        inline fn sampleAs(self: Self, comptime name: @EnumLiteral(), comptime Result: type, at: Coordinate, how: anytype) Result {
             const How = @TypeOf(how);
-            return emit(sampling.sample(How, kind), Sampled(How), .{
+            return emit(name, Result, .{
                 self.withSampler(),
                 at,
                 if (@hasField(How, "compare")) @as(f32, how.compare),
@@ -134,20 +145,32 @@ fn View(comptime kind: Kind, comptime Paired: type, comptime is_divergent: bool)
                     .dx = if (@hasField(How, "dx")) @as(Gradient, how.dx),
                     .dy = if (@hasField(How, "dy")) @as(Gradient, how.dy),
                     .offset = if (@hasField(How, "offset")) @as(Offset, how.offset),
+                    .min_lod = if (@hasField(How, "min_lod")) @as(f32, how.min_lod),
                 },
             });
         }
 
         /// One channel of the four nearest texels. `how` may have a comptime `.channel` or `.compare`, and `.offset`.
         pub inline fn gather(self: Self, at: Coordinate, how: anytype) Texel {
+            return self.gatherAs(sampling.gather(@TypeOf(how), kind), Texel, at, how);
+        }
+
+        pub inline fn gatherSparse(self: Self, at: Coordinate, how: anytype) ?Texel {
+            const name = sampling.sparseTwin(sampling.gather(@TypeOf(how), kind));
+            return self.gatherAs(name, sampling.Sparse(Texel), at, how).ifResident();
+        }
+
+        inline fn gatherAs(self: Self, comptime name: @EnumLiteral(), comptime Result: type, at: Coordinate, how: anytype) Result {
             const How = @TypeOf(how);
-            const name = sampling.gather(How, kind);
             const channel: u2 = if (@hasField(How, "channel")) how.channel else 0;
-            return emit(name, Texel, .{
+            return emit(name, Result, .{
                 self.withSampler(),
                 at,
-                if (name == .gather) @as(u32, channel) else @as(f32, how.compare),
-                .{ .offset = if (@hasField(How, "offset")) @as(Offset, how.offset) },
+                if (@hasField(How, "compare")) @as(f32, how.compare) else @as(u32, channel),
+                .{
+                    .offset = if (comptime sampling.hasOffset(How, true)) @as(Offset, how.offset),
+                    .displacement = if (comptime sampling.hasOffset(How, false)) @as(Offset, how.offset),
+                },
             });
         }
 
@@ -155,6 +178,12 @@ fn View(comptime kind: Kind, comptime Paired: type, comptime is_divergent: bool)
         pub inline fn fetch(self: Self, at: Position, index: i32) Texel {
             if (kind.dim == .cube) @compileError("a cube can only be sampled");
             return emit(.fetch, Texel, .{ self.withoutSampler(), at, if (kind.multisampled) .{ .sample = index } else .{ .lod = index } });
+        }
+
+        pub inline fn fetchSparse(self: Self, at: Position, index: i32) ?Texel {
+            if (kind.dim == .cube) @compileError("a cube can only be sampled");
+            const options = if (kind.multisampled) .{ .sample = index } else .{ .lod = index };
+            return emit(.sparse_fetch, sampling.Sparse(Texel), .{ self.withoutSampler(), at, options }).ifResident();
         }
 
         /// A multisampled texture has only level 0.

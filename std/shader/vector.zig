@@ -1,6 +1,8 @@
-//! Makes vectors, and rearranges their lanes.
+//! Makes vectors, and converts their lanes.
 
-const Lane = @import("operation.zig").Lane;
+const operation = @import("operation.zig");
+const Lane = operation.Lane;
+const WithLanes = operation.WithLanes;
 
 /// The type for a vector in an `extern struct` that the host compiles too. Native Zig allows no vector there, so it
 /// gets an array of the same size, which coerces to and from `Vector`.
@@ -22,39 +24,95 @@ pub inline fn vec4(x: f32, y: f32, z: f32, w: f32) @Vector(4, f32) {
     return .{ x, y, z, w };
 }
 
-/// A vector times a number.
-pub inline fn scale(v: anytype, factor: Lane(@TypeOf(v))) @TypeOf(v) {
-    return v * @as(@TypeOf(v), @splat(factor));
+/// The lanes of `head`, then those of `tail`: `join(rgb, 1)`. Each is a number, a vector, or a tuple of those. If any
+/// part has floats, integers become floats too.
+pub inline fn join(head: anytype, tail: anytype) Joined(@TypeOf(head), @TypeOf(tail)) {
+    const Element = Lane(Joined(@TypeOf(head), @TypeOf(tail)));
+    return lanes(Element, head) ++ lanes(Element, tail);
 }
 
-/// The lanes of the vector `head`, then `tail`, which is a vector or a number: `join(rgb, 1)`.
-pub inline fn join(head: anytype, tail: anytype) @Vector(count(@TypeOf(head)) + count(@TypeOf(tail)), Lane(@TypeOf(head))) {
-    const Element = Lane(@TypeOf(head));
-    const first: [count(@TypeOf(head))]Element = head;
-    const rest: [count(@TypeOf(tail))]Element = if (@TypeOf(tail) == Lane(@TypeOf(tail))) .{tail} else tail;
-    return first ++ rest;
+/// A vector of `f32` from a tuple of numbers and vectors: `vec(.{ uv, index, 1 })`.
+pub inline fn vec(parts: anytype) @Vector(count(@TypeOf(parts)), f32) {
+    return lanes(f32, parts);
 }
 
-/// Picks lanes by the letters `xyzw`, `rgba` or `stpq`: `swizzle(v, .zyx)`.
-pub inline fn swizzle(v: anytype, comptime letters: @EnumLiteral()) @Vector(@tagName(letters).len, Lane(@TypeOf(v))) {
-    return @shuffle(Lane(@TypeOf(v)), v, undefined, mask(@tagName(letters), count(@TypeOf(v))));
+/// Converts a number, a bool or a vector of either.
+pub inline fn float(x: anytype) WithLanes(@TypeOf(x), f32) {
+    return switch (@typeInfo(Lane(@TypeOf(x)))) {
+        .bool => @floatFromInt(@intFromBool(x)),
+        .int, .comptime_int => @floatFromInt(x),
+        else => @floatCast(x),
+    };
 }
 
-fn count(comptime T: type) comptime_int {
-    return if (T == Lane(T)) 1 else @typeInfo(T).vector.len;
+/// The same, rounding towards zero. The value must fit.
+pub inline fn int(x: anytype) WithLanes(@TypeOf(x), i32) {
+    return integer(WithLanes(@TypeOf(x), i32), x);
 }
 
-fn mask(comptime letters: []const u8, comptime available: comptime_int) [letters.len]i32 {
-    var lanes: [letters.len]i32 = undefined;
-    for (&lanes, letters) |*lane, letter| {
-        lane.* = switch (letter) {
-            'x', 'r', 's' => 0,
-            'y', 'g', 't' => 1,
-            'z', 'b', 'p' => 2,
-            'w', 'a', 'q' => 3,
-            else => available,
-        };
-        if (lane.* >= available) @compileError("this vector has no lane '" ++ [_]u8{letter} ++ "'");
+pub inline fn uint(x: anytype) WithLanes(@TypeOf(x), u32) {
+    return integer(WithLanes(@TypeOf(x), u32), x);
+}
+
+inline fn integer(comptime Result: type, x: anytype) Result {
+    return switch (@typeInfo(Lane(@TypeOf(x)))) {
+        .bool => @intFromBool(x),
+        .int, .comptime_int => @intCast(x),
+        else => @intFromFloat(x),
+    };
+}
+
+inline fn lanes(comptime Element: type, part: anytype) [count(@TypeOf(part))]Element {
+    const Part = @TypeOf(part);
+    switch (@typeInfo(Part)) {
+        .@"struct" => {
+            var all: [count(Part)]Element = undefined;
+            comptime var next = 0;
+            inline for (part) |item| {
+                all[next..][0..count(@TypeOf(item))].* = lanes(Element, item);
+                next += count(@TypeOf(item));
+            }
+            return all;
+        },
+        .array => return lanes(Element, @as(operation.AsVector(Part), part)),
+        else => {
+            const is_converted = @typeInfo(Element) == .float and @typeInfo(Lane(Part)) == .int;
+            const converted: WithLanes(Part, Element) = if (is_converted) @floatFromInt(part) else part;
+            return if (Part == Lane(Part)) .{converted} else converted;
+        },
     }
-    return lanes;
+}
+
+fn Joined(comptime Head: type, comptime Tail: type) type {
+    return @Vector(count(Head) + count(Tail), sizedLane(struct { Head, Tail }) orelse f32);
+}
+
+/// The first type of floats in a part, or else the first that is no literal's.
+fn sizedLane(comptime Part: type) ?type {
+    switch (@typeInfo(Part)) {
+        .@"struct" => |info| {
+            var found: ?type = null;
+            for (info.field_types) |Item| {
+                const Own = sizedLane(Item) orelse continue;
+                if (@typeInfo(Own) == .float) return Own;
+                found = found orelse Own;
+            }
+            return found;
+        },
+        .comptime_int, .comptime_float => return null,
+        else => return Lane(operation.AsVector(Part)),
+    }
+}
+
+pub fn count(comptime Part: type) comptime_int {
+    switch (@typeInfo(Part)) {
+        inline .vector, .array => |sequence| return sequence.len,
+        .@"struct" => |info| {
+            if (!info.is_tuple) @compileError("expected a number, a vector or a tuple, but this is '" ++ @typeName(Part) ++ "'");
+            var total = 0;
+            for (info.field_types) |Item| total += count(Item);
+            return total;
+        },
+        else => return 1,
+    }
 }

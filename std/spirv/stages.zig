@@ -47,7 +47,7 @@ pub inline fn cullDistances(comptime count: u32) *addrspace(.output) [count]f32 
     return output([count]f32, "cull_distance");
 }
 
-/// The position of each vertex of a mesh shader.
+/// The position of each vertex of a mesh shader, or of a tessellation control shader.
 pub inline fn meshPositions(comptime max_vertices: u32) *addrspace(.output) [max_vertices]@Vector(4, f32) {
     return output([max_vertices]@Vector(4, f32), "position");
 }

@@ -27,3 +27,12 @@ test "a value passes through a barrier" {
     );
     try expectEqual(42, copy);
 }
+
+test "a barrier takes what nothing has written" {
+    asm volatile (""
+        :
+        : [number] "m" (@as(u32, undefined)),
+          [pair] "m" (@as(struct { x: u32, y: u8 }, undefined)),
+    );
+    try expectEqual(3, runtime(u32, 3));
+}

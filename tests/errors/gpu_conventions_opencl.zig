@@ -13,5 +13,5 @@ export fn fault4() void {
     _ = fn () callconv(.{ .spirv_mesh = .{} }) void;
 }
 export fn fault5() void {
-    _ = *addrspace(.uniform) u32;
+    _ = *addrspace(.output) u32;
 }

@@ -20,7 +20,7 @@ export fn twoLevels() callconv(gpu.fragment) void {
     _ = picture.sampleWith(uv.*, .{ .lod = 1, .bias = 1 });
 }
 export fn movingOffset() callconv(gpu.fragment) void {
-    _ = picture.gather(uv.*, .{ .offset = picture.size(0) });
+    _ = picture.sampleWith(uv.*, .{ .offset = picture.size(0) });
 }
 export fn notDepth() callconv(gpu.fragment) void {
     _ = picture.sampleWith(uv.*, .{ .compare = 1 });

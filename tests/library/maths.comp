@@ -16,5 +16,10 @@ void main() {
     mat3 m3 = mat3(a3, b3, vec3(1, -2, 9));
     mat4 m4 = mat4(a, b, vec4(7, 1, 0, 2), vec4(0, -3, 9, 1));
     mat3x2 wide = mat3x2(a2, b.zw, c.xy);
+    ivec4 bytes = ivec4(word) << ivec4(24, 16, 8, 0) >> 24;
+    vec4 changed = a;
+    changed.zx = changed.xz;
+    changed.yw = vec2(t);
+    changed[invocation / 2u] = 9.0;
     CASES
 }

@@ -26,6 +26,12 @@ fn evaluate(results: anytype, invocation: u32) void {
     const m4: gpu.Mat4 = .{ .columns = .{ a, b, .{ 7, 1, 0, 2 }, .{ 0, -3, 9, 1 } } };
     const wide: gpu.Mat(3, 2) = .{ .columns = .{ a2, swizzle(b, .zw), swizzle(c, .xy) } };
     const double: f64 = b[0];
+    const packed3: gpu.PackedVec3 = b3;
+    const bytes: @Vector(4, i8) = @bitCast(word);
+    var changed = a;
+    gpu.set(&changed, .zx, gpu.xz(changed));
+    gpu.set(&changed, .yw, t);
+    gpu.setLane(&changed, invocation / 2, 9);
     recording.record(results, invocation, .{
         gpu.vec2(t, 1), // vec2(t, 1)
         gpu.vec3(2, t, 1), // vec3(2, t, 1)
@@ -34,6 +40,26 @@ fn evaluate(results: anytype, invocation: u32) void {
         gpu.join(a2, swizzle(b, .ab)), // vec4(a2, b.ab)
         swizzle(a, .wzyx) + swizzle(b, .ggrr) + swizzle(c, .qpts), // a.wzyx + b.ggrr + c.qpts
         gpu.scale(a, t), // a * t
+        gpu.join(t, .{ gpu.xy(n), 1 }) + gpu.vec(.{ u[0], a2, n[1] }), // vec4(t, n.xy, 1) + vec4(u.x, a2, n.y)
+        gpu.join(.{ 7, n[0] }, gpu.zw(n)), // ivec4(7, n.x, n.zw)
+        gpu.float(n) + gpu.float(a > c) + gpu.float(gpu.uint(b)), // vec4(n) + vec4(greaterThan(a, c)) + vec4(uvec4(b))
+        gpu.int(c) + gpu.int(u) + gpu.join(gpu.int(t > 0.1), .{ gpu.int(-2.5), 0, 0 }), // ivec4(c) + ivec4(u) + ivec4(t > 0.1, -2, 0, 0)
+        gpu.xz(a) + gpu.yx(b) * gpu.yz(c) - gpu.rg(packed3), // a.xz + b.yx * c.yz - b3.rg
+        gpu.xyz(a) + gpu.xyw(b) * gpu.yzw(c) - gpu.yzx(b), // a.xyz + b.xyw * c.yzw - b.yzx
+        gpu.zxy(a) + gpu.zyx(b) * gpu.rgb(c) - gpu.bgr(c), // a.zxy + b.zyx * c.rgb - c.bgr
+        changed, // changed
+        gpu.lane(c, invocation % 4), // c[invocation % 4u]
+        gpu.div(gpu.add(a, t), gpu.sub(4, b)), // (a + t) / (4.0 - b)
+        gpu.mul(2, gpu.sub(packed3, .{ 1, 2, 3 })), // 2.0 * (b3 - vec3(1, 2, 3))
+        gpu.div(gpu.mul(n, 3), 2), // n * 3 / 2
+        gpu.saturate(c), // clamp(c, 0.0, 1.0)
+        gpu.mix(.{ 0, 1, 2 }, .{ 4, t, 0.5 }, t), // mix(vec3(0, 1, 2), vec3(4, t, 0.5), t)
+        gpu.normalize(.{ t, 1, 2 }) + gpu.sin(.{ 1, 2, t }), // normalize(vec3(t, 1, 2)) + sin(vec3(1, 2, t))
+        gpu.dot(.{ 1, 2, 3 }, packed3) + gpu.length(.{ t, 1 }), // dot(vec3(1, 2, 3), b3) + length(vec2(t, 1))
+        gpu.dot(bytes, bytes), // bytes.x * bytes.x + bytes.y * bytes.y + bytes.z * bytes.z + bytes.w * bytes.w
+        gpu.Mat3.from(m4).mul(c3), // mat3(m4) * c3
+        gpu.Mat4.from(wide).mul(c), // mat4(wide) * c
+        gpu.Mat2.from(.{ a2, .{ 3, t } }).mul(a2), // mat2(a2, vec2(3, t)) * a2
         gpu.abs(a), // abs(a)
         gpu.abs(n), // abs(n)
         gpu.sign(a), // sign(a)

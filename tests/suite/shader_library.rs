@@ -235,12 +235,14 @@ fn textures_of_every_shape_agree_with_glsl() {
 #[test]
 fn every_name_has_a_case_and_a_place_in_the_manual() {
     let words = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from).collect();
-    let sources = [files("tests/library", "zig"), vec![path("tests/suite/checks.rs")]].concat();
+    let sources =
+        [files("tests/library", "zig"), files("tests/targets", "zig"), vec![path("tests/suite/checks.rs")]].concat();
     let programs: String = sources.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     let tested: BTreeSet<String> = words(&programs);
     let documented: BTreeSet<String> = words(&fs::read_to_string(path("docs/shader-library.md")).unwrap());
     let mut missing = Vec::new();
-    for file in ["shader", "shader/subgroup", "shader/matrix", "shader/texture", "shader/image"] {
+    let parts = "subgroup matrix texture image fetched tessellation primitives mesh ray ray_query cooperative";
+    for file in parts.split(' ').map(|part| format!("shader/{part}")).chain(["shader".into()]) {
         let source = fs::read_to_string(path(&format!("std/{file}.zig"))).unwrap();
         let declarations = source.lines().filter_map(|line| line.trim().strip_prefix("pub "));
         let names = declarations.filter_map(|rest| rest.split(['(', ':', '=']).next()?.split_whitespace().last());

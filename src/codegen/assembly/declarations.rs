@@ -4,6 +4,7 @@ use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op};
 
 use super::{Binding, Result, Template, types};
 use crate::codegen::fragment::{Annotation, Words};
+use crate::gpu::Qualifier;
 use crate::spirv::assemble::{AssemblyError, Piece, Statement, Token};
 use crate::spirv::{InstructionBuffer, Section};
 use crate::target::Os;
@@ -44,7 +45,7 @@ impl<'t> Template<'t, '_, '_> {
             }
             (Op::Name | Op::MemberName, _) if !fragment.context.keeps_names => {}
             // The interface has taken these in, and decorates the variable itself.
-            (Op::Decorate, &[target, kind, _]) if target < fragment.context.shared_bound() && is_identifying(kind) => {}
+            (Op::Decorate, &[target, kind, _]) if target < fragment.context.shared_bound() && is_taken_in(kind) => {}
             (Op::Decorate, &[target, kind, _]) if is_identifying(kind) && fragment.definition(target).is_none() => {
                 return refuse("only a global variable can have this decoration".into());
             }
@@ -115,4 +116,9 @@ impl<'t> Template<'t, '_, '_> {
 fn is_identifying(decoration: u32) -> bool {
     use Decoration::{Binding, BuiltIn, DescriptorSet, Location};
     matches!(Decoration::from_u32(decoration), Some(Binding | BuiltIn | DescriptorSet | Location))
+}
+
+/// Whether the interface takes in such a decoration of one of the program's variables.
+fn is_taken_in(decoration: u32) -> bool {
+    is_identifying(decoration) || Decoration::from_u32(decoration).and_then(Qualifier::numbered).is_some()
 }

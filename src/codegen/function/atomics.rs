@@ -46,42 +46,26 @@ impl Emitter<'_, '_> {
         if operator == AtomicOperator::Subtract && place.ty.is_float() {
             operands[3] = self.compute(spec::Op::FNegate, place.ty, &operands[3..]);
         }
-        let op = self.atomic_opcode(operator, place.ty);
+        let op = atomic_opcode(operator, place.ty);
+        self.require_for_atomic(op, place.ty);
+        self.check_writer(place.space);
         if !reads {
             self.perform(op, &operands);
         }
         reads.then(|| self.compute(op, place.ty, &operands))
     }
 
-    fn atomic_opcode(&mut self, operator: AtomicOperator, ty: Type) -> spec::Op {
+    pub(super) fn require_for_atomic(&mut self, op: spec::Op, ty: Type) {
         use {spec::Capability::*, spec::Op::*};
         let is_double = ty.lane().map(Scalar::bits) == Some(64);
-        match operator {
-            _ if !ty.is_float() && is_double => self.fragment.require(Int64Atomics),
-            _ if !ty.is_float() => {}
-            AtomicOperator::Add | AtomicOperator::Subtract => {
-                self.fragment.require(if is_double { AtomicFloat64AddEXT } else { AtomicFloat32AddEXT });
-            }
-            AtomicOperator::Minimum | AtomicOperator::Maximum => {
-                self.fragment.require(if is_double { AtomicFloat64MinMaxEXT } else { AtomicFloat32MinMaxEXT });
-            }
-            _ => {}
-        }
-        match operator {
-            AtomicOperator::Load => AtomicLoad,
-            AtomicOperator::Store => AtomicStore,
-            AtomicOperator::Exchange => AtomicExchange,
-            AtomicOperator::CompareExchange => AtomicCompareExchange,
-            AtomicOperator::Add | AtomicOperator::Subtract if ty.is_float() => AtomicFAddEXT,
-            AtomicOperator::Add => AtomicIAdd,
-            AtomicOperator::Subtract => AtomicISub,
-            AtomicOperator::And => AtomicAnd,
-            AtomicOperator::Or => AtomicOr,
-            AtomicOperator::Xor => AtomicXor,
-            AtomicOperator::Maximum => by_kind(ty, AtomicFMaxEXT, AtomicSMax, AtomicUMax),
-            AtomicOperator::Minimum => by_kind(ty, AtomicFMinEXT, AtomicSMin, AtomicUMin),
-            AtomicOperator::Nand => unreachable!("the passes make a loop of `Nand`"),
-        }
+        self.fragment.require(match op {
+            AtomicFAddEXT if is_double => AtomicFloat64AddEXT,
+            AtomicFAddEXT => AtomicFloat32AddEXT,
+            AtomicFMinEXT | AtomicFMaxEXT if is_double => AtomicFloat64MinMaxEXT,
+            AtomicFMinEXT | AtomicFMaxEXT => AtomicFloat32MinMaxEXT,
+            _ if is_double && !ty.is_float() => Int64Atomics,
+            _ => return,
+        });
     }
 
     /// Vulkan has no order stronger than acquire and release.
@@ -102,5 +86,24 @@ impl Emitter<'_, '_> {
         }
         semantics.set(MemorySemantics::VOLATILE, is_volatile && self.fragment.has_vulkan_model());
         self.fragment.word(semantics.bits())
+    }
+}
+
+fn atomic_opcode(operator: AtomicOperator, ty: Type) -> spec::Op {
+    use spec::Op::*;
+    match operator {
+        AtomicOperator::Load => AtomicLoad,
+        AtomicOperator::Store => AtomicStore,
+        AtomicOperator::Exchange => AtomicExchange,
+        AtomicOperator::CompareExchange => AtomicCompareExchange,
+        AtomicOperator::Add | AtomicOperator::Subtract if ty.is_float() => AtomicFAddEXT,
+        AtomicOperator::Add => AtomicIAdd,
+        AtomicOperator::Subtract => AtomicISub,
+        AtomicOperator::And => AtomicAnd,
+        AtomicOperator::Or => AtomicOr,
+        AtomicOperator::Xor => AtomicXor,
+        AtomicOperator::Maximum => by_kind(ty, AtomicFMaxEXT, AtomicSMax, AtomicUMax),
+        AtomicOperator::Minimum => by_kind(ty, AtomicFMinEXT, AtomicSMin, AtomicUMin),
+        AtomicOperator::Nand => unreachable!("the passes make a loop of `Nand`"),
     }
 }

@@ -35,6 +35,10 @@ impl Emitter<'_, '_> {
     /// Between native types. A narrow result is extended through its register.
     pub(super) fn convert(&mut self, operand: ValueId, ty: Type) -> u32 {
         let (id, from) = (self.id(operand), self.function.type_of(operand));
+        if !ty.is_float() && from.is_float() {
+            // The capability to store halves lets them become only other floats.
+            self.fragment.register_type(from);
+        }
         let op = match (from.lane(), ty.lane()) {
             (Some(Scalar::Bool), Some(lane)) => {
                 let one = match lane {
@@ -50,7 +54,7 @@ impl Emitter<'_, '_> {
                 let zero = self.fragment.bits(from, 0);
                 return self.compute(Op::INotEqual, ty, &[id, zero]);
             }
-            _ if from.is_float() && ty.is_float() => Op::FConvert,
+            _ if from.is_float() && ty.is_float() => return self.convert_float(id, ty),
             _ if from.is_float() && ty.is_signed() => Op::ConvertFToS,
             _ if from.is_float() => Op::ConvertFToU,
             _ if ty.is_float() && from.is_signed() => Op::ConvertSToF,
@@ -100,6 +104,9 @@ impl Emitter<'_, '_> {
         if !ty.is_native() {
             return self.rebuild(id, ty, Form::Memory, Form::Register);
         }
+        if ty.is_float() {
+            return id;
+        }
         let is_resized = self.fragment.type_id(ty, Form::Memory) != self.fragment.register_type(ty);
         let Some(lane) = ty.lane() else {
             return if is_resized { self.compute(Op::ConvertPtrToU, ty, &[id]) } else { id };
@@ -119,7 +126,7 @@ impl Emitter<'_, '_> {
     pub fn pack(&mut self, id: u32, ty: Type) -> u32 {
         let stored = self.fragment.type_id(ty, Form::Memory);
         match ty.lane() {
-            _ if stored == self.fragment.register_type(ty) => id,
+            _ if (ty.is_float() && ty.is_native()) || stored == self.fragment.register_type(ty) => id,
             _ if !ty.is_native() => self.rebuild(id, ty, Form::Register, Form::Memory),
             None => self.compute_as(Op::ConvertUToPtr, stored, &[id]),
             Some(Scalar::Bool) => {

@@ -1,14 +1,14 @@
 //! Intrinsics: the row gives the instruction, and its signature how each operand is written.
 
-use rspirv::spirv::{self as spec, Capability, Decoration, GroupOperation, ImageOperands, Scope};
+use rspirv::spirv::{self as spec, Capability, GroupOperation, Scope};
 
 use super::Emitter;
 use crate::codegen::fragment::Words;
 use crate::codegen::scopes::ScopeChecker;
 use crate::diagnostic::Error;
-use crate::gpu::intrinsics::{Effect, Opcode, Rule};
-use crate::gpu::{ImageFormat, Intrinsic};
-use crate::ir::{Definition, Op, Space, Type, ValueId};
+use crate::gpu::Intrinsic;
+use crate::gpu::intrinsics::{Effect, Opcode, Rest, Rule};
+use crate::ir::{Op, Type, ValueId};
 use crate::passes::SpecializedSize;
 
 /// The number of `DebugPrintf` in its set.
@@ -26,7 +26,12 @@ impl Emitter<'_, '_> {
         let (op, mut words) = match opcode {
             // Each use has an instruction of its own.
             _ if intrinsic == Intrinsic::Combine => return None,
-            Opcode::Core(op) => (op, Words::new()),
+            // It takes the matrix's type.
+            Opcode::Core(op) if intrinsic == Intrinsic::TileLength => {
+                let matrix = self.fragment.register_type(self.function.type_of(operands[0]));
+                return Some(self.compute(op, ty, &[matrix]));
+            }
+            Opcode::Core(op) | Opcode::TexelAtomic(op) | Opcode::MatrixItem(op) => (op, Words::new()),
             Opcode::Subgroup(op) => (op, Words::from_slice(&[self.fragment.word(Scope::Subgroup as u32)])),
             Opcode::Glsl(number) => self.extended_instruction("GLSL.std.450", number as u32),
             Opcode::OpenCl(number) => self.extended_instruction("OpenCL.std", number as u32),
@@ -44,12 +49,19 @@ impl Emitter<'_, '_> {
         };
         let options = operands.get(row.signature.operands.len()).and_then(|&mask| self.constant_word(mask));
         for (&operand, rule) in operands.iter().zip(row.signature.rules(options)) {
-            words.push(self.operand_word(operand, rule));
+            if rule != Rule::Witness {
+                words.push(self.operand_word(operand, rule));
+            }
         }
-        if matches!(intrinsic, Intrinsic::ImageRead | Intrinsic::ImageWrite) {
-            self.add_texel_coherence(intrinsic, &mut words);
-        }
+        self.complete_operands(intrinsic, operands, options, &mut words);
         match row.signature.result {
+            _ if let Opcode::TexelAtomic(_) = opcode => return Some(self.texel_atomic(op, ty, &words)),
+            Rule::Same if let Opcode::MatrixItem(_) = opcode => {
+                return Some(self.matrix_item(op, [self.function.type_of(operands[1]), ty], &words));
+            }
+            _ if let Opcode::MatrixItem(_) = opcode => {
+                return Some(self.matrix_item(op, [ty, self.function.type_of(operands[2])], &words));
+            }
             Rule::Void if row.effect == Effect::Ends => {
                 self.leave_header();
                 self.mark_line();
@@ -63,19 +75,24 @@ impl Emitter<'_, '_> {
         None
     }
 
-    /// In Vulkan's memory model, an access to a coherent image says so in its last options.
-    fn add_texel_coherence(&mut self, intrinsic: Intrinsic, words: &mut Words) {
-        if !self.fragment.has_vulkan_model() || !self.fragment.context.program.sharing.has_coherent_image {
-            return;
+    /// Adds the operands that the program does not give, and changes those that depend on the stage.
+    fn complete_operands(
+        &mut self,
+        intrinsic: Intrinsic,
+        operands: &[ValueId],
+        options: Option<u32>,
+        words: &mut Words,
+    ) {
+        let row = intrinsic.row();
+        match intrinsic {
+            Intrinsic::ControlBarrier => self.adapt_barrier(operands, words),
+            Intrinsic::EmitMeshTasks => words.extend(self.task_payload(operands)),
+            Intrinsic::TileLoad | Intrinsic::TileStore => words.extend(self.matrix_access(operands[1], row.effect)),
+            _ if matches!(row.signature.rest, Rest::ImageOptions) && !self.fragment.is_opencl() => {
+                self.finish_image_access(intrinsic, operands[0], options.unwrap_or(0), words);
+            }
+            _ => {}
         }
-        let mask = intrinsic.row().signature.operands.len();
-        words.resize(words.len().max(mask + 1), 0);
-        let flag = match intrinsic {
-            Intrinsic::ImageRead => ImageOperands::MAKE_TEXEL_VISIBLE,
-            _ => ImageOperands::MAKE_TEXEL_AVAILABLE,
-        };
-        words[mask] |= (flag | ImageOperands::NON_PRIVATE_TEXEL).bits();
-        words.push(self.fragment.word(self.fragment.widest_scope(Space::Constant) as u32));
     }
 
     fn extended_instruction(&mut self, set: &str, number: u32) -> (spec::Op, Words) {
@@ -103,7 +120,7 @@ impl Emitter<'_, '_> {
                 self.fragment.word(bits as u32 | self.fragment.context.program.sharing.ordered.bits())
             }
             (Rule::Matrix(..), _) => self.matrix_operand(operand),
-            (Rule::Input, _) => self.place(operand).id,
+            (Rule::Input | Rule::Variable(_) | Rule::Items, _) => self.place(operand).id,
             (_, Op::Intrinsic(Intrinsic::Combine, parts)) => {
                 let parts: Words = parts.iter().map(|&part| self.id(part)).collect();
                 self.derived_handle(spec::Op::SampledImage, self.function.type_of(operand), &parts)
@@ -144,22 +161,12 @@ impl Emitter<'_, '_> {
             self.fragment.require(Capability::GroupNonUniformClustered);
         }
         match intrinsic {
-            Intrinsic::ImageRead if is_shader && self.lacks_format(operands[0]) => {
-                self.fragment.require(Capability::StorageImageReadWithoutFormat);
-            }
-            Intrinsic::ImageWrite if is_shader && self.lacks_format(operands[0]) => {
-                self.fragment.require(Capability::StorageImageWriteWithoutFormat);
+            Intrinsic::SignedDot | Intrinsic::UnsignedDot | Intrinsic::MixedDot => {
+                self.fragment.require(Capability::DotProduct);
             }
             Intrinsic::Print => self.fragment.require_extension("SPV_KHR_non_semantic_info"),
             _ => {}
         }
-    }
-
-    fn lacks_format(&self, image: ValueId) -> bool {
-        let Some(Definition::Opaque(opaque)) = self.module.definition(self.function.type_of(image)) else {
-            return false;
-        };
-        opaque.is_storage_image() && opaque.image.is_some_and(|image| image.format == ImageFormat::Unknown)
     }
 
     /// SPIR-V's own type for an array of columns, the type of a column, and their number.
@@ -202,38 +209,5 @@ impl Emitter<'_, '_> {
     fn workgroup_size(&mut self, operands: &[ValueId]) -> u32 {
         let [x, y, z, first_id] = [0, 1, 2, 3].map(|position| self.literal(operands[position]));
         self.fragment.specialized_size(SpecializedSize { default: [x, y, z], first_id })
-    }
-
-    /// Marks an image, and the place that it was loaded from.
-    fn non_uniform_handle(&mut self, handle: ValueId) -> u32 {
-        if let Op::Load { pointer, .. } = *self.function.op(handle) {
-            let place = self.place(pointer).id;
-            self.mark_non_uniform(place);
-        }
-        let id = self.id(handle);
-        self.mark_non_uniform(id);
-        id
-    }
-
-    /// An image or a sampled image that is made from the operands, and is as uniform as they are.
-    fn derived_handle(&mut self, op: spec::Op, ty: Type, operands: &[u32]) -> u32 {
-        let id = self.compute(op, ty, operands);
-        if operands.iter().any(|operand| self.non_uniform.contains(operand)) {
-            self.mark_non_uniform(id);
-        }
-        id
-    }
-
-    /// Whether the passes have found that a handle, or its place, may differ between invocations.
-    pub(super) fn is_non_uniform(&self, value: ValueId) -> bool {
-        let found = &self.fragment.context.program.non_uniform;
-        !found.is_empty() && found.contains(&(self.function_id, value))
-    }
-
-    pub(super) fn mark_non_uniform(&mut self, id: u32) {
-        if self.non_uniform.insert(id) {
-            self.fragment.require(Capability::ShaderNonUniform);
-            self.fragment.decorate(id, Decoration::NonUniform, &[]);
-        }
     }
 }

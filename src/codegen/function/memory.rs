@@ -1,12 +1,13 @@
 //! Places, and the loads and stores of them.
 
-use rspirv::spirv::{self as spec, Capability, MemoryAccess, StorageClass};
+use rspirv::spirv::{self as spec, MemoryAccess, StorageClass};
+use rustc_hash::FxHashSet;
 
 use super::Emitter;
 use crate::codegen::fragment::Words;
 use crate::codegen::types::Form;
 use crate::diagnostic::Error;
-use crate::ir::{Definition, GlobalId, Op, Space, Type, ValueId};
+use crate::ir::{Function, GlobalId, Instruction, Op, Space, Type, ValueId};
 
 /// A real SPIR-V pointer, and what it points to.
 #[derive(Clone, Copy)]
@@ -20,6 +21,19 @@ pub struct Place {
     is_physical: bool,
     /// Whether accesses must state that other invocations see them.
     is_coherent: bool,
+}
+
+/// The variables that a function has volatile loads from.
+pub(super) fn volatile_variables(function: &Function) -> FxHashSet<ValueId> {
+    let variable = |(_, instruction): (ValueId, &Instruction)| match instruction.op {
+        Op::Load { pointer, is_volatile: true, .. } => Some(variable_of(function, pointer)),
+        _ => None,
+    };
+    function.instructions.iter().filter_map(variable).collect()
+}
+
+fn variable_of(function: &Function, place: ValueId) -> ValueId {
+    if let Op::Access(variable, _) = *function.op(place) { variable } else { place }
 }
 
 impl Emitter<'_, '_> {
@@ -45,7 +59,7 @@ impl Emitter<'_, '_> {
             space: global.space,
             class,
             ty: global.ty,
-            form: self.fragment.form_in(global.space),
+            form: self.fragment.form_of(id),
             is_physical: false,
             is_coherent: self.fragment.has_coherent_accesses(id),
         };
@@ -83,7 +97,9 @@ impl Emitter<'_, '_> {
                     let error = Error::unsupported(self.fragment.span, "a copy of an image or a sampler in memory");
                     self.fragment.fail(error.help("pass the '*addrspace(.constant)' pointer, and not its value"));
                 }
-                let id = self.variable(&local.name, local.ty, None);
+                // PoCL crashes on a volatile load of a variable that nothing has written.
+                let initializer = self.volatile_locals.contains(&value).then(|| self.fragment.zero(local.ty));
+                let id = self.variable(&local.name, local.ty, initializer);
                 let (class, form) = (StorageClass::Function, Form::Register);
                 Place { id, space, class, ty: local.ty, form, is_physical: false, is_coherent: false }
             }
@@ -103,18 +119,10 @@ impl Emitter<'_, '_> {
             place.ty = self.module.shape(place.ty).part(constant.unwrap_or(0)).0;
             operands.push(self.id(index));
         }
-        if is_dynamic && self.module.layout(place.ty).has_handle {
-            use Capability::*;
-            let (dynamic, non_uniform) = match self.module.definition(place.ty) {
-                Some(Definition::Opaque(opaque)) if opaque.is_storage_image() => {
-                    (StorageImageArrayDynamicIndexing, StorageImageArrayNonUniformIndexing)
-                }
-                _ => (SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing),
-            };
-            self.fragment.require(dynamic);
-            if is_non_uniform {
-                self.fragment.require(non_uniform);
-            }
+        let is_buffers = matches!(*self.function.op(variable), Op::Global(id) if self.module.buffer_array(&self.module.globals[id]).is_some());
+        let chooses_buffer = is_buffers && !matches!(self.function.op(indices[0]), Op::Bits(_));
+        if chooses_buffer || (is_dynamic && self.module.layout(place.ty).has_handle) {
+            self.require_indexing(place.space, place.ty, is_non_uniform);
         }
         let ty = self.type_of_place(place);
         Place { id: self.compute_as(spec::Op::AccessChain, ty, &operands), ..place }
@@ -160,7 +168,13 @@ impl Emitter<'_, '_> {
     }
 
     /// `coherence` is the flag that a coherent access of this kind needs.
-    fn memory_operands(&mut self, place: Place, alignment: u32, is_volatile: bool, coherence: MemoryAccess) -> Words {
+    pub(super) fn memory_operands(
+        &mut self,
+        place: Place,
+        alignment: u32,
+        is_volatile: bool,
+        coherence: MemoryAccess,
+    ) -> Words {
         let (mut flags, mut operands) = (MemoryAccess::empty(), Words::new());
         flags.set(MemoryAccess::VOLATILE, is_volatile);
         if place.is_physical {
@@ -186,6 +200,8 @@ impl Emitter<'_, '_> {
             }
             is_volatile |= self.fragment.version() >= 6;
         }
+        let variable = variable_of(self.function, pointer);
+        is_volatile |= matches!(*self.function.op(variable), Op::Global(id) if self.fragment.is_volatile_input(id));
         let place = self.place(pointer);
         if place.class == StorageClass::Output && self.mesh_limits.is_some() {
             let error = Error::new(self.fragment.span, "a mesh shader cannot read its outputs");
@@ -200,7 +216,9 @@ impl Emitter<'_, '_> {
 
     /// Converts the value to the form that the place has.
     pub(super) fn store(&mut self, pointer: ValueId, value: ValueId, alignment: u32, is_volatile: bool) {
-        let (place, id) = (self.place(pointer), self.id(value));
+        let place = self.place(pointer);
+        let id = if place.form == Form::Register { self.id(value) } else { self.stored_id(value) };
+        self.check_writer(place.space);
         if place.space.row().is_read_only || place.class == StorageClass::UniformConstant {
             self.fragment.fail(Error::new(self.fragment.span, "this writes to memory that is read-only"));
         }

@@ -4,9 +4,13 @@ mod arithmetic;
 mod atomics;
 mod control;
 mod conversion;
+mod cooperative;
 mod debugging;
+mod halves;
+mod images;
 mod intrinsics;
 mod memory;
+mod stages;
 
 use rspirv::spirv::{self as spec, Decoration, FunctionControl, FunctionParameterAttribute, LinkageType, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,6 +52,9 @@ pub struct Emitter<'f, 'a> {
     mentioned: Vec<GlobalId>,
     /// The ids that have the decoration `NonUniform`.
     non_uniform: FxHashSet<u32>,
+    has_halves: bool,
+    /// Empty except on OpenCL.
+    volatile_locals: FxHashSet<ValueId>,
     whereabouts: Whereabouts,
 }
 
@@ -59,7 +66,8 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
     fragment.span = function.span;
     let entry_block = fragment.new_id();
     let mut emitter = Emitter {
-        mesh_limits: fragment.context.mesh_limits.get(&id).copied(),
+        mesh_limits: fragment.context.mesh_limits(id),
+        volatile_locals: if fragment.is_opencl() { memory::volatile_variables(function) } else { FxHashSet::default() },
         fragment,
         module,
         function,
@@ -73,6 +81,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
         borrowed: FxHashMap::default(),
         mentioned: Vec::new(),
         non_uniform: FxHashSet::default(),
+        has_halves: function.instructions.iter().any(|(_, instruction)| halves::is_half(instruction.ty)),
         whereabouts: Whereabouts::default(),
     };
     emitter.signature(id);
@@ -201,6 +210,9 @@ impl Emitter<'_, '_> {
         for &value in &self.function.regions[region] {
             let instruction = &self.function.instructions[value];
             self.fragment.span = instruction.span;
+            if self.has_halves {
+                self.require_for_halves(&instruction.op);
+            }
             if let Some(id) = self.instruction(value, &instruction.op, instruction.ty) {
                 self.ids[value] = id;
                 if self.is_non_uniform(value) {
@@ -301,12 +313,6 @@ impl Emitter<'_, '_> {
             };
         }
         self.ids[value]
-    }
-
-    /// Why a mesh shader cannot output so many vertices, at position 0, or primitives, at position 1.
-    pub fn mesh_count_objection(&self, position: usize, count: u32) -> Option<String> {
-        let (limit, option) = (self.mesh_limits?[position], ["max_vertices", "max_primitives"][position]);
-        (count > limit).then(|| format!("{count} is more than this mesh shader's '{option}', which is {limit}"))
     }
 
     /// Emits an instruction on IR values followed by literals.

@@ -69,6 +69,10 @@ pub enum Opcode {
     Core(Op),
     /// A core instruction whose first operand is the scope of a subgroup, which the signature leaves out.
     Subgroup(Op),
+    /// An atomic instruction on the texel that the first two operands select.
+    TexelAtomic(Op),
+    /// A `Load` or a `Store` of one item of a cooperative matrix, by way of a variable.
+    MatrixItem(Op),
     Glsl(GlslStd450Op),
     OpenCl(OpenclStd100Op),
     /// The instruction of `NonSemantic.DebugPrintf`.
@@ -87,7 +91,7 @@ impl Opcode {
     /// The name in SPIR-V's assembly language.
     pub fn spelling(self) -> String {
         match self {
-            Self::Core(op) | Self::Subgroup(op) => format!("Op{op:?}"),
+            Self::Core(op) | Self::Subgroup(op) | Self::TexelAtomic(op) | Self::MatrixItem(op) => format!("Op{op:?}"),
             Self::Glsl(op) => format!("{op:?}"),
             Self::OpenCl(op) => format!("{op:?}"),
             Self::Print | Self::Specialization | Self::WorkgroupSize | Self::NonUniform | Self::Mark => {
@@ -99,7 +103,7 @@ impl Opcode {
 
 /// A set of the scalar types that instructions take.
 #[derive(Clone, Copy)]
-pub struct LaneTypes(u8);
+pub struct LaneTypes(u16);
 
 impl LaneTypes {
     const BOOL: Self = Self(1);
@@ -110,6 +114,7 @@ impl LaneTypes {
     const F16: Self = Self(32);
     const F32: Self = Self(64);
     const F64: Self = Self(128);
+    const BYTES: Self = Self(256);
 
     const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -118,6 +123,7 @@ impl LaneTypes {
     pub fn contains(self, scalar: Scalar) -> bool {
         let only = match scalar {
             Scalar::Bool => Self::BOOL,
+            Scalar::Int { bits: 8, .. } => Self::BYTES,
             Scalar::Int { bits: 32, signed: true } => Self::I32,
             Scalar::Int { bits: 32, signed: false } => Self::U32,
             Scalar::Int { bits: 64, signed: true } => Self::I64,

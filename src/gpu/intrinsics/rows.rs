@@ -3,7 +3,7 @@
 use rspirv::spirv::{Capability, GlslStd450Op};
 
 use super::{Convergence, Effect, Fold, Form, LaneTypes, Lanes, Opcode, Rest, Row, Rule, Signature};
-use crate::gpu::{Scalar, Stages};
+use crate::gpu::{Scalar, Space, Stages};
 
 /// An operation whose result depends on its operands alone. It has no forms yet.
 pub const fn pure(operands: &'static [Rule], result: Rule) -> Row {
@@ -28,6 +28,34 @@ pub const fn action(operands: &'static [Rule], effect: Effect) -> Row {
 /// An access to an image that no shader writes.
 pub const fn texel(operands: &'static [Rule], result: Rule) -> Row {
     pure(operands, result).then(Rest::ImageOptions)
+}
+
+/// The same for an image that may have texels without memory.
+pub const fn sparse(operands: &'static [Rule], result: &'static Rule) -> Row {
+    texel(operands, Rule::Sparse(result)).needs(Capability::SparseResidency)
+}
+
+/// An atomic operation on a texel, which gives its previous value.
+pub const fn texel_atomic(forms: &'static [Form]) -> Row {
+    const OPERANDS: &[Rule] = &[Rule::Variable(&[Space::Constant]), Rule::Numbers, Rule::Subject];
+    Row { effect: Effect::Writes, ..pure(OPERANDS, Rule::Same).shader(forms) }
+}
+
+pub const QUERY: Rule = Rule::Variable(&[Space::Private]);
+
+/// An operation on a ray query, which is the first operand.
+pub const fn query(operands: &'static [Rule], result: Rule, effect: Effect) -> Row {
+    Row { effect, ..pure(operands, result).needs(Capability::RayQueryKHR) }
+}
+
+/// A fact of a ray query's candidate, if the constant is 0, or else of its committed hit.
+pub const fn query_hit(result: Rule) -> Row {
+    query(&[QUERY, Rule::Constant], result, Effect::Reads)
+}
+
+/// An operation on cooperative matrices, which a whole subgroup does together.
+pub const fn cooperative(operands: &'static [Rule], result: Rule) -> Row {
+    among(operands, result, Capability::CooperativeMatrixKHR)
 }
 
 /// The value of an input at another point of the fragment.

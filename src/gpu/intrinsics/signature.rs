@@ -1,8 +1,8 @@
 //! The terms in which a row gives the types of its operands and its result.
 
-use rspirv::spirv::ImageOperands;
+use rspirv::spirv::{Capability, ImageOperands};
 
-use crate::gpu::Scalar;
+use crate::gpu::{OpaqueKind, Scalar, Space};
 use crate::named::{Named, named_enum};
 
 #[derive(Clone, Copy)]
@@ -30,6 +30,8 @@ pub enum Rule {
     Subject,
     /// The same, but only a vector.
     VectorSubject,
+    /// A subject that is there only for its type, and that the instruction does not take.
+    Witness,
     /// The subject's type.
     Same,
     /// One lane of the subject.
@@ -49,7 +51,11 @@ pub enum Rule {
     Matrix(Size, Size),
     /// A vector of `f32`.
     Vector(Size),
+    /// An array of three vectors of three `f32`.
+    Triangle,
 
+    /// Any value of an opaque kind.
+    Opaque(OpaqueKind),
     /// An image without a sampler. The rules below refer to the first image among the operands.
     Image,
     SampledImage,
@@ -66,13 +72,21 @@ pub enum Rule {
     Gradient,
     /// Constant integers for each axis.
     Offset,
+    /// The same, but not constant.
+    Displacement,
     /// Integers for each extent and the layers.
     Extent,
     /// Four channels.
     Texel,
+    /// A struct of a `u32` that says whether the texels are resident, and then of the result.
+    Sparse(&'static Rule),
 
     /// A pointer to an input that has the type of the result.
     Input,
+    /// A pointer to a whole variable in one of these spaces, or to one image of an array.
+    Variable(&'static [Space]),
+    /// A pointer to the subject's type, from which the instruction goes on through an array.
+    Items,
     /// A constant `u32`, which the instruction takes as a value.
     Constant,
     /// A constant scalar of the result's type.
@@ -111,18 +125,31 @@ pub enum Size {
 pub struct ImageOptionRow {
     pub rule: Rule,
     pub bit: ImageOperands,
+    pub capability: Option<Capability>,
+}
+
+const fn option(rule: Rule, bit: ImageOperands) -> ImageOptionRow {
+    ImageOptionRow { rule, bit, capability: None }
 }
 
 named_enum! {
     /// An optional operand of an access to an image.
     pub enum ImageOption: ImageOptionRow {
-        Bias "bias" => ImageOptionRow { rule: Rule::Exactly(Scalar::F32, 1), bit: ImageOperands::BIAS },
+        Bias "bias" => option(Rule::Exactly(Scalar::F32, 1), ImageOperands::BIAS),
         /// A float when sampling, and an integer when fetching.
-        Lod "lod" => ImageOptionRow { rule: Rule::Numbers, bit: ImageOperands::LOD },
-        Dx "dx" => ImageOptionRow { rule: Rule::Gradient, bit: ImageOperands::GRAD },
-        Dy "dy" => ImageOptionRow { rule: Rule::Gradient, bit: ImageOperands::GRAD },
-        Offset "offset" => ImageOptionRow { rule: Rule::Offset, bit: ImageOperands::CONST_OFFSET },
-        Sample "sample" => ImageOptionRow { rule: Rule::Exactly(Scalar::I32, 1), bit: ImageOperands::SAMPLE },
+        Lod "lod" => option(Rule::Numbers, ImageOperands::LOD),
+        Dx "dx" => option(Rule::Gradient, ImageOperands::GRAD),
+        Dy "dy" => option(Rule::Gradient, ImageOperands::GRAD),
+        Offset "offset" => option(Rule::Offset, ImageOperands::CONST_OFFSET),
+        Displacement "displacement" => ImageOptionRow {
+            capability: Some(Capability::ImageGatherExtended),
+            ..option(Rule::Displacement, ImageOperands::OFFSET)
+        },
+        Sample "sample" => option(Rule::Exactly(Scalar::I32, 1), ImageOperands::SAMPLE),
+        MinLod "min_lod" => ImageOptionRow {
+            capability: Some(Capability::MinLod),
+            ..option(Rule::Exactly(Scalar::F32, 1), ImageOperands::MIN_LOD)
+        },
     }
 }
 
@@ -135,12 +162,12 @@ impl ImageOption {
 impl Signature {
     /// The position of the subject among the operands.
     pub fn subject(&self) -> Option<usize> {
-        self.operands.iter().position(|rule| matches!(rule, Rule::Subject | Rule::VectorSubject))
+        self.operands.iter().position(|rule| matches!(rule, Rule::Subject | Rule::VectorSubject | Rule::Witness))
     }
 
     /// The position of the pointer among the operands.
-    pub fn input(&self) -> Option<usize> {
-        self.operands.iter().position(|&rule| rule == Rule::Input)
+    pub fn pointer(&self) -> Option<usize> {
+        self.operands.iter().position(|rule| matches!(rule, Rule::Input | Rule::Variable(_) | Rule::Items))
     }
 
     /// The rule for each operand in turn. `options` is the value of the first operand after the listed ones.

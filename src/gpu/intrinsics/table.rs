@@ -1,24 +1,25 @@
 //! A row for each intrinsic. The library names one by its text, as in `intrinsic.emit(.mix, ...)`.
 
 use rspirv::spirv::Capability::{
-    DemoteToHelperInvocation, DerivativeControl, GroupNonUniform, GroupNonUniformArithmetic, GroupNonUniformQuad,
-    GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformVote, ImageQuery,
-    SampledImageArrayNonUniformIndexing,
+    DemoteToHelperInvocation, DerivativeControl, DotProductInput4x8BitPacked, GroupNonUniform,
+    GroupNonUniformArithmetic, GroupNonUniformQuad, GroupNonUniformShuffle, GroupNonUniformShuffleRelative,
+    GroupNonUniformVote, ImageQuery, RayQueryPositionFetchKHR, SampledImageArrayNonUniformIndexing, SparseResidency,
 };
 use rspirv::spirv::{GlslStd450Op as Glsl, Op, OpenclStd100Op as OpenCl};
 use smallvec::smallvec;
 
 use super::Rule::{self, *};
 use super::Size::{K, M, N};
-use super::rows::{action, among, ballot, by_kind, form, interpolation, pure, shuffle, texel};
+use super::rows::*;
 use super::{Convergence, Effect, LaneTypes, Opcode, Rest, Row, fold};
-use crate::gpu::{Scalar, Stages};
+use crate::gpu::{OpaqueKind, Scalar, Space, Stages};
 use crate::named::named_enum;
 
 const FLOATS: LaneTypes = NARROW_FLOATS.and(LaneTypes::F64);
 const NARROW_FLOATS: LaneTypes = LaneTypes::F16.and(LaneTypes::F32);
 const SIGNED: LaneTypes = LaneTypes::I32.and(LaneTypes::I64);
 const UNSIGNED: LaneTypes = LaneTypes::U32.and(LaneTypes::U64);
+const WORDS: LaneTypes = LaneTypes::I32.and(LaneTypes::U32);
 const INTEGERS: LaneTypes = SIGNED.and(UNSIGNED);
 const ANY: LaneTypes = FLOATS.and(INTEGERS).and(LaneTypes::BOOL);
 
@@ -27,14 +28,25 @@ const FLOAT: Rule = Exactly(Scalar::F32, 1);
 const INT: Rule = Exactly(Scalar::I32, 1);
 const WORD: Rule = Exactly(Scalar::U32, 1);
 const VEC2: Rule = Exactly(Scalar::F32, 2);
+const VEC3: Rule = Exactly(Scalar::F32, 3);
 const VEC4: Rule = Exactly(Scalar::F32, 4);
 const DOUBLE: Rule = Exactly(Scalar::Float { bits: 64 }, 1);
 const BALLOT: Rule = Exactly(Scalar::U32, 4);
+const SCENE: Rule = Opaque(OpaqueKind::AccelerationStructure);
+const PAYLOAD: Rule = Variable(&[Space::RayPayload, Space::IncomingRayPayload]);
+const CALLABLE_DATA: Rule = Variable(&[Space::CallableData, Space::IncomingCallableData]);
+const TILE: Rule = Opaque(OpaqueKind::CooperativeMatrix);
+/// The items that a cooperative matrix may have, and those of them that fill their registers.
+const TILE_ITEMS: LaneTypes = TILE_NUMBERS.and(LaneTypes::BYTES);
+const TILE_NUMBERS: LaneTypes = NARROW_FLOATS.and(WORDS);
 
 const UNARY: Row = pure(&[Subject], Same);
 const BINARY: Row = pure(&[Subject, Same], Same);
 const TERNARY: Row = pure(&[Subject, Same, Same], Same);
 const DERIVATIVE: Row = UNARY.uses_neighbours();
+/// Two words of four bytes each, and the number of that format.
+const PACKED_DOT: Row = pure(&[WORD, WORD, Literal], Numbers).needs(DotProductInput4x8BitPacked);
+const ITEMWISE: Row = cooperative(&[Witness, TILE, TILE], TILE);
 const SCAN: Row = among(&[GroupOperation, Subject], Same, GroupNonUniformArithmetic).then(Rest::Each(Constant));
 
 /// The forms of a row that has one.
@@ -53,6 +65,9 @@ macro_rules! core {
     ($op:ident, $takes:expr) => {
         &[form($takes, Opcode::Core(Op::$op))]
     };
+}
+macro_rules! by_lane {
+    ($opcode:ident: $($takes:expr => $op:ident),*) => { &[$(form($takes, Opcode::$opcode(Op::$op))),*] };
 }
 macro_rules! opencl {
     ($op:ident) => {
@@ -132,6 +147,10 @@ named_enum! {
             .shader(core!(Dot, FLOATS))
             .kernel(core!(Dot, LaneTypes::F32.and(LaneTypes::F64)))
             .folds_whole(|v| smallvec![fold::dot(&v[0], &v[1])]),
+        SignedDot "signed_dot" => PACKED_DOT.shader(core!(SDot)),
+        UnsignedDot "unsigned_dot" => PACKED_DOT.shader(core!(UDot)),
+        /// The first word's bytes are signed.
+        MixedDot "mixed_dot" => PACKED_DOT.shader(core!(SUDot)),
         Cross "cross" => pure(&[VectorSubject, Same], Same)
             .shader(glsl!(Cross))
             .folds_whole(|v| fold::cross(&v[0], &v[1])),
@@ -196,9 +215,91 @@ named_enum! {
         SetMeshOutputs "set_mesh_outputs" => {
             action(&[WORD, WORD], Effect::Signals).only_in(Stages::MESH).shader(core!(SetMeshOutputsEXT))
         },
+        /// Code generation adds the entry point's payload.
         EmitMeshTasks "emit_mesh_tasks" => {
             action(&[WORD, WORD, WORD], Effect::Ends).only_in(Stages::TASK).shader(core!(EmitMeshTasksEXT))
         },
+        EmitVertex "emit_vertex" => action(&[], Effect::Writes).only_in(Stages::GEOMETRY).shader(core!(EmitVertex)),
+        EndPrimitive "end_primitive" => {
+            action(&[], Effect::Signals).only_in(Stages::GEOMETRY).shader(core!(EndPrimitive))
+        },
+
+        /// The words are the flags, the mask, the offset and the stride of the hit groups, and the miss shader.
+        TraceRay "trace_ray" => {
+            action(&[SCENE, WORD, WORD, WORD, WORD, WORD, VEC3, FLOAT, VEC3, FLOAT, PAYLOAD], Effect::Writes)
+                .only_in(Stages::TRACERS)
+                .shader(core!(TraceRayKHR))
+        },
+        ExecuteCallable "execute_callable" => action(&[WORD, CALLABLE_DATA], Effect::Writes)
+            .only_in(Stages::TRACERS.and(Stages::CALLABLE))
+            .shader(core!(ExecuteCallableKHR)),
+        ReportIntersection "report_intersection" => Row { effect: Effect::Writes, ..pure(&[FLOAT, WORD], BOOL) }
+            .only_in(Stages::INTERSECTION)
+            .shader(core!(ReportIntersectionKHR)),
+        IgnoreIntersection "ignore_intersection" => {
+            action(&[], Effect::Ends).only_in(Stages::ANY_HIT).shader(core!(IgnoreIntersectionKHR))
+        },
+        TerminateRay "terminate_ray" => {
+            action(&[], Effect::Ends).only_in(Stages::ANY_HIT).shader(core!(TerminateRayKHR))
+        },
+
+        QueryStart "query_start" => query(&[QUERY, SCENE, WORD, WORD, VEC3, FLOAT, VEC3, FLOAT], Void, Effect::Writes)
+            .shader(core!(RayQueryInitializeKHR)),
+        QueryProceed "query_proceed" => query(&[QUERY], BOOL, Effect::Writes).shader(core!(RayQueryProceedKHR)),
+        QueryConfirm "query_confirm" => {
+            query(&[QUERY], Void, Effect::Writes).shader(core!(RayQueryConfirmIntersectionKHR))
+        },
+        QueryGenerate "query_generate" => {
+            query(&[QUERY, FLOAT], Void, Effect::Writes).shader(core!(RayQueryGenerateIntersectionKHR))
+        },
+        QueryTerminate "query_terminate" => query(&[QUERY], Void, Effect::Writes).shader(core!(RayQueryTerminateKHR)),
+        QueryIsOpaque "query_is_opaque" => {
+            query(&[QUERY], BOOL, Effect::Reads).shader(core!(RayQueryGetIntersectionCandidateAABBOpaqueKHR))
+        },
+        QueryType "query_type" => query_hit(WORD).shader(core!(RayQueryGetIntersectionTypeKHR)),
+        QueryDistance "query_distance" => query_hit(FLOAT).shader(core!(RayQueryGetIntersectionTKHR)),
+        QueryInstance "query_instance" => query_hit(WORD).shader(core!(RayQueryGetIntersectionInstanceIdKHR)),
+        QueryCustomIndex "query_custom_index" => {
+            query_hit(WORD).shader(core!(RayQueryGetIntersectionInstanceCustomIndexKHR))
+        },
+        QueryHitOffset "query_hit_offset" => {
+            query_hit(WORD).shader(core!(RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR))
+        },
+        QueryGeometry "query_geometry" => query_hit(WORD).shader(core!(RayQueryGetIntersectionGeometryIndexKHR)),
+        QueryPrimitive "query_primitive" => query_hit(WORD).shader(core!(RayQueryGetIntersectionPrimitiveIndexKHR)),
+        QueryBarycentrics "query_barycentrics" => query_hit(VEC2).shader(core!(RayQueryGetIntersectionBarycentricsKHR)),
+        QueryFrontFace "query_front_face" => query_hit(BOOL).shader(core!(RayQueryGetIntersectionFrontFaceKHR)),
+        QueryOrigin "query_origin" => query_hit(VEC3).shader(core!(RayQueryGetIntersectionObjectRayOriginKHR)),
+        QueryDirection "query_direction" => query_hit(VEC3).shader(core!(RayQueryGetIntersectionObjectRayDirectionKHR)),
+        QueryToWorld "query_to_world" => query_hit(Matrix(N, M)).shader(core!(RayQueryGetIntersectionObjectToWorldKHR)),
+        QueryToObject "query_to_object" => query_hit(Matrix(N, M)).shader(core!(RayQueryGetIntersectionWorldToObjectKHR)),
+        QueryPositions "query_positions" => query_hit(Triangle)
+            .needs(RayQueryPositionFetchKHR)
+            .shader(core!(RayQueryGetIntersectionTriangleVertexPositionsKHR)),
+
+        /// After the pointer come the order, which is 1 for column by column, and the stride.
+        TileLoad "tile_load" => Row { effect: Effect::Reads, ..cooperative(&[Witness, Items, Constant, WORD], TILE) }
+            .shader(core!(CooperativeMatrixLoadKHR, TILE_ITEMS)),
+        TileStore "tile_store" => {
+            Row { effect: Effect::Writes, ..cooperative(&[Witness, Items, TILE, Constant, WORD], Void) }
+                .shader(core!(CooperativeMatrixStoreKHR, TILE_ITEMS))
+        },
+        /// The literal has a bit for each operand that is signed, and one for the result.
+        TileMultiplyAdd "tile_multiply_add" => {
+            cooperative(&[TILE, TILE, TILE, Literal], TILE).shader(core!(CooperativeMatrixMulAddKHR))
+        },
+        TileSplat "tile_splat" => cooperative(&[Subject], TILE).shader(core!(CompositeConstruct, TILE_NUMBERS)),
+        TileAdd "tile_add" => ITEMWISE.shader(by_lane!(Core: NARROW_FLOATS => FAdd, TILE_ITEMS => IAdd)),
+        TileSubtract "tile_subtract" => ITEMWISE.shader(by_lane!(Core: NARROW_FLOATS => FSub, TILE_ITEMS => ISub)),
+        TileScale "tile_scale" => cooperative(&[TILE, Subject], TILE).shader(core!(MatrixTimesScalar, TILE_NUMBERS)),
+        /// The witness has the items of the operand, and the result has floats.
+        TileConvert "tile_convert" => cooperative(&[Witness, TILE], TILE).shader(by_lane!(
+            Core: NARROW_FLOATS => FConvert, LaneTypes::I32 => ConvertSToF, LaneTypes::U32 => ConvertUToF
+        )),
+        /// How many items this invocation holds.
+        TileLength "tile_length" => pure(&[TILE], WORD).shader(core!(CooperativeMatrixLengthKHR)),
+        TileGet "tile_get" => pure(&[Witness, TILE, WORD], Same).shader(by_lane!(MatrixItem: TILE_NUMBERS => Load)),
+        TileSet "tile_set" => pure(&[TILE, WORD, Subject], TILE).shader(by_lane!(MatrixItem: TILE_NUMBERS => Store)),
 
         /// SPIR-V wants it in the block that uses it, so code generation repeats it for each use.
         Combine "combine" => pure(&[Image, Sampler], SampledImage).shader(core!(SampledImage)),
@@ -228,6 +329,48 @@ named_enum! {
         ImageWrite "image_write" => {
             action(&[Image, Position, Texel], Effect::Writes).then(Rest::ImageOptions).all(core!(ImageWrite))
         },
+        SparseSample "sparse_sample" => {
+            sparse(&[SampledImage, Coordinate], &Texel).uses_neighbours().shader(core!(ImageSparseSampleImplicitLod))
+        },
+        SparseSampleLevel "sparse_sample_level" => {
+            sparse(&[SampledImage, Coordinate], &Texel).shader(core!(ImageSparseSampleExplicitLod))
+        },
+        SparseCompare "sparse_compare" => sparse(&[SampledImage, Coordinate, FLOAT], &FLOAT)
+            .uses_neighbours()
+            .shader(core!(ImageSparseSampleDrefImplicitLod)),
+        SparseCompareLevel "sparse_compare_level" => {
+            sparse(&[SampledImage, Coordinate, FLOAT], &FLOAT).shader(core!(ImageSparseSampleDrefExplicitLod))
+        },
+        SparseGather "sparse_gather" => {
+            sparse(&[SampledImage, Coordinate, Constant], &Texel).shader(core!(ImageSparseGather))
+        },
+        SparseGatherCompare "sparse_gather_compare" => {
+            sparse(&[SampledImage, Coordinate, FLOAT], &Texel).shader(core!(ImageSparseDrefGather))
+        },
+        SparseFetch "sparse_fetch" => sparse(&[Image, Position], &Texel).shader(core!(ImageSparseFetch)),
+        SparseRead "sparse_read" => {
+            Row { effect: Effect::Reads, ..sparse(&[Image, Position], &Texel) }.shader(core!(ImageSparseRead))
+        },
+        IsResident "is_resident" => pure(&[WORD], BOOL).needs(SparseResidency).shader(core!(ImageSparseTexelsResident)),
+        TexelExchange "texel_exchange" => {
+            texel_atomic(by_lane!(TexelAtomic: INTEGERS.and(LaneTypes::F32) => AtomicExchange))
+        },
+        /// After the new value comes the one that is expected.
+        TexelCompareExchange "texel_compare_exchange" => {
+            texel_atomic(by_lane!(TexelAtomic: INTEGERS => AtomicCompareExchange)).then(Rest::Each(Same))
+        },
+        TexelAdd "texel_add" => {
+            texel_atomic(by_lane!(TexelAtomic: INTEGERS => AtomicIAdd, LaneTypes::F32 => AtomicFAddEXT))
+        },
+        TexelMin "texel_min" => texel_atomic(by_lane!(
+            TexelAtomic: SIGNED => AtomicSMin, UNSIGNED => AtomicUMin, LaneTypes::F32 => AtomicFMinEXT
+        )),
+        TexelMax "texel_max" => texel_atomic(by_lane!(
+            TexelAtomic: SIGNED => AtomicSMax, UNSIGNED => AtomicUMax, LaneTypes::F32 => AtomicFMaxEXT
+        )),
+        TexelAnd "texel_and" => texel_atomic(by_lane!(TexelAtomic: INTEGERS => AtomicAnd)),
+        TexelOr "texel_or" => texel_atomic(by_lane!(TexelAtomic: INTEGERS => AtomicOr)),
+        TexelXor "texel_xor" => texel_atomic(by_lane!(TexelAtomic: INTEGERS => AtomicXor)),
         ImageSize "image_size" => pure(&[Image], Extent).all(core!(ImageQuerySize)).needs(ImageQuery),
         LevelSize "level_size" => pure(&[Image, INT], Extent).shader(core!(ImageQuerySizeLod)).needs(ImageQuery),
         Levels "levels" => pure(&[Image], INT).shader(core!(ImageQueryLevels)).needs(ImageQuery),

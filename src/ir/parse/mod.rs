@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use self::tokens::{Parsed, Tokens};
 use super::{Decoration, EntryPoint, FunctionId, Global, GlobalId, Modes, Module, Type};
-use crate::gpu::{Qualifiers, Stage};
+use crate::gpu::{Qualifier, Qualifiers, Stage};
 use crate::index::Id;
 use crate::named::Named;
 
@@ -124,7 +124,8 @@ fn attribute(tokens: &mut Tokens, global: &mut Global) -> Parsed<()> {
     } else if tokens.accept("cast") {
         global.is_cast = true;
     } else {
-        global.qualifiers = global.qualifiers.and(Qualifiers::only(tokens.named()?));
+        let qualifier: Qualifier = tokens.named()?;
+        global.qualifiers.insert(qualifier, if qualifier.has_number() { tokens.number()? } else { 0 });
     }
     Ok(())
 }

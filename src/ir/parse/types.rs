@@ -4,7 +4,7 @@ use dashu_int::UBig;
 
 use super::Parser;
 use super::tokens::Parsed;
-use crate::gpu::{Image, Opaque, OpaqueKind};
+use crate::gpu::{CooperativeMatrix, Image, Opaque, OpaqueArgument};
 use crate::ir::{Constant, ConstantId, ConstantKind, Definition, Member, Record, Scalar, Shape, Type};
 
 fn scalar(word: &str) -> Option<Scalar> {
@@ -82,9 +82,7 @@ impl Parser<'_> {
         } else if self.tokens.accept("exclusive_union") {
             Definition::Union { record: self.record(name)?, exclusive: true }
         } else {
-            let kind = self.tokens.named()?;
-            let image = if kind == OpaqueKind::Sampler { None } else { Some(self.image()?) };
-            Definition::Opaque(Opaque { kind, image })
+            Definition::Opaque(self.opaque()?)
         };
         let ty = self.define(definition);
         self.types.insert(name, ty);
@@ -109,6 +107,19 @@ impl Parser<'_> {
         self.tokens.expect(",")?;
         self.tokens.expect(keyword)?;
         self.tokens.number()
+    }
+
+    fn opaque(&mut self) -> Parsed<Opaque> {
+        let plain = Opaque::plain(self.tokens.named()?);
+        Ok(match plain.kind.row().argument {
+            OpaqueArgument::None => plain,
+            OpaqueArgument::ImageOptions | OpaqueArgument::ImageType => Opaque { image: Some(self.image()?), ..plain },
+            OpaqueArgument::MatrixOptions => {
+                let item = self.ty()?.lane().unwrap_or(Scalar::F32);
+                let (rows, columns, role) = (self.tokens.number()?, self.tokens.number()?, self.tokens.named()?);
+                Opaque { matrix: Some(CooperativeMatrix { item, rows, columns, role }), ..plain }
+            }
+        })
     }
 
     fn image(&mut self) -> Parsed<Image> {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use self::function::write_function;
 use self::spelling::{Spelling, list, quoted, word};
 use super::{Decoration, Definition, GlobalId, Module, Op, Record, Type};
-use crate::gpu::Opaque;
+use crate::gpu::{CooperativeMatrix, Opaque};
 use crate::named::Named;
 
 /// The module must be [measured](Module::measure).
@@ -75,6 +75,9 @@ fn record_text(spelling: &Spelling, keyword: &str, record: &Record) -> String {
 }
 
 fn opaque_text(opaque: Opaque) -> String {
+    if let Some(CooperativeMatrix { item, rows, columns, role }) = opaque.matrix {
+        return format!("{} {item} {rows} {columns} {}", opaque.kind.name(), role.name());
+    }
     let Some(image) = opaque.image else { return opaque.kind.name().into() };
     let texel = image.texel.map_or("void".into(), |texel| texel.to_string());
     let options =
@@ -97,6 +100,9 @@ fn write_global(spelling: &Spelling, id: GlobalId, out: &mut Formatter) -> fmt::
     }
     for qualifier in global.qualifiers.iter() {
         write!(out, ", {}", qualifier.name())?;
+        if let Some(number) = global.qualifiers.number(qualifier) {
+            write!(out, " {number}")?;
+        }
     }
     if let Some(function) = global.function {
         write!(out, ", function {}", spelling.functions[function])?;

@@ -102,7 +102,7 @@ impl Verifier<'_> {
             require(self.is_place(pointer), "goes through a pointer that is no place")?;
             // A faulty `Access` has a complaint of its own.
             let fits = self.type_in_place(pointer).is_none_or(|contents| contents.is_like(ty));
-            require(fits || matches!(op, Op::ArrayLength(_)), "differs from the type of its place")?;
+            require(fits || ty == Type::Void, "differs from the type of its place")?;
         }
         let mut places = 0;
         op.for_each_operand(|operand| places += usize::from(self.is_place(operand)));

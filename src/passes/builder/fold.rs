@@ -2,7 +2,8 @@
 
 use super::{Builder, Piece, evaluate, mask};
 use crate::ir::{
-    BinaryOperator, Comparison, ConstantId, ConstantKind, Op, Scalar, Type, UnaryOperator, ValueId, Values,
+    BUFFER_STRIDE, BinaryOperator, Comparison, ConstantId, ConstantKind, Op, Scalar, Type, UnaryOperator, ValueId,
+    Values,
 };
 
 impl Builder<'_> {
@@ -23,7 +24,7 @@ impl Builder<'_> {
             Op::Extract(whole, index) => self.fold_extract(whole, index, ty),
             Op::Reinterpret(value) => Some(self.read(&[Piece { offset: 0, value }], 0, ty)),
             Op::Offset(base, bytes) => self.fold_offset(base, bytes, ty),
-            Op::Index { base, index, stride } => {
+            Op::Index { base, index, stride } if stride != BUFFER_STRIDE => {
                 let bytes = self.signed_address(self.as_bits(index)?.wrapping_mul(stride));
                 Some(self.add(Op::Offset(base, bytes), ty))
             }

@@ -101,7 +101,7 @@ impl<'m> Builder<'m> {
     }
 
     fn is_reusable(&self, value: ValueId) -> bool {
-        let is_fresh = value >= self.last_effect || !self.function.reads_changing_memory(value);
+        let is_fresh = value >= self.last_effect || !self.function.reads_changing_memory(self.module, value);
         let Instruction { ref op, ty, float_mode, .. } = self.function.instructions[value];
         let is_strict_enough = float_mode >= self.float_mode || !self.function.has_float_mode(op, ty);
         is_fresh && is_strict_enough && self.homes[value].is_none_or(|home| self.is_open[home])

@@ -4,8 +4,9 @@ use rspirv::spirv::BuiltIn;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::interpolation::divide_mixed_varyings;
+use super::parameters::pass_resources;
 use super::{Interface, SpecializedSize};
-use crate::gpu::{Intrinsic, Qualifiers, Stage};
+use crate::gpu::{Intrinsic, Qualifiers, Stage, Varyings};
 use crate::ir::{EntryPoint, Function, Global, GlobalId, Module, Op, Scalar, Space, Type, ValueId};
 use crate::passes::globals::prepend;
 use crate::passes::{CallGraph, Options};
@@ -46,7 +47,7 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
                 let provider = *providers.entry(variable.built_in).or_insert_with(declare);
                 interface.built_ins.insert(provider, variable);
                 let function = &mut module.functions[function];
-                let value = prologue.load(function, provider, provided);
+                let value = prologue.load(function, provider, Space::Input, provided);
                 prologue.add(function, Op::Convert(value), ty)
             } else if let (BuiltIn::WorkgroupSize, Some((size, _))) =
                 (variable.built_in, interface.specialized_sizes[index])
@@ -64,7 +65,9 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
         }
     }
     adapted.into_iter().for_each(|id| make_private(module, &mut interface, id));
-    if !options.is_opencl() {
+    if options.is_opencl() {
+        pass_resources(module, &interface).into_iter().for_each(|id| make_private(module, &mut interface, id));
+    } else {
         make_constant_data_private(module);
     }
     interface
@@ -82,7 +85,11 @@ fn make_constant_data_private(module: &mut Module) {
 /// An input that a fragment shader needs flat must not be so in another stage. One that both read becomes a private
 /// variable, which each entry point fills from an input of its own.
 fn separate_flat_inputs(module: &mut Module, interface: &mut Interface) {
-    let is_fragment = |entry: &EntryPoint| entry.stage == Stage::Fragment;
+    // An input that comes from another stage may be flat anywhere.
+    let may_be_flat = |entry: &EntryPoint, id| match interface.built_ins.contains_key(&id) {
+        true => entry.stage == Stage::Fragment,
+        false => entry.stage.row().inputs != Varyings::Host,
+    };
     let uses = || {
         module
             .entry_points
@@ -92,16 +99,18 @@ fn separate_flat_inputs(module: &mut Module, interface: &mut Interface) {
     };
     let is_flat_input = |id| module.globals[id].space == Space::Input && interface.flat.contains(&id);
     let shared: FxHashSet<_> =
-        uses().filter(|&(entry, id)| !is_fragment(entry) && is_flat_input(id)).map(|(_, id)| id).collect();
-    let copies =
-        uses().filter(|(_, id)| shared.contains(id)).map(|(entry, id)| (entry.function, is_fragment(entry), id));
-    for (function, is_flat, id) in copies.collect::<Vec<_>>() {
+        uses().filter(|&(entry, id)| !may_be_flat(entry, id) && is_flat_input(id)).map(|(_, id)| id).collect();
+    let copies = uses()
+        .filter(|(_, id)| shared.contains(id))
+        .map(|(entry, id)| (entry.function, entry.stage, may_be_flat(entry, id), id));
+    for (function, stage, is_flat, id) in copies.collect::<Vec<_>>() {
         let Global { ty, span, .. } = module.globals[id];
         let provider = module.globals.push(module.globals[id].clone());
         interface.flat.extend(is_flat.then_some(provider));
         interface.built_ins.extend(interface.built_ins.get(&id).map(|&variable| (provider, variable)));
+        interface.add_user(provider, stage);
         let (function, mut prologue) = (&mut module.functions[function], Prologue { values: Vec::new(), span });
-        let value = prologue.load(function, provider, ty);
+        let value = prologue.load(function, provider, Space::Input, ty);
         prologue.store_on_entry(function, id, value);
     }
     shared.into_iter().for_each(|id| make_private(module, interface, id));
@@ -115,20 +124,21 @@ fn make_private(module: &mut Module, interface: &mut Interface, id: GlobalId) {
     global.qualifiers = Qualifiers::default();
 }
 
-struct Prologue {
-    values: Vec<ValueId>,
-    span: Span,
+/// Instructions for the start of a function.
+pub struct Prologue {
+    pub values: Vec<ValueId>,
+    pub span: Span,
 }
 
 impl Prologue {
-    fn add(&mut self, function: &mut Function, op: Op, ty: Type) -> ValueId {
+    pub fn add(&mut self, function: &mut Function, op: Op, ty: Type) -> ValueId {
         let value = function.create(op, ty, self.span);
         self.values.push(value);
         value
     }
 
-    fn load(&mut self, function: &mut Function, input: GlobalId, ty: Type) -> ValueId {
-        let pointer = self.add(function, Op::Global(input), Type::Pointer(Space::Input, None));
+    pub fn load(&mut self, function: &mut Function, global: GlobalId, space: Space, ty: Type) -> ValueId {
+        let pointer = self.add(function, Op::Global(global), Type::Pointer(space, None));
         self.add(function, Op::load(pointer), ty)
     }
 
@@ -141,7 +151,7 @@ impl Prologue {
     }
 
     /// Stores `value` in a private global, and puts all of this at the start of the function.
-    fn store_on_entry(mut self, function: &mut Function, global: GlobalId, value: ValueId) {
+    pub fn store_on_entry(mut self, function: &mut Function, global: GlobalId, value: ValueId) {
         let pointer = self.add(function, Op::Global(global), Type::Pointer(Space::Private, None));
         self.add(function, Op::store(pointer, value), Type::Void);
         prepend(function, self.values);

@@ -3,16 +3,19 @@
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, ExecutionMode, GlslStd450Op, Op, StorageClass};
 
-use crate::gpu::Stages;
+use crate::gpu::{Space, Stages, Varyings};
+use crate::named::Named;
 use crate::spirv::grammar;
 
 /// The stages that have what a capability brings, unless all do.
 fn stages_with_capability(capability: Capability) -> Option<Stages> {
     use Capability::*;
     Some(match capability {
-        Geometry | GeometryStreams | Tessellation | MeshShadingNV | ShaderEnqueueAMDX => Stages::NONE,
-        RayTracingKHR | RayTracingNV | RayTracingMotionBlurNV => Stages::NONE,
-        ShaderInvocationReorderNV | ShaderInvocationReorderEXT => Stages::NONE,
+        Geometry | GeometryStreams => Stages::GEOMETRY,
+        Tessellation => Stages::TESSELLATION,
+        MeshShadingNV | ShaderEnqueueAMDX | RayTracingNV => Stages::NONE,
+        RayTracingKHR => Stages::RAYS,
+        RayTracingMotionBlurNV | ShaderInvocationReorderNV | ShaderInvocationReorderEXT => Stages::TRACERS,
         DemoteToHelperInvocation | StencilExportEXT | SampleMaskPostDepthCoverage => Stages::FRAGMENT,
         FragmentShaderSampleInterlockEXT | FragmentShaderPixelInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
             Stages::FRAGMENT
@@ -44,6 +47,10 @@ pub fn stages_with_instruction(op: Op) -> Option<Stages> {
         Kill | TerminateInvocation => Stages::FRAGMENT,
         SetMeshOutputsEXT => Stages::MESH,
         EmitMeshTasksEXT => Stages::TASK,
+        TraceRayKHR => Stages::TRACERS,
+        ExecuteCallableKHR => Stages::TRACERS.and(Stages::CALLABLE),
+        ReportIntersectionKHR => Stages::INTERSECTION,
+        IgnoreIntersectionKHR | TerminateRayKHR => Stages::ANY_HIT,
         _ => return stages_with_any(grammar::by_opcode(op as u32)?.capabilities),
     })
 }
@@ -59,8 +66,12 @@ pub fn stages_with_glsl_instruction(number: u32) -> Option<(GlslStd450Op, Stages
 pub fn stages_with_class(class: StorageClass) -> Option<Stages> {
     Some(match class {
         StorageClass::Workgroup => Stages::WORKGROUPS,
-        StorageClass::Output => Stages::VERTEX.and(Stages::FRAGMENT).and(Stages::MESH),
-        StorageClass::TaskPayloadWorkgroupEXT => Stages::TASK.and(Stages::MESH),
+        StorageClass::Output => Stages::with(|row| row.outputs != Varyings::None),
+        _ if let Some(space) =
+            Space::ALL.iter().find(|space| space.row().class == class && space.is_between_stages()) =>
+        {
+            space.row().stages
+        }
         _ => return stages_with_any(&Operand::StorageClass(class).required_capabilities()),
     })
 }
@@ -74,7 +85,9 @@ pub fn stages_with_mode(mode: ExecutionMode) -> Option<Stages> {
         EarlyAndLateFragmentTestsAMD | RequireFullQuadsKHR => Stages::FRAGMENT,
         LocalSize | LocalSizeId => Stages::WORKGROUPS,
         LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => Stages::KERNEL,
-        OutputVertices | OutputPrimitivesEXT | OutputPoints | OutputLinesEXT | OutputTrianglesEXT => Stages::MESH,
+        OutputPrimitivesEXT | OutputLinesEXT | OutputTrianglesEXT => Stages::MESH,
+        OutputPoints => Stages::MESH.and(Stages::GEOMETRY),
+        OutputVertices => Stages::MESH.and(Stages::GEOMETRY).and(Stages::TESSELLATION),
         _ => return stages_with_any(&Operand::ExecutionMode(mode).required_capabilities()),
     })
 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Error;
-use crate::gpu::OpaqueKind;
-use crate::ir::{Decoration, Definition, Global, GlobalId, Module, Space, Type};
+use crate::gpu::{ImageDimensions, OpaqueKind};
+use crate::ir::{Decoration, Global, GlobalId, Module, Space, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Descriptor {
@@ -13,20 +13,23 @@ enum Descriptor {
     StorageImage,
     /// A combined image sampler may be declared whole, or as its image and its sampler.
     Texture,
+    TexelBuffer,
+    SubpassInput,
+    AccelerationStructure,
 }
 
 impl Descriptor {
     fn of(module: &Module, space: Space, ty: Type) -> Option<Self> {
-        match (space, module.definition(ty)) {
-            (Space::Uniform, _) => Some(Self::UniformBuffer),
-            (Space::StorageBuffer, _) => Some(Self::StorageBuffer),
-            (_, Some(&Definition::Array { element, .. } | &Definition::RuntimeArray { element, .. })) => {
-                Self::of(module, space, element)
-            }
-            (_, Some(Definition::Opaque(opaque))) if opaque.is_storage_image() => Some(Self::StorageImage),
-            (_, Some(Definition::Opaque(_))) => Some(Self::Texture),
-            _ => None,
-        }
+        let opaque = module.opaque(module.innermost_element(ty));
+        Some(match (space, opaque.and_then(|opaque| opaque.image).map(|image| image.dimensions)) {
+            (Space::Uniform, _) => Self::UniformBuffer,
+            (Space::StorageBuffer, _) => Self::StorageBuffer,
+            (_, Some(ImageDimensions::Buffer)) => Self::TexelBuffer,
+            (_, Some(ImageDimensions::Subpass)) => Self::SubpassInput,
+            _ if opaque?.kind == OpaqueKind::AccelerationStructure => Self::AccelerationStructure,
+            _ if opaque?.is_storage_image() => Self::StorageImage,
+            _ => Self::Texture,
+        })
     }
 
     fn describe(self) -> &'static str {
@@ -35,6 +38,9 @@ impl Descriptor {
             Self::StorageBuffer => "a storage buffer",
             Self::StorageImage => "a storage image",
             Self::Texture => "a texture or a sampler",
+            Self::TexelBuffer => "a texel buffer",
+            Self::SubpassInput => "a subpass input",
+            Self::AccelerationStructure => "an acceleration structure",
         }
     }
 }
@@ -64,19 +70,9 @@ pub fn check_opengl(module: &Module, id: GlobalId) -> Result<(), Error> {
         let error = Error::new(span, format!("'{name}' is in set {set}, and OpenGL has only set 0"));
         return Err(error.help("tell resources apart by their bindings"));
     }
-    if is_sampler(module, ty) {
+    if module.opaque(module.innermost_element(ty)).is_some_and(|opaque| opaque.kind == OpaqueKind::Sampler) {
         let error = Error::new(span, format!("'{name}' is a separate sampler, which OpenGL does not have"));
         return Err(error.help("use a texture that has a sampler of its own"));
     }
     Ok(())
-}
-
-fn is_sampler(module: &Module, ty: Type) -> bool {
-    match module.definition(ty) {
-        Some(&Definition::Array { element, .. } | &Definition::RuntimeArray { element, .. }) => {
-            is_sampler(module, element)
-        }
-        Some(Definition::Opaque(opaque)) => opaque.kind == OpaqueKind::Sampler,
-        _ => false,
-    }
 }

@@ -1,9 +1,9 @@
 //! Checks that Zig's offsets in a buffer obey the target's layout rule.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Error;
-use crate::ir::{Global, Member, Module, Shape, Space, Type};
+use crate::ir::{BUFFER_STRIDE, Definition, Global, Member, Module, Shape, Space, Type};
 use crate::named::Named;
 use crate::passes::Options;
 use crate::source::Span;
@@ -19,7 +19,39 @@ enum Rule {
 /// Checks a buffer, and what its physical pointers lead to. Reports the first fault.
 pub fn check_layout(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {
     let mut checker = Checker { module, options, global, seen: FxHashSet::default() };
-    checker.check_type(global.ty, checker.rule(global.space), &global.name, global.span)
+    let block = module.buffer_array(global).map_or(global.ty, |(block, _)| block);
+    checker.check_type(block, checker.rule(global.space), &global.name, global.span)
+}
+
+/// Zig has no vector of 12 bytes, and std140 no array of three words. So a uniform buffer holds such an array as a vector.
+pub fn find_vectors_in_uniforms(module: &mut Module, options: &Options) {
+    let mut known = FxHashMap::default();
+    for id in module.globals.ids() {
+        if module.globals[id].space == Space::Uniform && options.layout == BlockLayout::Standard {
+            module.globals[id].ty = with_vectors(module, module.globals[id].ty, &mut known);
+        }
+    }
+}
+
+/// A type with the same offsets. It is the same type if it has no such array.
+fn with_vectors(module: &mut Module, ty: Type, known: &mut FxHashMap<Type, Type>) -> Type {
+    let (Some(old), None) = (module.definition(ty).cloned(), known.get(&ty)) else {
+        return known.get(&ty).copied().unwrap_or(ty);
+    };
+    let mut new = old.clone();
+    match &mut new {
+        &mut Definition::Array { element: Type::Scalar(lane), length: 3, .. } if lane.bits() == 32 => {
+            return Type::Vector(lane, 3);
+        }
+        Definition::Array { element, .. } | Definition::RuntimeArray { element, .. } => {
+            *element = with_vectors(module, *element, known);
+        }
+        Definition::Struct(record) => {
+            record.members.iter_mut().for_each(|member| member.ty = with_vectors(module, member.ty, known));
+        }
+        Definition::Union { .. } | Definition::Opaque(_) => {}
+    }
+    *known.entry(ty).or_insert(if new == old { ty } else { module.define(new) })
 }
 
 struct Checker<'m> {
@@ -64,6 +96,9 @@ impl Checker<'_> {
                 Err(self
                     .in_buffer(error)
                     .help("store an index, or use 'addrspace(.physical_storage_buffer)' on spirv64-vulkan"))
+            }
+            (_, Shape::Sequence { stride: BUFFER_STRIDE, .. }) => {
+                Err(self.in_buffer(Error::new(span, format!("each item of '{name}' ends in a runtime array"))))
             }
             (_, Shape::Sequence { element, stride, .. }) if !ty.is_native() => {
                 let fits = |rule| stride % self.alignment(ty, rule) == 0;

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{BuiltIn, Capability};
 
-use crate::gpu::Stages;
+use crate::gpu::{Stage, Stages};
 use crate::ir::{Module, Scalar, Shape, Type};
 
 #[derive(Debug, PartialEq)]
@@ -24,6 +24,12 @@ pub enum Kind {
     Floats(u32),
     IntegerArray,
     FloatArray,
+    /// An array of just so many floats.
+    Levels(u32),
+    /// An array of so many vectors of three floats.
+    Points(u32),
+    /// Four of those, which SPIR-V has as a matrix.
+    Transform,
 }
 
 macro_rules! built_ins {
@@ -40,21 +46,31 @@ macro_rules! built_ins {
 }
 
 const BUILT_INS: &[BuiltInVariable] = built_ins! {
-    "position" Position Floats(4), [] [VERTEX MESH];
-    "point_size" PointSize Floats(1), [] [VERTEX MESH];
-    "clip_distance" ClipDistance FloatArray, [FRAGMENT] [VERTEX MESH] ClipDistance;
-    "cull_distance" CullDistance FloatArray, [FRAGMENT] [VERTEX MESH] CullDistance;
+    "position" Position Floats(4), [TESSELLATION GEOMETRY] [VERTEX TESSELLATION GEOMETRY MESH];
+    "point_size" PointSize Floats(1), [TESSELLATION GEOMETRY] [VERTEX TESSELLATION GEOMETRY MESH];
+    "clip_distance" ClipDistance FloatArray,
+        [TESSELLATION GEOMETRY FRAGMENT] [VERTEX TESSELLATION GEOMETRY MESH] ClipDistance;
+    "cull_distance" CullDistance FloatArray,
+        [TESSELLATION GEOMETRY FRAGMENT] [VERTEX TESSELLATION GEOMETRY MESH] CullDistance;
     "vertex_index" VertexIndex Integers(1), [VERTEX] [];
     "instance_index" InstanceIndex Integers(1), [VERTEX] [];
     "base_vertex" BaseVertex Integers(1), [VERTEX] [] DrawParameters;
     "base_instance" BaseInstance Integers(1), [VERTEX] [] DrawParameters;
     "draw_index" DrawIndex Integers(1), [VERTEX TASK MESH] [] DrawParameters;
-    "view_index" ViewIndex Integers(1), [VERTEX FRAGMENT MESH] [] MultiView;
+    "view_index" ViewIndex Integers(1), [VERTEX TESSELLATION GEOMETRY FRAGMENT MESH] [] MultiView;
     "device_index" DeviceIndex Integers(1), [SHADERS] [] DeviceGroup;
-    "invocation_id" InvocationId Integers(1), [] [];
-    "primitive_id" PrimitiveId Integers(1), [FRAGMENT] [MESH] Geometry;
-    "layer" Layer Integers(1), [FRAGMENT] [VERTEX MESH] ShaderLayer;
-    "viewport_index" ViewportIndex Integers(1), [FRAGMENT] [VERTEX MESH] ShaderViewportIndex;
+    "invocation_id" InvocationId Integers(1), [CONTROL GEOMETRY] [];
+    "primitive_id" PrimitiveId Integers(1), [TESSELLATION GEOMETRY FRAGMENT INTERSECTION HITS] [GEOMETRY MESH];
+    "layer" Layer Integers(1), [FRAGMENT] [VERTEX EVALUATION GEOMETRY MESH];
+    "viewport_index" ViewportIndex Integers(1), [FRAGMENT] [VERTEX EVALUATION GEOMETRY MESH];
+    "primitive_shading_rate" PrimitiveShadingRateKHR Integers(1), [] [VERTEX GEOMETRY MESH] FragmentShadingRateKHR;
+    "patch_vertices" PatchVertices Integers(1), [TESSELLATION] [];
+    "tess_coord" TessCoord Floats(3), [EVALUATION] [];
+    "tess_level_outer" TessLevelOuter Levels(4), [EVALUATION] [CONTROL];
+    "tess_level_inner" TessLevelInner Levels(2), [EVALUATION] [CONTROL];
+    "shading_rate" ShadingRateKHR Integers(1), [FRAGMENT] [] FragmentShadingRateKHR;
+    "bary_coord" BaryCoordKHR Floats(3), [FRAGMENT] [] FragmentBarycentricKHR;
+    "bary_coord_no_persp" BaryCoordNoPerspKHR Floats(3), [FRAGMENT] [] FragmentBarycentricKHR;
     "frag_coord" FragCoord Floats(4), [FRAGMENT] [];
     "point_coord" PointCoord Floats(2), [FRAGMENT] [];
     "front_facing" FrontFacing Bool, [FRAGMENT] [];
@@ -87,6 +103,22 @@ const BUILT_INS: &[BuiltInVariable] = built_ins! {
     "primitive_line_indices" PrimitiveLineIndicesEXT Integers(2), [] [MESH];
     "primitive_triangle_indices" PrimitiveTriangleIndicesEXT Integers(3), [] [MESH];
     "cull_primitive" CullPrimitiveEXT Bool, [] [MESH];
+    "launch_id" LaunchIdKHR Integers(3), [RAYS] [];
+    "launch_size" LaunchSizeKHR Integers(3), [RAYS] [];
+    "world_ray_origin" WorldRayOriginKHR Floats(3), [INTERSECTION HITS MISS] [];
+    "world_ray_direction" WorldRayDirectionKHR Floats(3), [INTERSECTION HITS MISS] [];
+    "object_ray_origin" ObjectRayOriginKHR Floats(3), [INTERSECTION HITS] [];
+    "object_ray_direction" ObjectRayDirectionKHR Floats(3), [INTERSECTION HITS] [];
+    "ray_tmin" RayTminKHR Floats(1), [INTERSECTION HITS MISS] [];
+    "ray_tmax" RayTmaxKHR Floats(1), [INTERSECTION HITS MISS] [];
+    "incoming_ray_flags" IncomingRayFlagsKHR Integers(1), [INTERSECTION HITS MISS] [];
+    "instance_id" InstanceId Integers(1), [INTERSECTION HITS] [];
+    "instance_custom_index" InstanceCustomIndexKHR Integers(1), [INTERSECTION HITS] [];
+    "ray_geometry_index" RayGeometryIndexKHR Integers(1), [INTERSECTION HITS] [];
+    "object_to_world" ObjectToWorldKHR Transform, [INTERSECTION HITS] [];
+    "world_to_object" WorldToObjectKHR Transform, [INTERSECTION HITS] [];
+    "hit_kind" HitKindKHR Integers(1), [HITS] [];
+    "hit_triangle_vertex_positions" HitTriangleVertexPositionsKHR Points(3), [HITS] [] RayTracingPositionFetchKHR;
 };
 
 impl BuiltInVariable {
@@ -102,7 +134,36 @@ impl BuiltInVariable {
     /// Whether a mesh shader writes it for each primitive, and not for each vertex.
     pub fn is_per_primitive(&self) -> bool {
         use BuiltIn::*;
-        matches!(self.built_in, PrimitiveId | Layer | ViewportIndex | CullPrimitiveEXT)
+        matches!(self.built_in, PrimitiveId | Layer | ViewportIndex | CullPrimitiveEXT | PrimitiveShadingRateKHR)
+    }
+
+    /// Whether it passes from stage to stage with each vertex.
+    pub fn is_per_vertex(&self) -> bool {
+        use BuiltIn::*;
+        matches!(self.built_in, Position | PointSize | ClipDistance | CullDistance)
+    }
+
+    /// Whether it may change while an invocation of a ray stage runs.
+    pub fn is_volatile_in(&self, stage: Stage) -> bool {
+        let is_subgroups = self.inputs.overlaps(Stages::RAYS) && self.name.starts_with("subgroup_");
+        match stage {
+            Stage::Intersection if self.built_in == BuiltIn::RayTmaxKHR => true,
+            _ => is_subgroups && stage != Stage::AnyHit && Stages::RAYS.contains(stage),
+        }
+    }
+
+    /// What it needs in a stage, beyond the capability of that stage.
+    pub fn capability_in(&self, stage: Stage) -> Option<Capability> {
+        use BuiltIn::{Layer, PointSize, PrimitiveId, ViewportIndex};
+        Some(match (self.built_in, stage) {
+            (PrimitiveId | Layer, Stage::Fragment) => Capability::Geometry,
+            (ViewportIndex, Stage::Fragment | Stage::Geometry) => Capability::MultiViewport,
+            (Layer, Stage::Vertex | Stage::TessellationEvaluation) => Capability::ShaderLayer,
+            (ViewportIndex, Stage::Vertex | Stage::TessellationEvaluation) => Capability::ShaderViewportIndex,
+            (PointSize, Stage::Geometry) => Capability::GeometryPointSize,
+            (PointSize, _) if Stages::TESSELLATION.contains(stage) => Capability::TessellationPointSize,
+            _ => return self.capability,
+        })
     }
 
     /// Whether OpenCL gives it in `size_t`.
@@ -125,6 +186,13 @@ impl Kind {
                 Self::Integers(1).admits(module, element, false)
             }
             (Self::FloatArray, None, Shape::Sequence { element, .. }) => Self::Floats(1).admits(module, element, false),
+            (Self::Levels(count), None, Shape::Sequence { element, length, .. }) => {
+                count == length && Self::Floats(1).admits(module, element, false)
+            }
+            (Self::Points(count), None, Shape::Sequence { element, length, .. }) => {
+                count == length && Self::Floats(3).admits(module, element, false)
+            }
+            (Self::Transform, ..) => Self::Points(4).admits(module, ty, false),
             _ => false,
         }
     }
@@ -138,6 +206,9 @@ impl Kind {
             Self::Floats(lanes) => format!("@Vector({lanes}, f32)"),
             Self::IntegerArray => "[n]u32".into(),
             Self::FloatArray => "[n]f32".into(),
+            Self::Levels(count) => format!("[{count}]f32"),
+            Self::Points(count) => format!("[{count}]@Vector(3, f32)"),
+            Self::Transform => Self::Points(4).spelling(),
         }
     }
 }

@@ -5,10 +5,10 @@
 //! and their order, so addresses and locations stay as they are.
 
 use super::Interface;
-use crate::gpu::{Qualifiers, Stage};
+use crate::gpu::Qualifiers;
 use crate::ir::{
     AssemblyInput, ConstantKind, Decoration, Definition, Global, GlobalId, Member, Module, Op, Record, Scalar, Shape,
-    Space, Type,
+    Type,
 };
 use crate::passes::Options;
 
@@ -62,7 +62,7 @@ pub fn divide_mixed_varyings(module: &mut Module, interface: &mut Interface, opt
 fn divide(module: &mut Module, interface: &mut Interface, id: GlobalId) {
     let Global { ty: whole, ref name, qualifiers, alignment, span, .. } = module.globals[id];
     let (item, vertices) = match module.shape(whole) {
-        Shape::Sequence { element, length, stride } if is_mesh_output(module, interface, id) => {
+        Shape::Sequence { element, length, stride } if interface.arrayed.contains(&id) => {
             (element, Some((length, stride)))
         }
         _ => (whole, None),
@@ -81,18 +81,14 @@ fn divide(module: &mut Module, interface: &mut Interface, id: GlobalId) {
         Type::Defined(module.definitions.push(Definition::Array { element: block, length, stride }))
     });
     let global = &mut module.globals[id];
-    (global.ty, global.qualifiers) = (ty, Qualifiers::default());
+    (global.ty, global.qualifiers) = (ty, qualifiers.filter(|row| !row.is_interpolation));
     // An index into such an array now steps across members.
     global.is_cast |= has_divided_array;
     interface.flat.remove(&id);
-    interface.varying_blocks.insert(block, VaryingBlock { is_flat, qualifiers });
+    interface
+        .varying_blocks
+        .insert(block, VaryingBlock { is_flat, qualifiers: qualifiers.filter(|row| row.is_interpolation) });
     retype_in_assembly(module, id, whole);
-}
-
-fn is_mesh_output(module: &Module, interface: &Interface, id: GlobalId) -> bool {
-    let mut entries = module.entry_points.iter().zip(&interface.globals);
-    module.globals[id].space == Space::Output
-        && entries.any(|(entry, globals)| entry.stage == Stage::Mesh && globals.contains(&id))
 }
 
 /// The largest parts of a type that are wholly flat or wholly interpolated, in the order of their locations.

@@ -7,7 +7,9 @@ mod blocks;
 mod built_ins;
 mod entry;
 mod interpolation;
+mod locations;
 mod modes;
+mod parameters;
 mod survey;
 mod workgroups;
 
@@ -15,7 +17,7 @@ use rspirv::spirv::ExecutionMode;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::adapt::{adapt_built_ins, separate_entry_points};
-pub use self::built_ins::BuiltInVariable;
+pub use self::built_ins::{BuiltInVariable, Kind};
 use self::entry::EntryChecker;
 pub use self::interpolation::VaryingBlock;
 pub use self::modes::mode_family;
@@ -24,9 +26,9 @@ pub use self::workgroups::SpecializedSize;
 use super::summary::Summaries;
 use super::{CallGraph, Options, Templates};
 use crate::diagnostic::Error;
-use crate::gpu::Stage;
+use crate::gpu::{Stage, Stages};
 use crate::index::Table;
-use crate::ir::{ConstantKind, Decoration, EntryPoint, FunctionId, Global, GlobalId, Module, Space, Type};
+use crate::ir::{ConstantKind, Decoration, Definition, EntryPoint, FunctionId, Global, GlobalId, Module, Space, Type};
 use crate::named::Named;
 use crate::source::Span;
 use crate::spirv::enumerants;
@@ -41,14 +43,24 @@ pub struct Interface {
     pub varying_blocks: FxHashMap<Type, VaryingBlock>,
     /// For each entry point, the size of its workgroups if the host may choose it, and where it asks for that.
     pub specialized_sizes: Vec<Option<(SpecializedSize, Span)>>,
-    /// The built-in outputs that a mesh shader writes for each primitive.
-    pub per_primitive: FxHashSet<GlobalId>,
+    /// The stages that use each built-in.
+    pub users: FxHashMap<GlobalId, Stages>,
+    /// The inputs and outputs that have locations, and an item for each vertex or primitive.
+    pub arrayed: FxHashSet<GlobalId>,
     /// For each entry point, the globals that its source mentions.
     pub globals: Vec<Vec<GlobalId>>,
     /// The execution modes that assembly gives to functions, which replace their defaults.
     pub execution_modes: Vec<(FunctionId, ExecutionMode)>,
     /// Whether assembly declares a global variable of its own.
     pub has_assembly_variables: bool,
+    pub warnings: Vec<Error>,
+}
+
+impl Interface {
+    fn add_user(&mut self, built_in: GlobalId, stage: Stage) {
+        let users = self.users.entry(built_in).or_default();
+        *users = users.and(Stages::only(stage));
+    }
 }
 
 /// Checks what each entry point reaches against its stage and the target, and parses the assembly that it meets.
@@ -64,6 +76,7 @@ pub fn check_interface(
     let concerned: Vec<_> = calls.order.iter().copied().filter(|&id| summaries[id].touches_interface).collect();
     let uses = survey::survey(module, &concerned, templates, &mut interface, options, &mut errors);
     errors = errors.into_iter().map(|error| calls.trace(module, error)).collect();
+    blocks::find_vectors_in_uniforms(module, options);
     let originals = merge_duplicates(module, &mut interface);
     for entry in &module.entry_points {
         errors.extend(check_entry_point(module, entry, (calls, summaries), (&uses, &originals), &mut interface));
@@ -83,6 +96,7 @@ pub fn check_interface(
     for &id in interface.globals.iter().flatten() {
         errors.extend(check_declaration(module, &module.globals[id], options).err());
     }
+    errors.extend(check_unions(module));
     let mut seen = FxHashSet::default();
     errors.retain(|error| seen.insert((error.span, error.message.clone())));
     if errors.is_empty() { Ok(interface) } else { Err(errors) }
@@ -105,6 +119,7 @@ fn merge_duplicates(module: &mut Module, interface: &mut Interface) -> Table<Glo
             }
             None => (global.name.as_str(), global.decoration, Some(global.ty), global.space, 0, false),
         };
+        let key = (key, global.qualifiers.identity());
         let is_external = global.space != Space::Private && global.initializer.is_none();
         originals.push(if is_external { *firsts.entry(key).or_insert(id) } else { id });
     }
@@ -184,7 +199,32 @@ fn check_colours(module: &Module, interface: &mut Interface) -> Vec<Error> {
     errors
 }
 
+/// A union is its bytes, and an opaque value has none.
+fn check_unions(module: &Module) -> Option<Error> {
+    module.definitions.iter().find_map(|(id, definition)| match definition {
+        Definition::Union { record, .. } if module.layout(Type::Defined(id)).has_opaque => {
+            Some(Error::unsupported(record.span, "a cooperative matrix in a union").help("use a struct"))
+        }
+        _ => None,
+    })
+}
+
+/// What a variable holds that would mean nothing to another invocation or stage.
+fn check_contents(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {
+    let (layout, space) = (module.layout(global.ty), global.space);
+    let is_logical = |ty: Type| ty.space().is_some_and(|space| !options.is_physical(space));
+    let what = if layout.has_opaque && !layout.has_handle && space != Space::Private {
+        "a cooperative matrix"
+    } else if space.is_between_stages() && module.has_part(global.ty, &is_logical) {
+        "a pointer that is no device address"
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(global.span, format!("the '{}' variable '{}' cannot hold {what}", space.name(), global.name)))
+}
+
 fn check_declaration(module: &Module, global: &Global, options: &Options) -> Result<(), Error> {
+    check_contents(module, global, options)?;
     let (name, space) = (&global.name, global.space.name());
     let has_value =
         global.initializer.is_some_and(|constant| module.constants[constant].kind != ConstantKind::Undefined);

@@ -24,7 +24,10 @@ pub fn mode_family(mode: ExecutionMode) -> ExecutionMode {
         OriginLowerLeft => OriginUpperLeft,
         LocalSizeId => LocalSize,
         DepthLess | DepthUnchanged => DepthGreater,
-        OutputLinesEXT | OutputTrianglesEXT => OutputPoints,
+        OutputLinesEXT | OutputTrianglesEXT | OutputLineStrip | OutputTriangleStrip => OutputPoints,
+        Quads | Isolines | InputPoints | InputLines | InputLinesAdjacency | InputTrianglesAdjacency => Triangles,
+        SpacingFractionalEven | SpacingFractionalOdd => SpacingEqual,
+        VertexOrderCcw => VertexOrderCw,
         _ => mode,
     }
 }

@@ -7,7 +7,7 @@ use super::modes::{self, Mode};
 use super::{BuiltInVariable, Interface, SpecializedSize};
 use crate::diagnostic::Error;
 use crate::gpu::intrinsics::{Opcode, Rule};
-use crate::gpu::{Intrinsic, Stages};
+use crate::gpu::{Intrinsic, Qualifier, Stages};
 use crate::index::Table;
 use crate::ir::{
     Assembly, AssemblyInput, ConstantKind, Decoration, Function, FunctionId, Global, GlobalId, Module, Op, Space,
@@ -111,7 +111,12 @@ impl Surveyor<'_> {
         let row = intrinsic.row();
         let mut scopes = row.signature.operands.iter().zip(operands);
         let needs_workgroup = scopes.any(|(&rule, &operand)| is_workgroup_scope(rule, self.word(operand)));
-        let stages = if needs_workgroup { Stages::WORKGROUPS } else { row.stages };
+        let stages = match intrinsic {
+            // The invocations of a patch can wait for one another too.
+            Intrinsic::ControlBarrier if needs_workgroup => Stages::WORKGROUPS.and(Stages::CONTROL),
+            _ if needs_workgroup => Stages::WORKGROUPS,
+            _ => row.stages,
+        };
         if stages != Stages::ALL {
             // What no kernel has is named as a shader has it.
             let opcode = intrinsic.opcode(self.os, None).or(intrinsic.opcode(Os::Vulkan, None));
@@ -234,9 +239,9 @@ fn definition<'s, 't>(statements: &'s [Statement<'t>], name: &str) -> Option<&'s
 }
 
 fn suits(kind: spirv::Decoration, space: Space) -> bool {
-    use spirv::Decoration::{Binding, BuiltIn, DescriptorSet, Location};
+    use spirv::Decoration::{Binding, BuiltIn, Component, DescriptorSet, Index, Location};
     match kind {
-        BuiltIn | Location => matches!(space, Space::Input | Space::Output),
+        BuiltIn | Location | Component | Index => matches!(space, Space::Input | Space::Output),
         Binding | DescriptorSet => space.is_buffer() || matches!(space, Space::Constant | Space::CrossWorkgroup),
         _ => true,
     }
@@ -260,6 +265,9 @@ fn decorate(
         let variable = BuiltInVariable::by_number(value).ok_or_else(|| Error::unsupported(span, "this built-in"))?;
         interface.built_ins.insert(global, variable);
         return Ok(());
+    }
+    if let Some(qualifier) = Qualifier::numbered(kind) {
+        module.globals[global].qualifiers.insert(qualifier, value);
     }
     let decoration = &mut module.globals[global].decoration;
     *decoration = Some(match (kind, *decoration) {

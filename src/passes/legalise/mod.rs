@@ -4,6 +4,7 @@
 //! integer or an odd vector in an array. Expansions are written in terms of one another, at any width.
 
 mod bits;
+mod dot;
 mod double;
 mod float;
 mod integer;
@@ -31,7 +32,8 @@ pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> 
     if function.instructions.iter().all(|(_, instruction)| is_legal(function, &instruction.op, instruction.ty, os)) {
         return Ok(false);
     }
-    let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), os, error: None };
+    let has_packed_dot = options.target.has_packed_dot_product();
+    let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), os, has_packed_dot, error: None };
     legaliser.body();
     let Legaliser { rewriter, error, .. } = legaliser;
     *function = rewriter.builder.into_function()?;
@@ -41,6 +43,7 @@ pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> 
 struct Legaliser<'m> {
     rewriter: Rewriter<'m>,
     os: Os,
+    has_packed_dot: bool,
     error: Option<Error>,
 }
 
@@ -53,6 +56,9 @@ impl<'m> Rewrite<'m> for Legaliser<'m> {
         let function = self.rewriter.old;
         if is_legal(function, function.op(old), function.type_of(old), self.os) {
             return Some(self.copy(old));
+        }
+        if let Some(sum) = self.packed_dot(old) {
+            return Some(sum);
         }
         let op = self.translate(old);
         Some(self.emit(op, function.type_of(old)))
@@ -134,7 +140,7 @@ impl Legaliser<'_> {
     fn select_aggregate(&mut self, condition: ValueId, if_true: ValueId, if_false: ValueId) -> ValueId {
         let ty = self.type_of(if_true);
         let layout = self.builder().module.layout(ty);
-        if layout.has_handle || (layout.leaves > MAX_SELECTED && matches!(ty, Type::Defined(_))) {
+        if layout.has_opaque || (layout.leaves > MAX_SELECTED && matches!(ty, Type::Defined(_))) {
             let result = self.builder().variable(if_false);
             self.branch(condition, |this, holds| this.builder().store(result, if holds { if_true } else { if_false }));
             return self.builder().load(result, ty);

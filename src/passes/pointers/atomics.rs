@@ -78,7 +78,7 @@ impl Lowerer<'_> {
             Location::Physical { .. } => {
                 return self.place(location, unsigned).map(|place| self.whole_field(place, unsigned));
             }
-            Location::Logical(cursor) if cursor.space == Space::Workgroup => cursor.clone(),
+            Location::Logical(cursor) if cursor.space.is_workgroups() => cursor.clone(),
             Location::Logical(cursor) => self.view(cursor, size.max(4))?,
         };
         let mut cursor = integers.descend(self.builder(), unsigned);

@@ -26,7 +26,7 @@ impl Lowerer<'_> {
         if cursor.terms.is_empty() && !(0..size as i64).contains(&cursor.offset) {
             return unit.stored.is_none().then(|| self.builder().undefined(unit.ty));
         }
-        let is_shared = matches!(cursor.space, Space::StorageBuffer | Space::Workgroup);
+        let is_shared = cursor.space == Space::StorageBuffer || cursor.space.is_workgroups();
         let is_contended =
             is_shared && size > unit_size && (unit.stored.is_some() || self.puns(cursor).has_partial_store);
         // A word around a 16-bit atom could reach past the end of its buffer.
@@ -68,9 +68,17 @@ impl Lowerer<'_> {
         else {
             return None;
         };
-        let globals = &self.module.globals;
-        let start = cursor.rewound(&self.rewriter.builder, globals[buffer].ty);
-        Some(Cursor { variable: self.global(view), ty: globals[view].ty, ..start })
+        let (module, mut cursor) = (self.module, cursor.clone());
+        let (whole, integers) = (&module.globals[buffer], module.globals[view].ty);
+        let Some((block, _)) = module.buffer_array(whole) else {
+            let start = cursor.rewound(&self.rewriter.builder, 0, whole.ty);
+            return Some(Cursor { variable: self.global(view), ty: integers, ..start });
+        };
+        if cursor.path.is_empty() {
+            cursor.enter_element(self.builder(), block, module.size_of(block));
+        }
+        let start = cursor.rewound(&self.rewriter.builder, 1, block);
+        Some(Cursor { variable: self.global(view), ty: module.shape(integers).part(0).0, ..start })
     }
 
     /// Those of the cursor's variable, or of the buffer that it is a view of.

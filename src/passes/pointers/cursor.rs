@@ -118,11 +118,12 @@ impl Cursor {
         sum(builder, Type::U32, self.offset, &self.terms, 1)
     }
 
-    /// The same address, from the start of the variable, which has the type `whole`.
-    pub fn rewound(&self, builder: &Builder, whole: Type) -> Self {
-        let mut cursor = Self { path: Values::new(), ty: whole, mode: Mode::Raw, ..self.clone() };
+    /// The same address, from the start of the part that so many of the indices select, which has the type `whole`.
+    pub fn rewound(&self, builder: &Builder, kept: usize, whole: Type) -> Self {
+        let mut cursor =
+            Self { path: Values::from_slice(&self.path[..kept]), ty: whole, mode: Mode::Raw, ..self.clone() };
         let mut ty = whole;
-        for &index in &self.path {
+        for &index in &self.path[kept..] {
             let (shape, constant) = (builder.module.shape(ty), builder.as_bits(index));
             let (part, offset) = shape.part(constant.unwrap_or(0) as u32);
             if let (Shape::Sequence { stride, .. }, None) = (shape, constant) {

@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::addresses::{HALF_BAND, band};
-use super::cursor::{Cursor, Mode};
+use super::cursor::{Cursor, Mode, sum};
 use super::flow::{Position, Reach, Root, Site};
 use super::lower::Lowerer;
 use super::trace::{Term, Terms};
 use super::transfer::Location;
-use crate::ir::{BinaryOperator, Comparison, Space, Type, ValueId, Values};
+use crate::ir::{BUFFER_STRIDE, BinaryOperator, Comparison, Space, Type, ValueId, Values};
 use crate::passes::builder::Rewrite;
 
 /// A target, with the least generic address that it can have.
@@ -96,21 +96,36 @@ impl Lowerer<'_> {
             (None, Root::Local(_, local)) => (self.bases[&local], variable.ty, 0),
             (None, _) => unreachable!("a global is its own home"),
         };
-        let mut offset = trace.offset + start as i64;
-        if !reach.is_direct {
-            terms.push(Term { index: self.address(trace.origin, Type::U32), stride: 1 });
-            offset -= i64::from(variable.address as u32);
-        }
         let mode = if ty == variable.ty { variable.mode(module, reach, position) } else { Mode::Raw };
-        Location::Logical(Cursor {
-            variable: base,
-            space: variable.space,
-            path: Values::new(),
-            ty,
-            offset,
-            terms,
-            mode,
-        })
+        let (space, offset) = (variable.space, trace.offset + start as i64);
+        let mut cursor = Cursor { variable: base, space, path: Values::new(), ty, offset, terms, mode };
+        if variable.unsized_buffers(module).is_some() {
+            self.enter_buffer(&mut cursor, (!reach.is_direct).then_some((trace.origin, variable.address)));
+        } else if !reach.is_direct {
+            cursor.terms.push(Term { index: self.address(trace.origin, Type::U32), stride: 1 });
+            cursor.offset -= i64::from(variable.address as u32);
+        }
+        Location::Logical(cursor)
+    }
+
+    /// Moves a cursor from an array of buffers that end in runtime arrays into one of them. `origin` is an old pointer
+    /// that the cursor counts from, with the address of the array.
+    fn enter_buffer(&mut self, cursor: &mut Cursor, origin: Option<(ValueId, u64)>) {
+        let (mut buffers, mut rest): (Terms, Terms) =
+            cursor.terms.iter().copied().partition(|term| term.stride == BUFFER_STRIDE);
+        if let Some((pointer, start)) = origin {
+            let (address, stride) = (self.address(pointer, self.module.usize()), self.memory.buffer_stride);
+            let builder = self.builder();
+            let distance = builder.binary_with(BinaryOperator::SubtractWrap, address, start);
+            let [buffer, bytes] = [BinaryOperator::Divide, BinaryOperator::Remainder].map(|operator| {
+                let part = builder.binary_with(operator, distance, stride);
+                builder.convert(part, Type::U32)
+            });
+            buffers.push(Term { index: buffer, stride: BUFFER_STRIDE });
+            rest.push(Term { index: bytes, stride: 1 });
+        }
+        cursor.path.push(sum(self.builder(), Type::U32, 0, &buffers, BUFFER_STRIDE));
+        (cursor.ty, cursor.terms) = (self.module.shape(cursor.ty).part(0).0, rest);
     }
 }
 

@@ -11,10 +11,9 @@ use super::trace::{Term, Terms};
 use super::transfer::{Location, Transfer};
 use super::words::InitialWords;
 use crate::diagnostic::Error;
-use crate::gpu::Intrinsic;
 use crate::ir::{
-    Assembly, AssemblyInput, BinaryOperator, Comparison, ConstantId, ConstantKind, Function, FunctionId, GlobalId,
-    Instruction, Module, Op, Shape, Space, Type, UNBOUNDED, ValueId,
+    Assembly, AssemblyInput, BUFFER_STRIDE, BinaryOperator, Comparison, ConstantId, ConstantKind, Function, FunctionId,
+    GlobalId, Instruction, Module, Op, Space, Type, ValueId,
 };
 use crate::passes::Options;
 use crate::passes::builder::{Rewrite, Rewriter};
@@ -78,6 +77,7 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
             Op::Offset(base, bytes) => Some(self.displaced(base, bytes, &[], ty)),
             Op::Index { base, index, stride } => {
                 let index = self.value(index);
+                let stride = if stride == BUFFER_STRIDE { self.memory.buffer_stride } else { stride };
                 Some(self.displaced(base, 0, &[Term { index, stride }], ty))
             }
             Op::Distance(end, start) => {
@@ -100,8 +100,8 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
                 self.for_each_location(old, |this, location| this.atomic(location, &atomic))
             }
             Op::ArrayLength(_) => self.for_each_location(old, Self::array_length),
-            Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.input() => {
-                self.interpolation(old, intrinsic, operands, position)
+            Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.pointer() => {
+                self.intrinsic_on_memory(old, intrinsic, operands, position)
             }
             Op::Assembly(ref assembly) => Some(self.assembly(old, assembly)),
             _ => Some(self.copy(old)),
@@ -216,40 +216,6 @@ impl Lowerer<'_> {
             ConstantKind::Undefined | ConstantKind::Bits(_) => Op::Constant(id),
         };
         self.builder().add(op, module.constants[id].ty)
-    }
-
-    fn array_length(&mut self, location: &Location) -> Option<ValueId> {
-        if let Location::Logical(cursor) = location
-            && let (Space::StorageBuffer, Shape::Record([.., last])) = (cursor.space, self.module.shape(cursor.ty))
-            && self.module.size_of(last.ty) == UNBOUNDED
-        {
-            return Some(self.builder().add(Op::ArrayLength(cursor.variable), Type::U32));
-        }
-        self.fail(
-            "the length of a runtime array that does not end a storage buffer".into(),
-            "pass the length separately",
-            Type::U32,
-        )
-    }
-
-    /// An intrinsic whose operand at `position` points to an input, and must become its place.
-    fn interpolation(
-        &mut self,
-        value: ValueId,
-        intrinsic: Intrinsic,
-        old: &[ValueId],
-        position: usize,
-    ) -> Option<ValueId> {
-        let ty = self.rewriter.old.type_of(value);
-        self.for_each_location(value, |this, location| {
-            let is_input = matches!(location, Location::Logical(cursor) if cursor.space == Space::Input);
-            let (Some(place), true) = (this.place(location, ty), is_input) else {
-                let what = "interpolating anything but an input of this stage alone, or a part of one";
-                return this.fail(what.into(), "pass the pointer that declares the input", ty);
-            };
-            let operands = (0..old.len()).map(|at| if at == position { place } else { this.value(old[at]) }).collect();
-            Some(this.builder().add(Op::Intrinsic(intrinsic, operands), ty))
-        })
     }
 
     fn assembly(&mut self, value: ValueId, old: &Assembly) -> ValueId {

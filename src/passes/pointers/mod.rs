@@ -10,6 +10,7 @@ mod atomics;
 mod atoms;
 mod cursor;
 mod flow;
+mod intrinsics;
 mod locations;
 mod lower;
 mod placement;

@@ -9,7 +9,9 @@ use super::flow::{Flows, Position, Reach, Root, Site};
 use super::puns::Puns;
 use super::words::{InitialWords, define_words, divide_into_rows};
 use crate::diagnostic::Error;
-use crate::ir::{ConstantId, ConstantKind, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId};
+use crate::ir::{
+    BUFFER_STRIDE, ConstantId, ConstantKind, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId,
+};
 use crate::named::Named;
 use crate::passes::Options;
 use crate::passes::globals::define_global;
@@ -42,6 +44,8 @@ pub struct Memory {
     pub flows: Flows,
     pub variables: Variables,
     pub initial_words: Option<InitialWords>,
+    /// What [`BUFFER_STRIDE`] stands for in an address.
+    pub buffer_stride: u64,
     /// What `--explain` says of the pointers that cost something.
     pub explanations: Vec<Error>,
 }
@@ -51,7 +55,7 @@ pub struct Memory {
 pub fn place(module: &mut Module, order: &[FunctionId], flows: Flows, options: &Options) -> Result<Memory, Error> {
     let variables =
         flows.roots().filter_map(|(root, facts)| Some((root, Variable::of(module, root, facts.escape)?))).collect();
-    let mut memory = Memory { flows, variables, initial_words: None, explanations: Vec::new() };
+    let mut memory = Memory { flows, variables, initial_words: None, buffer_stride: 0, explanations: Vec::new() };
     for site in order.iter().map(|&id| Site::of(module, id)) {
         for value in site.function.instructions.ids() {
             for access in site.function.accesses(value) {
@@ -60,11 +64,11 @@ pub fn place(module: &mut Module, order: &[FunctionId], flows: Flows, options: &
         }
     }
     let has_physical = memory.flows.roots().any(|(root, _)| matches!(root, Root::Physical(_)));
-    addresses::assign(&mut memory.variables, module, has_physical)?;
+    memory.buffer_stride = addresses::assign(&mut memory.variables, module, has_physical)?;
     memory.number_addresses(module);
     memory.refuse_physical_addresses(module)?;
     memory.initial_words = define_words(module, &mut memory.variables, options)?;
-    memory.define_homes(module);
+    memory.define_homes(module)?;
     memory.explanations.extend(memory.variables.values().filter_map(Variable::explain_fallback));
     Ok(memory)
 }
@@ -105,6 +109,29 @@ impl Variable {
     pub fn initial_value(&self, module: &Module) -> Option<ConstantId> {
         let initializer = module.globals[self.home?.0].initializer?;
         (module.constants[initializer].kind != ConstantKind::Undefined).then_some(initializer)
+    }
+
+    /// The length, if it is an array of buffers that end in runtime arrays.
+    pub fn unsized_buffers(&self, module: &Module) -> Option<u32> {
+        if let Shape::Sequence { stride: BUFFER_STRIDE, length, .. } = module.shape(self.ty) {
+            Some(length)
+        } else {
+            None
+        }
+    }
+
+    /// Fails if an access needs what the variable cannot give: bytes, or an address.
+    fn check_reach(&self, module: &Module, reach: &Reach, span: Span) -> Result<(), Error> {
+        if self.fallback.is_some() && module.layout(self.ty).has_opaque {
+            let what = "a pointer to one of several variables, of which one holds a ray query or a cooperative matrix";
+            return Err(Error::unsupported(span, what).help("use each in a branch of its own"));
+        }
+        if !reach.is_direct && self.unsized_buffers(module) == Some(u32::MAX) && module.usize() == Type::U32 {
+            let message = format!("32 bits cannot say which buffer of '{}' this pointer is in", self.name);
+            let error = Error::new(span, message).note(self.escape.unwrap_or(self.span), "its address is kept here");
+            return Err(error.help("give the array a length, pass the buffer's index, or build for 'spirv64-vulkan'"));
+        }
+        Ok(())
     }
 
     /// How much an access may assume about where in this variable it points.
@@ -156,18 +183,19 @@ impl Memory {
                 (Space::Private, _) => {
                     variable.is_accessed = true;
                     variable.is_shared |= matches!(root, Root::Local(owner, _) if owner != site.id);
-                    if private_count > 1 || needs_branches(module, variable.ty, mode, &reach, ty) {
+                    if private_count > 1 || ty != Type::Void && needs_branches(module, variable.ty, mode, &reach, ty) {
                         variable.fallback.get_or_insert(variable.escape.unwrap_or(instruction.span));
                     }
                 }
-                (Space::StorageBuffer | Space::Workgroup, &Op::Store { alignment, .. }) => {
+                (Space::StorageBuffer | Space::Workgroup | Space::TaskPayload, &Op::Store { alignment, .. }) => {
                     variable.puns.note_store(module, variable.ty, mode, ty, alignment.into());
                 }
-                (Space::StorageBuffer | Space::Workgroup, Op::Atomic { .. }) => {
+                (Space::StorageBuffer | Space::Workgroup | Space::TaskPayload, Op::Atomic { .. }) => {
                     variable.puns.note_atomic(module, variable.ty, mode, ty);
                 }
                 _ => {}
             }
+            variable.check_reach(module, &reach, instruction.span)?;
         }
         let places = reach.targets.len() - private_count.saturating_sub(1);
         if places > 1 { self.note_choice(module, &reach, instruction.span, options) } else { Ok(()) }
@@ -241,12 +269,12 @@ impl Memory {
         Ok(())
     }
 
-    fn define_homes(&mut self, module: &mut Module) {
+    fn define_homes(&mut self, module: &mut Module) -> Result<(), Error> {
         for variable in self.variables.values_mut().filter(|variable| variable.fallback.is_none()) {
             match variable.home {
                 Some((global, _)) => {
                     divide_into_rows(module, global);
-                    variable.puns.provide_integers(module, global);
+                    variable.puns.provide_integers(module, global)?;
                 }
                 None if variable.is_shared => {
                     variable.home = Some((define_global(module, &variable.name, variable.ty, None, variable.span), 0));
@@ -254,6 +282,7 @@ impl Memory {
                 None => {}
             }
         }
+        Ok(())
     }
 }
 

@@ -6,7 +6,8 @@
 //! so such a variable becomes an array of words itself.
 
 use super::cursor::{Mode, is_unambiguous};
-use crate::ir::{Definition, Global, GlobalId, Module, Scalar, Space, Type};
+use crate::diagnostic::Error;
+use crate::ir::{BUFFER_STRIDE, Definition, Global, GlobalId, Member, Module, Record, Scalar, Space, Type, UNBOUNDED};
 
 /// The sizes of the integers of views.
 const VIEW_SIZES: [u64; 3] = [1, 4, 8];
@@ -55,11 +56,15 @@ impl Puns {
     }
 
     /// Gives a variable the integers that it needs, once all its writes are noted.
-    pub fn provide_integers(&mut self, module: &mut Module, id: GlobalId) {
-        let Global { space, ty, .. } = module.globals[id];
+    pub fn provide_integers(&mut self, module: &mut Module, id: GlobalId) -> Result<(), Error> {
+        let Global { space, ty, ref name, span, .. } = module.globals[id];
         match space {
             _ if !self.needs_integers => {}
             Space::StorageBuffer => self.views = VIEW_SIZES.map(|size| Some(define_view(module, id, size))),
+            _ if space == Space::TaskPayload || module.size_of(ty) == UNBOUNDED => {
+                let error = Error::unsupported(span, format!("a write to '{name}' through a cast or into a union"));
+                return Err(error.help("access it through its own type, or make it an array of 'u32'"));
+            }
             _ => {
                 let size = if self.has_wide_atomic { 8 } else { 4 };
                 let length = module.size_of(ty).div_ceil(size) as u32;
@@ -68,6 +73,7 @@ impl Puns {
                 self.has_partial_store |= module.layout(ty).grain < size;
             }
         }
+        Ok(())
     }
 
     /// A buffer's view as integers of a size. Only those that the program uses reach the module.
@@ -77,6 +83,13 @@ impl Puns {
 }
 
 fn define_view(module: &mut Module, id: GlobalId, size: u64) -> GlobalId {
-    let ty = module.define_array(Type::unsigned(8 * size as u16), u32::MAX);
+    let mut ty = module.define_array(Type::unsigned(8 * size as u16), u32::MAX);
+    if let Some((_, length)) = module.buffer_array(&module.globals[id]) {
+        let span = module.globals[id].span;
+        let members = vec![Member { name: String::new(), ty, offset: 0, span }];
+        let block = Record { name: String::new(), members, size: 0, alignment: size, span };
+        let block = module.define(Definition::Struct(block));
+        ty = module.define_strided_array(block, length, BUFFER_STRIDE);
+    }
     module.globals.push(Global { name: String::new(), ty, viewed: Some(id), ..module.globals[id].clone() })
 }

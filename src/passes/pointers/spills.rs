@@ -67,7 +67,7 @@ fn read_only_source(module: &Module, function: &Function, value: ValueId) -> Opt
         Op::Load { pointer, alignment, is_volatile: false } => {
             let trace = trace(module, function, pointer);
             let is_fixed = match *function.op(trace.origin) {
-                _ if trace.space != Space::Constant && !function.reads_changing_memory(value) => true,
+                _ if trace.space != Space::Constant && !function.reads_changing_memory(module, value) => true,
                 Op::Global(id) => never_changes(module, &module.globals[id]),
                 _ => false,
             };

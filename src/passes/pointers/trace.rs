@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{BinaryOperator, Function, Module, Op, Space, UnaryOperator, ValueId};
+use crate::ir::{BUFFER_STRIDE, BinaryOperator, Function, Module, Op, Space, UnaryOperator, ValueId};
 
 /// A value times a number of bytes.
 #[derive(Clone, Copy)]
@@ -45,7 +45,8 @@ pub fn trace(module: &Module, function: &Function, pointer: ValueId) -> Trace {
             }
             Op::Index { base, index, stride } => {
                 trace.terms.insert(0, Term { index, stride });
-                trace.is_reversed |= is_negation(function, index) || i32::try_from(stride).is_err();
+                trace.is_reversed |=
+                    is_negation(function, index) || (i32::try_from(stride).is_err() && stride != BUFFER_STRIDE);
                 base
             }
             Op::Cast(base) => {

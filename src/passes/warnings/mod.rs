@@ -27,7 +27,7 @@ pub struct Subject<'p> {
 
 pub fn find(subject: Subject) -> Vec<Error> {
     let Subject { module, calls, summaries, interface, .. } = subject;
-    let mut warnings = Vec::new();
+    let mut warnings = interface.warnings.clone();
     for (index, entry) in module.entry_points.iter().enumerate() {
         let mut functions = calls.reached_from(entry.function);
         functions.retain(|&id| summaries[id].may_converge || summaries[id].has_specialization);

@@ -47,11 +47,17 @@ impl<'a> Body<'_, 'a> {
             }
             TypeKind::ErrorSet(_) => (TypeClass::ErrorSet, self.error_set_info(ty)?),
             TypeKind::Function(signature) => (TypeClass::Function, self.function_info(signature)?),
-            TypeKind::Gpu(gpu) => (TypeClass::Gpu, self.gpu_info(gpu)?),
+            TypeKind::Gpu(GpuType::Opaque(opaque, Some(payload))) => {
+                (TypeClass::Gpu, self.lang_union(Item::GpuType, opaque.kind, payload)?)
+            }
+            TypeKind::Gpu(GpuType::RuntimeArray(element)) => {
+                let element = self.pool.type_value(element);
+                (TypeClass::Gpu, self.lang_union(Item::GpuType, TransparentKind::RuntimeArray, element)?)
+            }
             _ if self.pool.is_struct(ty) => (TypeClass::Struct, self.record_info(ty)?),
             _ if self.pool.is_union(ty) => (TypeClass::Union, self.record_info(ty)?),
             _ if self.pool.is_enum(ty) => (TypeClass::Enum, self.enum_info(ty)?),
-            TypeKind::Anyopaque | TypeKind::Tuple(_) | TypeKind::Container(_) => {
+            TypeKind::Anyopaque | TypeKind::Gpu(_) | TypeKind::Tuple(_) | TypeKind::Container(_) => {
                 self.members(ty)?;
                 let fields = [self.declaration_names(ty)];
                 (TypeClass::Opaque, self.lang_struct(Item::Opaque, &fields)?)
@@ -134,16 +140,6 @@ impl<'a> Body<'_, 'a> {
             self.pool.constant_list(attributes_type, &parameters),
         ];
         self.lang_struct(Item::Function, &fields)
-    }
-
-    fn gpu_info(&mut self, gpu: GpuType) -> Outcome<Value> {
-        match gpu {
-            GpuType::Opaque(opaque, payload) => self.lang_union(Item::GpuType, opaque.kind, payload),
-            GpuType::RuntimeArray(element) => {
-                let element = self.pool.type_value(element);
-                self.lang_union(Item::GpuType, TransparentKind::RuntimeArray, element)
-            }
-        }
     }
 
     /// Of a struct, a tuple or a union, whose rows differ only in their first field.

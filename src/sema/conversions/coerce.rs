@@ -254,7 +254,7 @@ impl Body<'_, '_> {
         } else if operand.ty == tag || (ty == tag && self.enum_of(operand.ty)? == Some(tag)) {
             self.enum_operand(operand)?
         } else {
-            return Ok(None);
+            return self.extend_format(operand, ty);
         };
         if ty == tag { Ok(Some(value)) } else { self.union_from_tag(ty, value).map(Some) }
     }

@@ -1,7 +1,7 @@
 //! Calling conventions, and the shader stages that they select.
 
 use crate::gpu::{Stage, StageOptions};
-use crate::ir::{FragmentModes, MeshModes, Modes};
+use crate::ir::{FragmentModes, GeometryModes, MeshModes, Modes, TessellationModes};
 use crate::named::Named;
 use crate::pool::{Convention, Value};
 use crate::sema::lang::Item;
@@ -55,8 +55,41 @@ impl<'a> Body<'_, 'a> {
                 modes.mesh = Some(self.mesh_modes(options)?);
                 modes.workgroup = Some(self.workgroup_size(options)?);
             }
+            StageOptions::Patch => {
+                let [vertices] = self.read_fields(options, Item::PatchOptions)?;
+                modes.patch = Some(self.read_count(vertices, "vertices")?);
+            }
+            StageOptions::Tessellation => modes.tessellation = Some(self.tessellation_modes(options)?),
+            StageOptions::Geometry => modes.geometry = Some(self.geometry_modes(options)?),
         }
         Ok((stage, modes))
+    }
+
+    fn read_count(&mut self, value: Value, name: &str) -> Outcome<u32> {
+        match self.read_number(value)? {
+            0 => self.fail(format!("'{name}' must be at least 1")),
+            count => Ok(count),
+        }
+    }
+
+    fn tessellation_modes(&mut self, options: Value) -> Outcome<TessellationModes> {
+        let [domain, spacing, order, point_mode] = self.read_fields(options, Item::TessellationOptions)?;
+        Ok(TessellationModes {
+            domain: self.decode(domain)?,
+            spacing: self.decode(spacing)?,
+            winding: self.decode(order)?,
+            makes_points: self.read_flag(point_mode)?,
+        })
+    }
+
+    fn geometry_modes(&mut self, options: Value) -> Outcome<GeometryModes> {
+        let [input, output, vertices, invocations] = self.read_fields(options, Item::GeometryOptions)?;
+        Ok(GeometryModes {
+            input: self.decode(input)?,
+            output: self.decode(output)?,
+            max_vertices: self.read_count(vertices, "max_vertices")?,
+            invocations: self.read_count(invocations, "invocations")?,
+        })
     }
 
     fn workgroup_size(&mut self, options: Value) -> Outcome<[u32; 3]> {
@@ -80,6 +113,8 @@ impl<'a> Body<'_, 'a> {
         if pixel_centered_integer && self.program.target.os != Os::OpenGl {
             return self.fail("only OpenGL has 'pixel_centered_integer'");
         }
-        Ok(FragmentModes { pixel_centered_integer, depth: self.decode(depth)? })
+        // Zig's own options lack this one.
+        let early_tests = self.read_field(options, "early_fragment_tests")? == Some(Value::TRUE);
+        Ok(FragmentModes { pixel_centered_integer, depth: self.decode(depth)?, early_tests })
     }
 }

@@ -6,7 +6,7 @@ use crate::gpu::Intrinsic;
 use crate::gpu::intrinsics::{Effect, ImageOption, Opcode, Rest, Rule};
 use crate::ir::{self, Mismatch, Op, Values};
 use crate::named::{Named, named_enum};
-use crate::pool::{DeclarationId, Type, ValueKind};
+use crate::pool::{DeclarationId, Pointer, Type, Value, ValueKind};
 use crate::sema::language::calls::Argument;
 use crate::sema::values::places::Place;
 use crate::sema::{Body, Hint, Operand, Outcome};
@@ -17,7 +17,9 @@ named_enum! {
         Exists "exists",
         Emit "emit",
         Runtime "runtime",
-        Qualified "qualified",
+        External "external",
+        Opaque "Opaque",
+        Variable "variable",
         IsComptimeOnly "isComptimeOnly",
         TextNumber "textNumber",
         HasReport "hasReport",
@@ -53,9 +55,20 @@ impl<'a> Body<'_, 'a> {
                 let id = self.runtime(operand)?;
                 self.operand_from(id, ty)
             }
-            (Some(Primitive::Qualified), &[pointer, qualifier]) => {
-                let (pointer, qualifier) = (self.argument(pointer, None, true)?, self.named_argument(qualifier)?);
-                self.qualified(pointer, qualifier)
+            (Some(Primitive::External), &[Argument::Written(ty), Argument::Written(options), qualifiers]) => {
+                let qualifiers = self.known_argument(qualifiers).and_then(|value| self.read_qualifiers(value))?;
+                self.external_variable(ty, options, qualifiers)
+            }
+            (Some(Primitive::Opaque), &[kind, options]) => {
+                let (kind, options) = (self.named_argument(kind)?, self.known_argument(options)?);
+                let ty = self.library_type(kind, options)?;
+                let value = self.pool.type_value(ty);
+                Ok(self.known(value))
+            }
+            (Some(Primitive::Variable), &[ty]) => {
+                let ty = self.type_argument(ty)?;
+                self.require_runtime()?;
+                self.runtime_local("", Pointer::to(ty))
             }
             (Some(Primitive::IsComptimeOnly), &[ty]) => {
                 let ty = self.type_argument(ty)?;
@@ -106,6 +119,11 @@ impl<'a> Body<'_, 'a> {
             Some(variant) => Ok(variant),
             None => self.fail_at(operand.span, format!("the compiler has no '.{name}'")),
         }
+    }
+
+    fn known_argument(&mut self, argument: Argument<'a>) -> Outcome<Value> {
+        let operand = self.comptime_if(true, |this| this.argument(argument, None, true))?;
+        self.require_defined(operand, "these options")
     }
 
     fn type_argument(&mut self, argument: Argument<'a>) -> Outcome<Type> {

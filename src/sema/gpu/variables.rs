@@ -1,7 +1,7 @@
 //! Address spaces, and the variables that the host or another stage provides.
 
 use crate::diagnostic::Error;
-use crate::gpu::{Qualifier, Qualifiers};
+use crate::gpu::{Qualifier, Qualifiers, SpecializedLength};
 use crate::ir::{Decoration, Space};
 use crate::named::Named;
 use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type, TypeKind, Value};
@@ -49,9 +49,18 @@ impl<'a> Body<'_, 'a> {
 
     /// The type of an `extern` variable, or of what an `@extern` points to.
     pub fn check_extern_variable(&mut self, pointer: Pointer) -> Outcome<()> {
-        let (space, ty) = (self.memory_of(pointer.space), pointer.child);
-        let layout = self.layout(ty)?;
+        self.check_variable(pointer, self.memory_of(pointer.space), Qualifiers::default())
+    }
+
+    fn check_variable(&mut self, pointer: Pointer, space: Space, qualifiers: Qualifiers) -> Outcome<()> {
         let is_block = space.is_buffer() && space != Space::PhysicalStorageBuffer;
+        let item =
+            self.pool.as_array(pointer.child).map(|array| array.element).or(self.pool.as_runtime_array(pointer.child));
+        // An array of buffers is checked as one of them.
+        let item = item.filter(|_| is_block && space.row().has_descriptors && self.program.target.os != Os::OpenCl);
+        let (ty, is_sized) = (item.unwrap_or(pointer.child), item.is_none() && qualifiers.length.is_some());
+        let (layout, is_empty) =
+            (self.layout(ty)?, self.pool.as_array(pointer.child).is_some_and(|array| array.length == 0));
         let error = if space == Space::Private {
             Error::new(self.here, "an external variable needs an address space")
                 .help("add one, such as 'addrspace(.input)' or 'addrspace(.storage_buffer)'")
@@ -65,9 +74,10 @@ impl<'a> Body<'_, 'a> {
         } else if space == Space::PhysicalStorageBuffer {
             Error::new(self.here, "no variable is in '.physical_storage_buffer'")
                 .help("pass its address in a buffer or a push constant")
-        } else if layout.is_comptime_only || pointer.is_slice() || (layout.size == 0 && !layout.is_unsized) {
-            Error::new(self.here, format!("{} cannot be the type of an external variable", self.show(ty)))
-        } else if layout.is_unsized && !self.pool.is_handle(ty) && space != Space::StorageBuffer {
+        } else if layout.is_comptime_only || pointer.is_slice() || is_empty || (layout.size == 0 && !layout.is_unsized)
+        {
+            Error::new(self.here, format!("{} cannot be the type of an external variable", self.show(pointer.child)))
+        } else if layout.is_unsized && !is_sized && !self.pool.is_handle(ty) && space != Space::StorageBuffer {
             Error::new(self.here, "only a storage buffer can end in a runtime array")
         } else if is_block && let Some(vector) = self.packed_vector_in(ty)? {
             Error::new(
@@ -75,7 +85,7 @@ impl<'a> Body<'_, 'a> {
                 format!("the host packs the bits of a {}, so it cannot be in a buffer", self.show(vector)),
             )
             .help("use an array, an integer, or lanes of 8, 16, 32 or 64 bits")
-        } else if is_block || space == Space::Workgroup {
+        } else if is_block || space == Space::Workgroup || space.is_between_stages() {
             // Offsets are Zig's for any struct, and the host is built by Zig too.
             return Ok(());
         } else {
@@ -101,6 +111,16 @@ impl<'a> Body<'_, 'a> {
 
     /// `@extern`
     pub fn extern_builtin(&mut self, type_node: Expr<'a>, options_node: Expr<'a>) -> Outcome {
+        self.external_variable(type_node, options_node, Qualifiers::default())
+    }
+
+    /// The same, with what only the library can say of a variable.
+    pub fn external_variable(
+        &mut self,
+        type_node: Expr<'a>,
+        options_node: Expr<'a>,
+        qualifiers: Qualifiers,
+    ) -> Outcome {
         let ty = self.evaluate_type(type_node)?;
         let Some(pointer) = self.pool.as_maybe_optional_pointer(ty) else {
             return self.fail_expected(type_node.span, "a pointer type", ty);
@@ -110,7 +130,9 @@ impl<'a> Body<'_, 'a> {
         let name = self.at(options_node.span, |this| this.read_string(name))?;
         let decoration = self.pool.payload(decoration).map(|decoration| self.decoration(decoration)).transpose()?;
         let is_varying = matches!(pointer.space, AddressSpace::Input | AddressSpace::Output);
-        let is_bound = self.memory_of(pointer.space).row().has_descriptors;
+        // A buffer that becomes a parameter of a kernel obeys the rules for a shader's.
+        let space = if decoration.is_some() { pointer.space.memory(Os::Vulkan) } else { self.memory_of(pointer.space) };
+        let is_bound = space.row().has_descriptors;
         match decoration {
             _ if name.is_empty() => return self.fail_at(options_node.span, "an external variable needs a name"),
             Some(Decoration::Location(_) | Decoration::Flat(_)) if !is_varying => {
@@ -119,9 +141,9 @@ impl<'a> Body<'_, 'a> {
             Some(Decoration::Descriptor { .. }) if !is_bound => {
                 return self.fail_at(options_node.span, "only a buffer, an image or a sampler has a descriptor");
             }
-            _ => self.at(type_node.span, |this| this.check_extern_variable(pointer))?,
+            _ => self.at(type_node.span, |this| this.check_variable(pointer, space, qualifiers))?,
         }
-        let address = self.declare_extern(Extern { name, pointer, decoration, qualifiers: Qualifiers::default() });
+        let address = self.declare_extern(Extern { name, pointer, decoration, qualifiers });
         let value = self.pool.address_value(ty, address);
         Ok(self.known(value))
     }
@@ -132,17 +154,42 @@ impl<'a> Body<'_, 'a> {
         self.program.externs.address(variable, span)
     }
 
-    /// A pointer to the variable that is like the one at `pointer`, but also has the qualifier.
-    pub fn qualified(&mut self, pointer: Operand, qualifier: Qualifier) -> Outcome {
-        let value = self.require_defined(pointer, "a pointer to an external variable")?;
-        let Some(Address { base: Base::Extern(id), offset: 0 }) = self.pool.address(value) else {
-            return self.fail_at(pointer.span, "only a whole external variable can be qualified");
+    /// The qualifiers that the fields of a struct name, or that their values do. Other fields mean nothing here.
+    pub fn read_qualifiers(&mut self, options: Value) -> Outcome<Qualifiers> {
+        let mut qualifiers = Qualifiers::default();
+        for (index, field) in (0..).zip(self.fields(self.pool.type_of(options))?) {
+            let value = self.pool.item(options, index);
+            let value = if self.pool.as_optional(field.ty).is_some() { self.pool.payload(value) } else { Some(value) };
+            let Some(value) = value.filter(|&value| value != Value::FALSE) else { continue };
+            let name = if self.pool.is_enum(field.ty) { self.variant(value)?.0 } else { field.name };
+            match Qualifier::from_name(name) {
+                Some(qualifier) if qualifier.has_number() => qualifiers.insert(qualifier, self.read_number(value)?),
+                Some(qualifier) => qualifiers.insert(qualifier, 0),
+                None if name == "length" => qualifiers.length = Some(self.specialized_length(value)?),
+                None => {}
+            }
+        }
+        Ok(qualifiers)
+    }
+
+    fn specialized_length(&mut self, length: Value) -> Outcome<SpecializedLength> {
+        let [id, default, name] = [0, 1, 2].map(|index| self.pool.item(length, index));
+        let name = self.read_string(name)?;
+        let name = self.query().intern_text(name);
+        Ok(SpecializedLength { id: self.read_number(id)?, default: self.read_number(default)?, name })
+    }
+
+    /// Whether a pointer is to an array of descriptors whose length only the host knows.
+    pub fn is_bindless(&self, array: Operand) -> bool {
+        let ty = self.pointer_of(array).child;
+        let is_whole_variable = match array.value().and_then(|value| self.pool.address(value)) {
+            Some(Address { base: Base::Extern(id), .. }) => {
+                let (variable, _) = self.program.externs.get(id);
+                variable.pointer.child == ty && variable.qualifiers.length.is_none()
+            }
+            _ => false,
         };
-        let (variable, _) = self.program.externs.get(id);
-        let qualifiers = variable.qualifiers.and(Qualifiers::only(qualifier));
-        let address = self.declare_extern(Extern { qualifiers, ..variable });
-        let value = self.pool.address_value(pointer.ty, address);
-        Ok(self.known(value))
+        is_whole_variable || self.pool.is_handle(ty)
     }
 
     fn decoration(&mut self, value: Value) -> Outcome<Decoration> {

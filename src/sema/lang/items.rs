@@ -2,7 +2,8 @@
 
 use super::options::*;
 use crate::gpu::{
-    AddressSpace, DepthAssumption, ImageAccess, ImageDepth, ImageDimensions, ImageFormat, ImageUsage, MeshTopology,
+    AddressSpace, DepthAssumption, Domain, GeometryInput, GeometryOutput, ImageAccess, ImageDepth, ImageDimensions,
+    ImageFormat, ImageUsage, MeshTopology, Spacing, Winding,
 };
 use crate::named::{Named, named_enum};
 use crate::pool::{Packing, PointerSize};
@@ -32,6 +33,12 @@ const fn variants<T: Named>() -> Row {
 }
 
 impl Row {
+    /// Only those before a variant, where Zig lacks the rest.
+    const fn before(self, position: usize) -> Self {
+        let (Names::Fields(names) | Names::Variants(names)) = self.names;
+        Self { names: Names::Variants(names.split_at(position).0), ..self }
+    }
+
     const fn in_interface(self) -> Self {
         Self { home: ("lang/interface.zig", 0), ..self }
     }
@@ -70,6 +77,18 @@ named_enum! {
             fields(&["stage_output", "max_vertices", "max_primitives"]).in_interface()
         },
         MeshTopology "CallingConvention.SpirvMeshOptions.StageOutput" => variants::<MeshTopology>().in_interface(),
+        PatchOptions "CallingConvention.SpirvPatchOptions" => fields(&["vertices"]).in_interface(),
+        TessellationOptions "CallingConvention.SpirvTessellationOptions" => {
+            fields(&["domain", "spacing", "order", "point_mode"]).in_interface()
+        },
+        Domain "CallingConvention.SpirvTessellationOptions.Domain" => variants::<Domain>().in_interface(),
+        Spacing "CallingConvention.SpirvTessellationOptions.Spacing" => variants::<Spacing>().in_interface(),
+        Winding "CallingConvention.SpirvTessellationOptions.Order" => variants::<Winding>().in_interface(),
+        GeometryOptions "CallingConvention.SpirvGeometryOptions" => {
+            fields(&["input", "output", "max_vertices", "invocations"]).in_interface()
+        },
+        GeometryInput "CallingConvention.SpirvGeometryOptions.Input" => variants::<GeometryInput>().in_interface(),
+        GeometryOutput "CallingConvention.SpirvGeometryOptions.Output" => variants::<GeometryOutput>().in_interface(),
 
         ExternOptions "ExternOptions" => fields(&["name", "decoration"]).in_interface(),
         Decoration "ExternOptions.Decoration" => variants::<DecorationKind>().in_interface(),
@@ -81,8 +100,12 @@ named_enum! {
             fields(&["usage", "format", "dim", "depth", "access", "arrayed", "multisampled"]).in_spirv_type()
         },
         ImageUsage "Type.Spirv.Image.Usage" => variants::<ImageUsage>().in_spirv_type(),
-        ImageFormat "Type.Spirv.Image.Format" => variants::<ImageFormat>().in_spirv_type(),
-        ImageDimensions "Type.Spirv.Image.Dimensionality" => variants::<ImageDimensions>().in_spirv_type(),
+        ImageFormat "Type.Spirv.Image.Format" => {
+            variants::<ImageFormat>().before(ImageFormat::Rg32f as usize).in_spirv_type()
+        },
+        ImageDimensions "Type.Spirv.Image.Dimensionality" => {
+            variants::<ImageDimensions>().before(ImageDimensions::Buffer as usize).in_spirv_type()
+        },
         ImageDepth "Type.Spirv.Image.Depth" => variants::<ImageDepth>().in_spirv_type(),
         ImageAccess "Type.Spirv.Image.Access" => variants::<ImageAccess>().in_spirv_type(),
 
@@ -138,7 +161,7 @@ mod tests {
             let (ty, mut names) = (format!("lang.{}", item.name()), item.names().to_vec());
             match item {
                 Item::Convention => names.extend(Stage::ALL.iter().map(|stage| stage.row().convention)),
-                Item::GpuType => names.extend(OpaqueKind::NAMES),
+                Item::GpuType => names.extend(&OpaqueKind::NAMES[..OpaqueKind::AccelerationStructure as usize]),
                 _ => {}
             }
             for name in &names {

@@ -63,6 +63,11 @@ impl<'a> Body<'_, 'a> {
         Ok(fields)
     }
 
+    /// A field of a known struct, which need not have it.
+    pub fn read_field(&mut self, value: Value, name: &str) -> Outcome<Option<Value>> {
+        Ok(self.find_field(self.pool.type_of(value), name)?.map(|index| self.pool.item(value, index as u64)))
+    }
+
     /// The position of a field that the item's row promises.
     pub(super) fn lang_field(&mut self, ty: Type, item: Item, name: &str) -> Outcome<usize> {
         match self.find_field(ty, name)? {

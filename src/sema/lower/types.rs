@@ -174,15 +174,21 @@ impl<'a> Query<'_, 'a> {
             TypeKind::Gpu(GpuType::Opaque(opaque, _)) => self.define(Definition::Opaque(opaque)),
             TypeKind::Gpu(GpuType::RuntimeArray(element)) => {
                 let definition =
-                    Definition::RuntimeArray { element: self.lower_type(element)?, stride: self.size_of(element)? };
+                    Definition::RuntimeArray { element: self.lower_type(element)?, stride: self.stride_of(element)? };
                 self.define(definition)
             }
             _ => ir::Type::Void,
         })
     }
 
+    /// How far apart the items of an array are.
+    pub fn stride_of(&mut self, element: Type) -> Answer<u64> {
+        let layout = self.layout(element)?;
+        Ok(if layout.is_unsized { ir::BUFFER_STRIDE } else { layout.size })
+    }
+
     fn lower_array(&mut self, element: Type, length: u64) -> Answer<ir::Type> {
-        let (lowered, stride) = (self.lower_type(element)?, self.size_of(element)?);
+        let (lowered, stride) = (self.lower_type(element)?, self.stride_of(element)?);
         if lowered == ir::Type::Void {
             return Ok(lowered);
         }

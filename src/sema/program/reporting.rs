@@ -1,6 +1,6 @@
 //! What a program needs to tell its host of prints and failures: the sites, and the functions of `std/report`.
 
-use crate::gpu::{Stage, StageOptions};
+use crate::gpu::Stage;
 use crate::ir::{self, FunctionId};
 use crate::sema::{Answer, Program, Query};
 use crate::source::Span;
@@ -70,11 +70,5 @@ impl Query<'_, '_> {
 }
 
 fn hook_names(stage: Stage) -> [&'static str; 2] {
-    match (stage, stage.row().options) {
-        (Stage::Kernel, _) => ["enterKernel", "leave"],
-        (Stage::Task, _) => ["enterWorkgroup", "leaveTask"],
-        (_, StageOptions::Workgroup | StageOptions::Mesh) => ["enterWorkgroup", "leave"],
-        (_, StageOptions::Fragment) => ["enterFragment", "leave"],
-        (_, StageOptions::None) => ["enterVertex", "leave"],
-    }
+    [stage.row().report_hook, if stage == Stage::Task { "leaveTask" } else { "leave" }]
 }

@@ -107,9 +107,10 @@ impl Body<'_, '_> {
     /// A pointer `index` items further on, of the type `result`. `index` is a `usize`.
     pub fn advance_pointer(&mut self, pointer: Operand, index: Operand, result: Pointer) -> Outcome {
         let item = self.pointer_of(pointer).child;
-        let stride = self.size_of(item)?;
+        let stride = self.query().stride_of(item)?;
         self.reject_undefined(index)?;
-        if let Some(index) = self.known_u64(index).or((stride == 0).then_some(0)) {
+        let known = self.known_u64(index).filter(|&index| index == 0 || stride != ir::BUFFER_STRIDE);
+        if let Some(index) = known.or((stride == 0).then_some(0)) {
             return self.offset_pointer(pointer, index.wrapping_mul(stride) as i64, result);
         }
         if self.is_comptime_only(item)? && self.lower_type(item)? == ir::Type::Void {

@@ -129,7 +129,7 @@ impl Body<'_, '_> {
         Ok(Some(match (pointer.size, self.pool.as_runtime_array(pointer.child)) {
             (PointerSize::Many | PointerSize::C, _) => return Ok(None),
             (PointerSize::Slice, _) => self.slice_length(sequence)?,
-            (PointerSize::One, Some(element)) if self.pool.is_handle(element) => return Ok(None),
+            (PointerSize::One, Some(_)) if self.is_bindless(sequence) => return Ok(None),
             (PointerSize::One, Some(_)) => {
                 let length = self.runtime_array_length(sequence)?;
                 self.convert(length, Type::USIZE)?
@@ -140,7 +140,7 @@ impl Body<'_, '_> {
 
     /// The length of the runtime array that `array` points to, as a `u32`.
     pub fn runtime_array_length(&mut self, array: Operand) -> Outcome {
-        if self.pool.is_handle(self.pointer_of(array).child) {
+        if self.is_bindless(array) {
             return self.fail("the length of a bindless array is known only to the host");
         }
         let id = self.runtime(array)?;

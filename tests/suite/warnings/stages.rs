@@ -178,3 +178,22 @@ fn ray_stages_share_their_bindings() {
     ];
     assert_changes(&shaders, &[("rmiss", "buffer", "uniform", "descriptor differ: uniform buffer and storage buffer")]);
 }
+
+#[test]
+fn an_output_of_a_mesh_shader_has_an_item_for_each_vertex_or_primitive() {
+    let program = |output: &str| {
+        format!(
+            "const gpu = @import(\"shader\");
+            export fn main() callconv(gpu.mesh.shader(.{{ .max_vertices = 4, .max_primitives = 2 }})) void {{
+                gpu.mesh.setOutputs(4, 2);
+                {output}[0] = @splat(1);
+            }}"
+        )
+    };
+    let misfits = [r#"gpu.output([3]gpu.Vec4, "a", .{ .location = 0 })"#, "gpu.outputPositions(5)"];
+    assert_each(&misfits, program, 1, "one element for each of the 4 vertices");
+    assert_each(&[r#"gpu.output([2]gpu.Vec4, "a", .{ .location = 0 })"#], program, 1, "add '.per_primitive = true'");
+    let right =
+        [r#"gpu.output([2]gpu.Vec4, "a", .{ .location = 0, .per_primitive = true })"#, "gpu.outputPositions(4)"];
+    assert_each(&right, program, 0, "");
+}
