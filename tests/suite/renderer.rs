@@ -85,6 +85,9 @@ scenes! {
         draws("--size 2x4 --set corner=[-2,0.75],[-2,-0.25],[2,-0.25],[2,0.75]", ".. ww .. gg"),
     ];
     views: "views.vert tint.frag", "" => [draws("--size 2x1 --layers 2", "bb cc")];
+    views_of_patches: "corners.vert patches.tesc tessellated_quads.tese views_of_patches.geom tint.frag", "" => [
+        draws("--size 2x1 --layers 2 --set points=0,0 --set corner=[-1,-1],[0,-1],[-1,1],[0,1]", "r. m."),
+    ];
     clipping: "clipping.vert tint.frag", "" => [draws("--size 4x1 --vertices 6", "..gg")];
     meshlets: "meshlets.task meshlets.mesh meshlets.frag", "" => [
         draws("--size 4x2 --set pushed.visible=13", "r.rr g.gg"),

@@ -46,6 +46,7 @@ fn a_wrong_acceleration_structure_is_named() {
             ("--set scene.boxes=0,0,0,1,1,1 --set scene.hit_group=2", "there is no hit group 2; the pipeline has 2"),
             ("--set scene.boxes=0,0,0,1,1,1 --set scene.mask=256", "'mask' is from 0 to 255"),
             ("--set scene.boxes=0,0,0,1,1,1 --set scene.transform=1,2", "3 rows of 4"),
+            ("--set scene.boxes=0,0,0,1,1,1 --set scene.transform=1,2,3,0,4,5,6,0,7,8,9,0", "has no inverse"),
             ("--set scene.colour=1", "there is no field 'colour'"),
             (
                 r#"--set scene.geometries=[{"boxes":[0,0,0,1,1,1]},{"triangles":[0,0,0,1,1,1,2,2,2]}]"#,

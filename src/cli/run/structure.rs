@@ -60,9 +60,8 @@ impl Description {
         if geometries.iter().any(|(other, _)| *other != kind) {
             return Err("there are triangles and boxes, which need an instance each".into());
         }
-        let transform = object.get("transform").map_or(Ok(IDENTITY.into()), coordinates)?;
         Ok(Instance {
-            transform: transform.try_into().map_err(|_| "a 'transform' is 3 rows of 4 numbers")?,
+            transform: object.get("transform").map_or(Ok(IDENTITY), transform)?,
             custom_index: integer(object, "custom_index", LARGEST_INDEX)?.unwrap_or(0),
             hit_group: self.hit_group(object, kind)?,
             mask: integer(object, "mask", u8::MAX.into())?.map_or(u8::MAX, |mask| mask as u8),
@@ -123,6 +122,15 @@ fn geometry(object: &Object, is_opaque: bool) -> Result<(PrimitiveKind, Shapes),
         return Err("a box is its least corner, and then its greatest".into());
     }
     Ok((kind, Shapes { coordinates, is_opaque: opacity(object, is_opaque)? }))
+}
+
+/// Vulkan takes rays into an object's space, so the matrix must have an inverse.
+fn transform(value: &Value) -> Result<[f32; 12], String> {
+    let matrix: [f32; 12] = coordinates(value)?.try_into().map_err(|_| "a 'transform' is 3 rows of 4 numbers")?;
+    let at = |row: usize, column: usize| f64::from(matrix[4 * row + column % 3]);
+    let term = |column| at(0, column) * (at(1, column + 1) * at(2, column + 2) - at(1, column + 2) * at(2, column + 1));
+    let determinant: f64 = (0..3).map(term).sum();
+    if determinant == 0.0 { Err("the 'transform' has no inverse".into()) } else { Ok(matrix) }
 }
 
 fn opacity(object: &Object, default: bool) -> Result<bool, String> {

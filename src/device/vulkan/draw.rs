@@ -9,6 +9,7 @@ use super::stages::Stage;
 use super::targets::{Attachments, Pass};
 use super::{Device, graphics};
 use crate::device::{Attribute, DeviceError, Inputs, Observer, Primitives, Result, Scene, Shader, Topology};
+use crate::spirv::ExecutionModel;
 
 impl Device {
     pub fn draw(
@@ -19,19 +20,25 @@ impl Device {
         observer: &mut Observer,
     ) -> Result<()> {
         let (layers, viewports) = (scene.layers, scene.viewports);
-        let features = |needed: &Profile| own_features(needed, layers, viewports);
+        let features = |needed: &Profile| own_features(shaders, needed, layers, viewports);
         self.run(shaders, inputs, features, |session, stages, inputs| draw(session, stages, scene, inputs, observer))
     }
 }
 
 /// With several views, every stage must allow them, whether or not it asks which one it draws.
-fn own_features(needed: &Profile, layers: u32, viewports: u32) -> Vec<&'static str> {
+fn own_features(shaders: &[Shader<'_>], needed: &Profile, layers: u32, viewports: u32) -> Vec<&'static str> {
     let has_views = layers > 1 && needed.has_feature("multiview");
+    let has = |model| {
+        let is_of_model = |shader: &Shader<'_>| {
+            shader.module.entry_points().any(|entry| entry.name == shader.entry_point && entry.model == Some(model))
+        };
+        shaders.iter().any(is_of_model)
+    };
     let features = [
         ("multiViewport", viewports > 1),
-        ("multiviewTessellationShader", has_views && needed.has_feature("tessellationShader")),
-        ("multiviewGeometryShader", has_views && needed.has_feature("geometryShader")),
-        ("multiviewMeshShader", has_views && needed.has_feature("meshShader")),
+        ("multiviewTessellationShader", has_views && has(ExecutionModel::TessellationControl)),
+        ("multiviewGeometryShader", has_views && has(ExecutionModel::Geometry)),
+        ("multiviewMeshShader", has_views && has(ExecutionModel::MeshEXT)),
     ];
     features.into_iter().filter(|&(_, is_needed)| is_needed).map(|(name, _)| name).collect()
 }
