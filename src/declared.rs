@@ -28,6 +28,8 @@ struct Parameter {
     /// Of the value, or of what it points to. `None` if that is no data.
     ty: Option<TypeIndex>,
     is_constant: bool,
+    /// Whether it stands for a variable with a binding. `ty` is then that of the whole buffer.
+    is_buffer: bool,
 }
 
 impl Declared {
@@ -48,17 +50,26 @@ impl Declared {
     }
 
     fn parameter(&mut self, module: &ir::Module, parameter: &ir::Parameter) -> Parameter {
+        let is_its_buffer = |global: &&ir::Global| global.binding().is_some() && global.name == parameter.name;
+        let is_pointer = matches!(parameter.ty, ir::Type::Pointer(ir::Space::CrossWorkgroup, _));
+        let buffer = if is_pointer { module.globals.as_slice().iter().find(is_its_buffer) } else { None };
         let data = match parameter.ty {
             ir::Type::Pointer(_, pointee) => pointee.map_or(ir::Type::Void, |pointee| module.pointees[pointee]),
             ty => ty,
         };
         let is_data = data != ir::Type::Void && !module.layout(data).has_handle && module.size_of(data) < ir::UNBOUNDED;
-        let ty = is_data.then(|| self.describe(module, data));
-        Parameter { name: parameter.name.clone(), ty, is_constant: parameter.points_to_constant }
+        let ty = buffer.map(|buffer| buffer.ty).or(is_data.then_some(data)).map(|ty| self.describe(module, ty));
+        Parameter {
+            name: parameter.name.clone(),
+            ty,
+            is_constant: parameter.points_to_constant,
+            is_buffer: buffer.is_some(),
+        }
     }
 
     fn describe(&mut self, module: &ir::Module, ty: ir::Type) -> TypeIndex {
-        let size = module.size_of(ty);
+        // A runtime array counts as empty, and whoever needs the size of what holds one adds up its members.
+        let size = if module.size_of(ty) < ir::UNBOUNDED { module.size_of(ty) } else { 0 };
         let kind = match (ty, module.shape(ty)) {
             (_, Shape::Atom) => {
                 let kind = match ty.lane() {
@@ -74,7 +85,7 @@ impl Declared {
             }
             (_, Shape::Sequence { element, length, stride }) => TypeKind::Array {
                 element: self.describe(module, element),
-                length: Some(length),
+                length: (length != u32::MAX).then_some(length),
                 stride: Some(stride as u32),
             },
             (_, Shape::Record(members)) => {
@@ -104,7 +115,7 @@ impl Declared {
     }
 
     /// The reflection of a kernel's parameters as they are declared. A pointer to constants is one to constant memory.
-    /// Nothing else of the result has a meaning.
+    /// One to a whole buffer has the class of that on Vulkan. Nothing else of the result has a meaning.
     pub fn kernel(&self, reflection: &Reflection) -> Option<Reflection> {
         let mut declared = Reflection { types: self.types.clone(), ..reflection.clone() };
         let stage = declared.entry_points.first_mut().filter(|stage| !stage.parameters.is_empty())?;
@@ -112,6 +123,10 @@ impl Declared {
         for (reflected, parameter) in stage.parameters.iter_mut().zip(parameters) {
             let original = &reflection[reflected.ty];
             let kind = match original.kind {
+                TypeKind::Pointer { .. } if parameter.is_buffer => {
+                    let class = if parameter.is_constant { StorageClass::Uniform } else { StorageClass::StorageBuffer };
+                    TypeKind::Pointer { class: Some(class), pointee: parameter.ty }
+                }
                 TypeKind::Pointer { class: Some(StorageClass::CrossWorkgroup), .. } if parameter.is_constant => {
                     TypeKind::Pointer { class: Some(StorageClass::UniformConstant), pointee: parameter.ty }
                 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::report::{self, REPORT_BYTES, Report, Verdict};
 use crate::checks::TOO_DEEP;
 use crate::checks::text::with_details;
+use crate::declared::Declared;
 use crate::diagnostic::Error;
 use crate::driver::{self, Compilation};
 use crate::ir::{self, FunctionId, Op};
@@ -20,6 +21,7 @@ pub struct Compiled {
     /// Where its reports go, unless it is a kernel.
     pub report_binding: Option<(u32, u32)>,
     pub report_bytes: usize,
+    pub declared: Declared,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -78,6 +80,7 @@ impl Suite<'_> {
                 module: compilation.module.ok_or_else(Vec::new)?,
                 report_binding: compilation.report.and_then(|table| table.binding),
                 report_bytes: invocations as usize * REPORT_BYTES,
+                declared: compilation.declared,
                 warnings: compilation
                     .diagnostics
                     .into_iter()

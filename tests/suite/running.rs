@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::examples::decode_png;
-use crate::support::{Scratch, glslang, results, run, text, to_bytes, try_run, zspv};
+use crate::support::{Scratch, glslang, results, run, run_tests, text, to_bytes, try_run, zspv};
 
 const KERNEL: &str = r#"const gpu = @import("shader");
 const Mixed = extern struct { half: f16, small: i8, wide: u64, direction: gpu.Vec3, pair: [2]f64 };
@@ -160,6 +160,48 @@ fn kernels_keep_their_zig_types_and_share_parameters_by_name() {
     scratch.write("saved.json", r#"{"version":1,"value":[{"0":1,"1":[0,0,0],"2":4294967295}]}"#);
     let ran = on_opencl(&scratch, "--entry double --set count=1 --set items=@saved.json").unwrap();
     assert_eq!(ran.output, "items = [{\"flag\":true,\"offset\":-2}]\n");
+}
+
+#[test]
+fn one_command_line_gives_buffers_and_push_constants_to_both_apis() {
+    let source = r#"const gpu = @import("shader");
+        const numbers = gpu.buffer(i32, "numbers", .{ .binding = 0 });
+        const List = extern struct { len: u32, items: @SpirvType(.{ .runtime_array = [3]u32 }) };
+        const list = gpu.storage(List, "list", .{ .binding = 1 });
+        const total = gpu.storage(extern struct { sum: i64, calls: u32 }, "total", .{ .binding = 2 });
+        const frame = gpu.uniform(extern struct { scale: i32, bias: i32 }, "frame", .{ .binding = 3 });
+        const pushed = gpu.pushConstants(extern struct { step: i32 }, "pushed");
+        export fn main() callconv(.kernel) void {
+            numbers[numbers.len - 1] *= frame.scale;
+            list.items[list.items.len - 1][2] = list.items.len + list.len;
+            total.sum += pushed.step + frame.bias;
+            total.calls += 1;
+        }
+        export fn count() callconv(.kernel) void { numbers[0] = @intCast(numbers.len); }
+        test { try @import("std").testing.expect(numbers.len == 1024 and list.items.len == 1024); }"#;
+    let scratch = Scratch::new();
+    scratch.write("main.zig", source);
+    let values =
+        "--set numbers=1,2,3 --set list.items=zeros:2 --set list.len=10 --set frame.scale=-2 --set pushed.step=-5";
+    let expected = json!({
+        "numbers": [3, 2, -6],
+        "list": { "len": 10, "items": [[0, 0, 0], [0, 0, 12]] },
+        "total": { "sum": -5, "calls": 1 },
+    });
+    for flags in ["", "-target spirv64-opencl", "-target spirv64-opencl -fstrip -O safe --device interpreter"] {
+        let Some(printed) = run(&scratch, &format!("main.zig {flags} {values} --dispatch main --dispatch count"))
+        else {
+            continue;
+        };
+        assert_eq!(results(&printed), expected, "{flags}");
+    }
+    let tested = run_tests(&scratch, "main.zig -target spirv64-opencl --device interpreter").unwrap();
+    assert!(tested.starts_with("All 1 tests passed"), "{tested}");
+    assert!(scratch.zspv(&["build", "main.zig", "-target", "spirv64-opencl"]).status.success());
+    for (length, expected) in [("", "numbers = [2,0]\n"), ("--set numbers.len=1", "numbers = [1,0]\n")] {
+        let arguments = format!("main.spv --entry count --set numbers=zeros:2 {length} --device interpreter");
+        assert_eq!(run(&scratch, &arguments).unwrap(), expected);
+    }
 }
 
 #[test]

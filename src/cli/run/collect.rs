@@ -57,15 +57,7 @@ pub fn variables(
     variables.extend(reflection.push_constants.iter().map(|block| data(reflection, block, Role::PushConstants)));
     variables.extend(constants(reflection));
     for (position, stage) in reflection.entry_points.iter().enumerate() {
-        for (index, variable) in stage.parameters.iter().enumerate() {
-            let plain = parameter(reflection, variable, index)?;
-            let typed = declared
-                .and_then(|declared| parameter(declared, &declared.entry_points[0].parameters[index], index).ok());
-            variables.push(match typed {
-                Some(typed) => typed.also_taking(plain),
-                None => plain,
-            });
-        }
+        variables.extend(parameters(reflection, declared, &stage.parameters)?);
         for record in stage.variables_in(StorageClass::ShaderRecordBufferKHR) {
             let record = data(reflection, record, Role::Record(position));
             variables.push(record.one_of_several(|name| format!("{}:{name}", stage.name)));
@@ -160,15 +152,48 @@ fn texture(reflection: &Reflection, variable: &reflect::Variable) -> Result<Cont
     Texture::of(&reflection[ty]).map(Contents::Image).map_err(unsupported)
 }
 
+fn parameters(
+    reflection: &Reflection,
+    declared: Option<&Reflection>,
+    parameters: &[reflect::Parameter],
+) -> Result<Vec<Variable>, String> {
+    let mut variables: Vec<Variable> = Vec::new();
+    for (index, variable) in parameters.iter().enumerate() {
+        let plain = parameter(reflection, variable, index)?;
+        let typed =
+            declared.and_then(|declared| parameter(declared, &declared.entry_points[0].parameters[index], index).ok());
+        let mut variable = match typed {
+            Some(typed) => typed.also_taking(plain),
+            None => plain,
+        };
+        if let Some(buffer @ Variable { role: Role::GlobalPointer, contents: Contents::Data(data), .. }) =
+            variables.last()
+            && variable.role == Role::Argument
+            && variable.name.strip_suffix(".len") == Some(&buffer.name)
+        {
+            variable.role = Role::Length;
+            // A field of the buffer keeps its name, as it does on Vulkan.
+            if data.layout.part(&["len"]).is_ok() {
+                variable.name += ".items";
+            }
+        }
+        variables.push(variable);
+    }
+    Ok(variables)
+}
+
 fn parameter(reflection: &Reflection, variable: &reflect::Variable, position: usize) -> Result<Variable, String> {
     let by_value = |ty| {
-        let (layout, bytes) = (Layout::of(reflection, ty), vec![0; natural_extent(reflection, ty).0]);
+        let layout = Layout::of(reflection, ty);
+        let bytes = vec![0; natural_extent(reflection, ty).0.max(layout.size())];
         Contents::Data(Data { layout, module_layout: None, bytes })
     };
     let many = |item| Contents::zeroed(Layout::many(reflection, item));
     let (role, is_result, contents) = match reflection[variable.ty].kind {
         TypeKind::Pointer { class, pointee: Some(pointee) } => match class {
             Some(StorageClass::Function) => (Role::Argument, false, by_value(pointee)),
+            Some(StorageClass::StorageBuffer) => (Role::GlobalPointer, true, by_value(pointee)),
+            Some(StorageClass::Uniform) => (Role::GlobalPointer, false, by_value(pointee)),
             Some(StorageClass::Workgroup) => (Role::LocalPointer, false, many(pointee)),
             _ => (Role::GlobalPointer, class == Some(StorageClass::CrossWorkgroup), many(pointee)),
         },

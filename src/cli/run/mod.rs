@@ -134,7 +134,7 @@ pub fn inputs_of_test(test: &Compiled) -> Result<Inputs, String> {
     let (mut reflection, mut store, mut inputs) = (test.module.reflect(), Store::default(), Inputs::default());
     pipeline::hide_report(&mut reflection, test.report_binding);
     let wishes = Wishes { targets: &[], groups: &Default::default() };
-    let used = store.add(collect::variables(&reflection, None, &wishes)?);
+    let used = store.add(collect::variables(&reflection, test.declared.kernel(&reflection).as_ref(), &wishes)?);
     store.variables.as_mut_slice().iter_mut().for_each(variables::Variable::fill_with_zeros);
     store.supply(&used, &mut inputs)?;
     pipeline::add_report(&mut inputs, test.report_binding, test.report_bytes);

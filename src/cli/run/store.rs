@@ -166,8 +166,21 @@ impl Store {
         }
     }
 
+    /// Gives a kernel the length of each buffer, unless `--set` has.
+    fn count_items(&mut self, parameters: &[VariableId]) {
+        for &[buffer, length] in parameters.array_windows() {
+            let count = self.variables[buffer].item_count();
+            if let Variable { role: Role::Length, is_given: false, contents: Contents::Data(data), .. } =
+                &mut self.variables[length]
+            {
+                data.bytes = count.to_le_bytes().into();
+            }
+        }
+    }
+
     /// Adds some variables to the inputs, each binding once. Returns those that are resources, with their positions.
     pub fn supply(&mut self, used: &[VariableId], inputs: &mut Inputs) -> Result<Vec<(VariableId, usize)>, String> {
+        self.count_items(used);
         let mut positions = Vec::new();
         for &id in used {
             let views: Vec<_> = self.views_of(id).into_iter().filter(|view| used.contains(view)).collect();

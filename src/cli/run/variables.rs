@@ -46,8 +46,10 @@ pub enum Role {
     /// One location of the fragment shader's outputs.
     Colour(u32),
     Depth,
-    /// These three are the parameters of a kernel.
+    /// These four are the parameters of a kernel.
     Argument,
+    /// How many items the runtime array has that ends the parameter before it.
+    Length,
     GlobalPointer,
     LocalPointer,
 }
@@ -112,7 +114,10 @@ impl Variable {
 
     /// `plain` is the same parameter by the module's own types.
     pub fn also_taking(mut self, plain: Self) -> Self {
-        if let (Contents::Data(data), Contents::Data(plain)) = (&mut self.contents, plain.contents) {
+        // To the module, a buffer that is one struct is a list of them.
+        if let (Contents::Data(data), Contents::Data(plain)) = (&mut self.contents, plain.contents)
+            && (self.role == Role::Argument || data.bytes.is_empty())
+        {
             (data.module_layout, data.bytes) = (Some(plain.layout), plain.bytes);
         }
         self
@@ -140,12 +145,18 @@ impl Variable {
     /// Gives zeros to what has no size of its own, as a test needs.
     pub fn fill_with_zeros(&mut self) {
         match &mut self.contents {
-            Contents::Data(data) => data.bytes.resize(data.layout.size() + TEST_ITEMS * data.layout.open_stride(), 0),
+            Contents::Data(data) => data.bytes.resize(data.bytes.len() + TEST_ITEMS * data.layout.open_stride(), 0),
             Contents::Image(texture) if texture.is_buffer => texture.clear([TEST_ITEMS as u32, 1]),
             Contents::Image(texture) => texture.clear([1, if texture.is_cube { 6 } else { 1 }]),
             Contents::Structure(description) => description.instances = Some(Vec::new()),
             Contents::Sampler(_) => {}
         }
+    }
+
+    /// How many items its runtime array has, or 0 if there is none.
+    pub fn item_count(&self) -> u32 {
+        let Contents::Data(Data { layout, bytes, .. }) = &self.contents else { return 0 };
+        bytes.len().saturating_sub(layout.size()).checked_div(layout.open_stride()).unwrap_or(0) as u32
     }
 
     /// Adds it to the inputs, and returns its position if it is one of their resources.
@@ -166,7 +177,7 @@ impl Variable {
                 return Ok(None);
             }
             (_, Role::Attribute(_) | Role::Colour(_) | Role::Depth | Role::Record(_)) => return Ok(None),
-            (Contents::Data(data), Role::Argument) => Resource::Value(data.bytes.clone()),
+            (Contents::Data(data), Role::Argument | Role::Length) => Resource::Value(data.bytes.clone()),
             (Contents::Data(data), Role::LocalPointer) => Resource::Local(data.bytes.len()),
             (Contents::Data(data), _) => Resource::Buffer(data.bytes.clone()),
             (Contents::Image(texture), _) => {
