@@ -29,6 +29,7 @@ mod declared;
 #[cfg(feature = "device")]
 pub mod device;
 mod diagnostic;
+mod dialects;
 mod driver;
 #[cfg(feature = "cli")]
 mod editor;

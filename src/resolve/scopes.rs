@@ -7,6 +7,7 @@ use super::primitive::{COMMON_NAMES, primitive};
 use super::resolver::Resolver;
 use super::{Binding, Captured, Slot};
 use crate::diagnostic::{ERRORS_WITH_SUGGESTIONS, Error, closest};
+use crate::dialects;
 use crate::index::Id;
 use crate::source::Span;
 use crate::syntax::ast::{Binder, Name};
@@ -237,7 +238,13 @@ impl<'a> Resolver<'a> {
         let names = self.scopes.entries.iter().rev().take(SUGGESTION_CANDIDATES).map(|entry| entry.name.text);
         let suggests = self.errors.len() < ERRORS_WITH_SUGGESTIONS;
         let similar = if suggests { closest(name.text, names.chain(COMMON_NAMES)) } else { None };
+        let counterpart = if suggests { dialects::advice(name.text) } else { None };
         let error = match similar {
+            // A name of the user's own may be what was meant, even so.
+            _ if let Some(advice) = counterpart => match similar.filter(|similar| !COMMON_NAMES.contains(similar)) {
+                Some(similar) => error.help(advice).help(format!("or did you mean '{similar}'?")),
+                None => error.help(advice),
+            },
             Some(similar) => error.help(format!("did you mean '{similar}'?")),
             None if name.text == "std" => error.help("add 'const std = @import(\"std\");'"),
             None => error,

@@ -17,6 +17,7 @@ mod excerpts;
 mod floats;
 mod fuzzing;
 mod generic_pointers;
+mod habits;
 mod installed_std;
 mod interfaces;
 mod interpreter;

@@ -153,9 +153,9 @@ impl<'a> Body<'_, 'a> {
         if constant.is_none() && layout.is_comptime_only && layout.size > 0 {
             let message =
                 format!("{} exists only at comptime, but this value depends on a run-time condition", self.show(ty));
-            return self.raise(
-                Error::new(self.here, message).help("give the result a run-time type, as in 'const x: u32 = ...'"),
-            );
+            let example = if self.pool.is_float(ty) { "f32" } else { "u32" };
+            let advice = format!("give the result a run-time type, as in 'const x: {example} = ...'");
+            return self.raise(Error::new(self.here, message).help(advice));
         }
         let lowered = if constant.is_some() { ir::Type::Void } else { self.lower_type(ty)? };
         let falls_out = if matches!(op, Op::Loop(_)) { Vec::new() } else { regions_of(&op) };

@@ -3,6 +3,7 @@
 //! This folder holds that state and the ways to change it: emitting, branching, looping and jumping. The features
 //! in the other folders are written with them. A body reaches the program's lazy answers through [`queries`].
 
+mod advice;
 mod branches;
 mod code;
 mod debugging;

@@ -8,7 +8,7 @@ use crate::pool::{
 use crate::sema::lang::Item;
 use crate::sema::lower::Shape;
 use crate::sema::program::report::show;
-use crate::sema::{Body, Outcome, Query};
+use crate::sema::{Body, Operand, Outcome, Query};
 use crate::source::Span;
 
 /// Gives `Body` a method for each of these of `Query`.
@@ -32,7 +32,6 @@ impl<'a> Body<'_, 'a> {
     forward! {
         fn fail<T>(message: impl Into<String>) -> T;
         fn fail_at<T>(span: Span, message: impl Into<String>) -> T;
-        fn fail_expected<T>(span: Span, wanted: &str, found: Type) -> T;
         fn raise<T>(error: Error) -> T;
 
         fn declaration_value(id: DeclarationId) -> Value;
@@ -56,6 +55,17 @@ impl<'a> Body<'_, 'a> {
 
         fn lower(ty: Type) -> Shape<'a>;
         fn lower_type(ty: Type) -> ir::Type;
+    }
+
+    /// As [`Query::fail_expected`], with advice for a pointer whose target was meant.
+    #[cold]
+    pub fn fail_expected<T>(&mut self, span: Span, wanted: &str, found: Type) -> Outcome<T> {
+        let advice = self.dereference_advice(Operand::placeholder(found, span));
+        let Some(advice) = advice.filter(|_| !wanted.contains("pointer")) else {
+            return Ok(self.query().fail_expected(span, wanted, found)?);
+        };
+        let error = self.query().expected(span, wanted, found);
+        self.raise(error.help(advice))
     }
 
     /// A type's name in quotes.

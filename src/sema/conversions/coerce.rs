@@ -20,8 +20,13 @@ impl Body<'_, '_> {
     fn fail_mismatch(&mut self, operand: Operand, ty: Type) -> Outcome {
         let error =
             Error::new(operand.span, format!("expected {}, but this is {}", self.show(ty), self.show(operand.ty)));
-        let error = match self.mismatch_advice(operand.ty, self.pool.innermost_payload(ty)) {
+        let wanted = self.pool.innermost_payload(ty);
+        let error = match self.mismatch_advice(operand.ty, wanted) {
             Some(advice) => error.help(advice),
+            None if self.pool.lanes(wanted).is_some() && self.pool.is_number(operand.ty) => {
+                error.help(format!("use '@splat({})'", self.quote(operand.span, "k")))
+            }
+            None if self.pool.is_number(self.pool.scalar_of(wanted)) => self.with_dereference_advice(error, operand),
             None => self.with_declaration(error, ty),
         };
         self.raise(error)
@@ -41,7 +46,6 @@ impl Body<'_, '_> {
             (TypeKind::ErrorUnion { payload, .. }, _) if payload == to => {
                 "handle the error with 'try', 'catch' or 'if'"
             }
-            (_, TypeKind::Vector { .. }) if self.pool.is_number(from) => "use '@splat'",
             _ => return None,
         })
     }

@@ -20,15 +20,21 @@ impl Body<'_, '_> {
         }
         let first = peers[0];
         let other = peers.iter().rfind(|peer| peer.ty != first.ty).unwrap_or(&first);
-        let mut error = Error::new(
-            self.here,
-            format!("{} and {} have no type in common", self.show(first.ty), self.show(other.ty)),
-        );
-        for peer in [first, *other] {
-            error = error.note(peer.span, format!("this is {}", self.show(peer.ty)));
-        }
-        let mixes_vector = self.pool.lanes(first.ty).is_some() != self.pool.lanes(other.ty).is_some();
-        self.raise(if mixes_vector { error.help("make a vector of the scalar with '@splat'") } else { error })
+        let error = self.no_common_type(first, *other);
+        let vector = [first, *other].into_iter().find(|peer| self.pool.lanes(peer.ty).is_some());
+        let error = match vector {
+            Some(vector) if self.pool.is_number(first.ty) || self.pool.is_number(other.ty) => error
+                .help(format!("make a vector of the number with '@as({}, @splat(k))'", self.pool.type_name(vector.ty))),
+            _ => self.with_dereference_advice(self.with_dereference_advice(error, first), *other),
+        };
+        self.raise(error)
+    }
+
+    /// The error for two operands that do not coerce to one type.
+    pub fn no_common_type(&self, first: Operand, other: Operand) -> Error {
+        let message = format!("{} and {} have no type in common", self.show(first.ty), self.show(other.ty));
+        let note = |error: Error, peer: Operand| error.note(peer.span, format!("this is {}", self.show(peer.ty)));
+        [first, other].into_iter().fold(Error::new(self.here, message), note)
     }
 
     /// The same, or `None`. Known values count, since they may fit a type that their own does not.

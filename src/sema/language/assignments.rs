@@ -58,7 +58,9 @@ impl<'a> Body<'_, 'a> {
     /// The address of the left side of an assignment.
     pub fn assignable(&mut self, target: Expr<'a>) -> Outcome {
         let place = self.locate(target, Intent::Address)?;
-        Ok(self.address(place)?.at(target.span))
+        let address = self.address(place)?.at(target.span);
+        self.refuse_assigning_the_pointer(address)?;
+        Ok(address)
     }
 
     /// `target = value`

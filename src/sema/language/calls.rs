@@ -57,7 +57,12 @@ impl<'a> Body<'_, 'a> {
         })?;
         let arguments =
             receiver.map(Argument::Evaluated).into_iter().chain(written.iter().map(|&node| Argument::Written(node)));
-        self.call(function.at(callee.span), &arguments.collect::<Vec<_>>(), Mode::Runtime)
+        let errors = self.program.reports.errors.len();
+        let result = self.call(function.at(callee.span), &arguments.collect::<Vec<_>>(), Mode::Runtime);
+        if result.is_err() {
+            self.advise_on_call(callee, written, errors);
+        }
+        result
     }
 
     /// `object.name` as a callee, with the receiver if it is a method.

@@ -1,5 +1,6 @@
 //! `object[index]` and `object[start..end :sentinel]`.
 
+use crate::diagnostic::Error;
 use crate::ir::{BinaryOperator, Comparison};
 use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type, Value};
 use crate::sema::body::failures::Complaint;
@@ -49,7 +50,8 @@ impl<'a> Body<'_, 'a> {
         )?;
         let ty = self.place_type(place)?;
         if !self.pool.has_items(ty) && !self.pool.is_indexable_pointer(ty) {
-            return self.fail(format!("{} cannot be indexed", self.show(ty)));
+            let error = Error::new(self.here, format!("{} cannot be indexed", self.show(ty)));
+            return self.raise(self.with_indexing_advice(error, object.span, ty));
         }
         let is_literal = matches!(index.kind, NodeKind::Integer(_));
         let index = self.evaluate_as(index, Type::USIZE)?;

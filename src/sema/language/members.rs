@@ -72,6 +72,10 @@ impl<'a> Body<'_, 'a> {
             },
             (TypeKind::Array(_), _) => self.fail_no_field(ty, name),
             (TypeKind::Pointer(slice), _) if slice.is_slice() => self.fail_no_field(ty, name),
+            (TypeKind::Vector { .. }, _) => {
+                let advice = self.swizzle_advice(outer, name, intent);
+                self.raise(Error::new(self.here, format!("{} has no fields", self.show(ty))).help(advice))
+            }
             (kind, _) => self.fail_no_fields(ty, kind),
         }
     }
@@ -112,7 +116,6 @@ impl<'a> Body<'_, 'a> {
         self.raise(match kind {
             TypeKind::Optional(_) => error.help("unwrap it first with '.?', 'orelse' or 'if'"),
             TypeKind::ErrorUnion { .. } => error.help("unwrap it first with 'try', 'catch' or 'if'"),
-            TypeKind::Vector { .. } => error.help("index a vector, as in 'v[0]', or rearrange it with '@shuffle'"),
             _ => error,
         })
     }
@@ -165,7 +168,10 @@ impl<'a> Body<'_, 'a> {
         };
         let public = self.query().declarations_of(ty).iter().filter(|declaration| declaration.is_public);
         let names = public.filter_map(|declaration| Some(declaration.name()?.text));
-        let error = suggest(error, name.text, names.chain(self.known_field_names(ty)));
+        let error = match self.library_advice(ty, name.text, names.clone()) {
+            Some(advice) => error.help(advice),
+            None => suggest(error, name.text, names.chain(self.known_field_names(ty))),
+        };
         self.raise(self.with_declaration(error, ty))
     }
 

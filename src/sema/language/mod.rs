@@ -13,6 +13,7 @@ mod declarations;
 mod destructuring;
 pub mod expressions;
 mod functions;
+mod habits;
 mod indexing;
 mod indirect_calls;
 mod initializers;

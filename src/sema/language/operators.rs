@@ -27,6 +27,9 @@ impl<'a> Body<'_, 'a> {
     /// A binary operator on evaluated operands, which it brings to their peer type.
     pub fn binary(&mut self, operator: BinaryOperator, left: Operand, right: Operand) -> Outcome {
         use BinaryOperator::*;
+        if left.ty != right.ty || !self.pool.is_number(left.ty) {
+            self.refuse_shading_arithmetic(operator, left, right)?;
+        }
         let primitive = match operator {
             Add | Subtract if self.pool.as_pointer(left.ty).is_some() => {
                 return self.pointer_arithmetic(operator == Add, left, right);
@@ -95,7 +98,10 @@ impl<'a> Body<'_, 'a> {
             }
             UnaryOperator::Not if operand.ty == Type::UNDEFINED => self.undefined(Type::BOOL),
             UnaryOperator::Not | UnaryOperator::Complement => self.at(node.span, |this| this.fail_operator(operand.ty)),
-            _ => self.fail_operator(operand.ty),
+            _ => {
+                let error = Error::new(self.here, format!("this operator does not apply to {}", self.show(operand.ty)));
+                self.raise(self.with_dereference_advice(error, operand))
+            }
         }
     }
 }

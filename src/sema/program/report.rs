@@ -2,7 +2,8 @@
 
 use crate::budget::{Exhausted, steps};
 use crate::diagnostic::{Error, Note, closest};
-use crate::pool::{ErrorSet, Pool, Type, TypeKind};
+use crate::pool::{AddressSpace, ErrorSet, Pool, Type, TypeKind};
+use crate::sema::program::instances::Specialization;
 use crate::sema::{Program, Query};
 use crate::source::Span;
 
@@ -131,8 +132,12 @@ impl Query<'_, '_> {
     /// Reports that something of the wrong kind was found; `wanted` is a phrase such as "a pointer".
     #[cold]
     pub fn fail_expected<T>(&mut self, span: Span, wanted: &str, found: Type) -> Answer<T> {
-        let error = Error::new(span, format!("{wanted} is needed here, not {}", self.show(found)));
-        self.raise(self.with_declaration(error, found))
+        self.raise(self.expected(span, wanted, found))
+    }
+
+    /// The error that [`fail_expected`](Self::fail_expected) reports.
+    pub fn expected(&self, span: Span, wanted: &str, found: Type) -> Error {
+        self.with_declaration(Error::new(span, format!("{wanted} is needed here, not {}", self.show(found))), found)
     }
 
     /// Reports an error, and fails.
@@ -170,6 +175,20 @@ impl Query<'_, '_> {
         let position = if self.program.is_users(error.span) { error.notes.len() } else { 0 };
         let notes = chain.into_iter().take(MAX_CHAIN_NOTES).map(|(span, what)| Note { span, message: what.into() });
         error.notes.splice(position..position, notes);
+        if self.is_given_a_varying() {
+            error = error.help("an argument is the pointer to an input or an output; read it with '.*'");
+        }
         self.program.reports.errors.push(error);
+    }
+
+    /// Whether this is in a function of the embedded library that has such a pointer as an argument.
+    fn is_given_a_varying(&self) -> bool {
+        let Some(instance) = self.instance.map(|id| &self.program.instances.table[id]) else { return false };
+        let is_varying = |given: &Specialization| {
+            let pointer = if let Specialization::Runtime(ty) = *given { self.pool.as_pointer(ty) } else { None };
+            pointer.is_some_and(|pointer| matches!(pointer.space, AddressSpace::Input | AddressSpace::Output))
+        };
+        let span = self.program.declarations[instance.declaration].syntax.span;
+        self.program.sources.is_embedded(span) && instance.parameters.iter().any(is_varying)
     }
 }

@@ -39,10 +39,15 @@ impl Query<'_, '_> {
     pub fn check_variable_type(&mut self, ty: Type) -> Answer<()> {
         let layout = self.layout(ty)?;
         if layout.is_comptime_only {
-            let help = if self.pool.is_number(ty) {
-                "give it a sized type, as in 'var x: u32 = 0;'"
-            } else {
-                "make it 'const' or 'comptime var'"
+            // This is the variable's name, unless the error is at its type or its value.
+            let text = self.program.sources.text(self.here);
+            let is_name = text.starts_with(char::is_alphabetic)
+                && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            let name = if is_name && !text.starts_with("comptime_") { text } else { "x" };
+            let help = match ty {
+                Type::COMPTIME_FLOAT => format!("give it a sized type, as in 'var {name}: f32 = 0.0;'"),
+                Type::COMPTIME_INT => format!("give it a sized type, as in 'var {name}: u32 = 0;'"),
+                _ => "make it 'const' or 'comptime var'".into(),
             };
             let error = Error::new(
                 self.here,
