@@ -36,6 +36,8 @@ pub struct Options {
     pub debug_info: bool,
     /// Keep the exports that are not entry points, and allow `extern fn`, for linking later.
     pub library: bool,
+    /// Keep the bindings and varyings that are declared, although no code uses them.
+    pub keep_unused: bool,
     /// The most threads to use; by default one for each processor. The result does not depend on it.
     pub jobs: Option<NonZeroUsize>,
     /// Add a note for each variable that moves to private memory, each access that tests its address, and each stack.
@@ -112,6 +114,7 @@ impl Options {
             strip: false,
             debug_info: false,
             library: false,
+            keep_unused: false,
             jobs: None,
             explain: false,
             warnings: Warnings::default(),

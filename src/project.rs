@@ -25,6 +25,7 @@ pub struct Project {
     pub library: Library,
     pub heap_size: Option<NonZeroU32>,
     pub warnings: Option<Warnings>,
+    pub keep_unused: bool,
     /// Each can import the others, and the root can import them all.
     pub modules: Vec<(String, PathBuf)>,
     /// Glob patterns for the root files of shaders.
@@ -43,6 +44,7 @@ struct Settings {
     zig_lib_dir: Option<PathBuf>,
     heap_size: Option<NonZeroU32>,
     warnings: Option<String>,
+    keep_unused: Option<bool>,
     modules: Option<IndexMap<String, PathBuf>>,
     shaders: Option<Vec<String>>,
     #[serde(flatten)]
@@ -56,6 +58,7 @@ impl Settings {
             let expected = match key.as_str() {
                 "modules" => "an object of paths",
                 "recursion_depth" | "heap_size" => "a whole number from 1 up",
+                "keep_unused" => "true or false",
                 "shaders" => "a list of patterns",
                 _ => "a string",
             };
@@ -63,7 +66,7 @@ impl Settings {
         })?;
         if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
             let known = "target, cpu, layout, float_mode, recursion_depth, std, zig_lib_dir, heap_size, warnings, \
-                modules and shaders";
+                keep_unused, modules and shaders";
             return Err(format!("\"{key}\" is not a setting; there are {known}"));
         }
         Ok(settings)
@@ -122,6 +125,7 @@ impl Project {
         if let Some(name) = settings.warnings {
             self.warnings = Some(Warnings::from_name(&name).ok_or("\"warnings\" must be show, error or off")?);
         }
+        self.keep_unused = settings.keep_unused.unwrap_or(self.keep_unused);
         for (name, path) in settings.modules.unwrap_or_default() {
             self.modules.retain(|module| module.0 != name);
             self.modules.push((name, directory.join(path)));
@@ -159,6 +163,7 @@ impl Project {
             zig_lib_dir: self.library.directory()?,
             heap_size: self.heap_size,
             warnings: self.warnings.unwrap_or_default(),
+            keep_unused: self.keep_unused,
             ..Options::new(root)
         };
         self.add_modules(&mut options);

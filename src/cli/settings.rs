@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Failure;
 use super::arguments::Arguments;
-use super::commands::Flag;
+use super::commands::{Command, Flag};
 use crate::device::Api;
 use crate::installation::Library;
 use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Reporting, Warnings};
@@ -19,6 +19,8 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     let project = Project::find(&root.path).map_err(Failure::input)?;
     let last_strip = arguments.items.iter().rfind(|item| matches!(item.flag, Some(Flag::Strip | Flag::NoStrip)));
     let depth = arguments.choice(Flag::RecursionDepth, |count| count.parse().ok())?;
+    // A run would only ask for values that nothing reads.
+    let is_for_a_host = !matches!(arguments.command, Command::Run | Command::Test);
     let mut options = Options {
         target: project.target(arguments.text(Flag::Target)?, arguments.text(Flag::Cpu)?).map_err(Failure::Usage)?,
         optimize: arguments.choice(Flag::Optimize, optimize)?.unwrap_or_default(),
@@ -29,6 +31,7 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
         debug_info: arguments.has(Flag::DebugInfo),
         reporting: reporting(arguments)?,
         library: arguments.has(Flag::Library),
+        keep_unused: is_for_a_host && (arguments.has(Flag::KeepUnused) || project.keep_unused),
         jobs: arguments.choice(Flag::Jobs, |count| count.parse().ok())?,
         explain: arguments.has(Flag::Explain),
         warnings: warnings(arguments, &project)?,

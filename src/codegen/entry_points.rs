@@ -77,7 +77,8 @@ impl Fragment<'_> {
         self.span = entry.span;
         let row = entry.stage.row();
         let operands = [row.model as u32, self.context.function_id(entry.function)];
-        self.output.buffer(Section::EntryPoints).push_with_string(Op::EntryPoint, &operands, &entry.name, &[]);
+        let kept = self.kept_variables(globals);
+        self.output.buffer(Section::EntryPoints).push_with_string(Op::EntryPoint, &operands, &entry.name, &kept);
         if let Some(capability) = row.capability {
             self.require(capability);
         }

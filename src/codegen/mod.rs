@@ -15,6 +15,7 @@ mod opengl;
 mod scopes;
 mod specialization;
 mod types;
+mod unused;
 
 use rspirv::spirv::Op;
 

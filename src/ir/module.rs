@@ -40,6 +40,8 @@ pub struct Module {
     pub entry_points: Vec<EntryPoint>,
     /// Exported functions that are not entry points. Only a library keeps them.
     pub exports: Vec<Export>,
+    /// The external variables that are to be kept even if no function mentions them.
+    pub declared: Vec<GlobalId>,
     /// Functions that hold the assembly of container-level `comptime` blocks. They are never called or
     /// emitted: only the declarations in their assembly count.
     pub module_assembly: Vec<FunctionId>,

@@ -63,6 +63,8 @@ pub struct Options<'a> {
     pub reporting: Option<Reporting>,
     /// Keep the exports that are not entry points, and allow imports.
     pub library: bool,
+    /// Keep each binding and varying that an entry point has in [`Interface::globals`].
+    pub keep_unused: bool,
     /// How many calls of one cycle may be under way.
     pub recursion_depth: u32,
     /// Say what the general ways of doing things cost.

@@ -118,6 +118,7 @@ fn run_passes(input: &str) -> Result<String, String> {
         debug_info: false,
         reporting: None,
         library: false,
+        keep_unused: false,
         recursion_depth: 8,
         explain: false,
         warns: false,

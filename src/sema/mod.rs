@@ -51,13 +51,17 @@ pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
     query.report_exhaustion();
     let all = query.program.reports.errors.len();
     let insight = query.insight();
+    query.program.reports.errors.truncate(all);
+    let unused_errors = query.program.reports.errors.split_off(used);
+    if all == 0 {
+        query.find_declared_variables();
+        query.report_exhaustion();
+    }
 
-    let mut errors = program.reports.errors;
-    errors.truncate(all);
     Analysis {
         module: crate::ir::Module { functions: program.functions.finish(), ..program.module },
-        unused_errors: errors.split_off(used),
-        errors,
+        unused_errors,
+        errors: program.reports.errors,
         warnings: program.reports.warnings,
         insight,
         files: program.files.paths_read,

@@ -24,6 +24,8 @@ pub struct Request<'a> {
     pub float_mode: FloatMode,
     pub strip: bool,
     pub debug_info: bool,
+    /// List the variables that the root file declares in [`ir::Module::declared`].
+    pub keep_unused: bool,
     pub reporting: Option<Reporting>,
     /// The most threads that parse and resolve a file.
     pub jobs: Option<NonZeroUsize>,

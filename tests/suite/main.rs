@@ -22,6 +22,7 @@ mod installed_std;
 mod interfaces;
 mod interpreter;
 mod intrinsics;
+mod keep_unused;
 mod language;
 mod language_server;
 mod layers;

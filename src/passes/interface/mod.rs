@@ -11,6 +11,7 @@ mod locations;
 mod modes;
 mod parameters;
 mod survey;
+mod unused;
 mod workgroups;
 
 use rspirv::spirv::ExecutionMode;
@@ -81,6 +82,7 @@ pub fn check_interface(
     for entry in &module.entry_points {
         errors.extend(check_entry_point(module, entry, (calls, summaries), (&uses, &originals), &mut interface));
     }
+    unused::adopt(module, &originals, &mut interface, options.target.os);
     errors.extend(workgroups::check_sizes(module, &interface, options));
     if options.library {
         errors.extend(workgroups::check_exports(module, calls, &uses));

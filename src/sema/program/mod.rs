@@ -19,6 +19,7 @@ pub mod report;
 pub mod reporting;
 mod skipped;
 pub mod tests;
+mod unused;
 
 use std::collections::VecDeque;
 
