@@ -167,7 +167,7 @@ fn it_passes_the_behaviour_tests_and_fails_a_test_with_a_race() {
     for target in ["spirv32-vulkan", "spirv64-opencl"] {
         let mut command = zspv();
         command.arg("test").arg(path("tests/behaviour/all.zig")).args(["--device", "interpreter", "-target", target]);
-        let printed = text(&command.output().unwrap().stderr);
+        let printed = text(&command.args(["--warnings", "off"]).output().unwrap().stderr);
         assert!(printed.starts_with("All "), "{printed}");
     }
     scratch.write("t.zig", shader("") + "test { try gpu.testWorkgroup(2, 1, 1); tile[0] = 1; }");

@@ -24,7 +24,9 @@ fn behaviour_tests_pass_under_native_zig_and_on_both_apis() {
         succeed(zig.arg("test").arg(&all).arg("--cache-dir").arg(Scratch::new().path("cache")));
     }
     for (target, mode) in TARGETS.into_iter().flat_map(|target| [(target, "fast"), (target, "debug")]) {
-        let output = zspv().arg("test").arg(&all).args(["-target", target, "-O", mode]).output().unwrap();
+        // Some of them show what a literal that reads its own target does.
+        let flags = ["-target", target, "-O", mode, "--warnings", "off"];
+        let output = zspv().arg("test").arg(&all).args(flags).output().unwrap();
         let Some(printed) = printed(&output) else { continue };
         let count: usize =
             printed.strip_prefix("All ").and_then(|rest| rest.split(' ').next()?.parse().ok()).unwrap_or(0);
