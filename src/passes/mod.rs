@@ -134,15 +134,8 @@ pub fn run<'t>(
     let mut templates = Templates::new(texts);
     let interface = interface::check_interface(module, &source_calls, &summaries, &mut templates, options)?;
     let report_binding = reporting::bind_report(module, &interface.globals, options).map_err(|error| vec![error])?;
-    let os = options.target.os;
-    let subject = Subject {
-        module,
-        calls: &source_calls,
-        summaries: &summaries,
-        interface: &interface,
-        templates: &templates,
-        os,
-    };
+    let subject =
+        Subject { module, calls: &source_calls, summaries: &summaries, interface: &interface, templates: &templates };
     let warnings = if options.warns { warnings::find(subject) } else { Vec::new() };
     interface::separate_entry_points(module, &source_calls);
     summarise_new_functions(module, &mut summaries, options);

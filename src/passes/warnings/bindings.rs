@@ -6,13 +6,9 @@ use crate::diagnostic::Error;
 use crate::gpu::OpaqueKind;
 use crate::ir::{Definition, Global, GlobalId, Module, Shape, Space};
 use crate::spirv::REPORT_NAME;
-use crate::target::Os;
 
 /// `globals` are those of one entry point.
-pub fn shared_bindings(module: &Module, globals: &[GlobalId], os: Os) -> Vec<Error> {
-    if os == Os::OpenCl {
-        return Vec::new();
-    }
+pub fn shared_bindings(module: &Module, globals: &[GlobalId]) -> Vec<Error> {
     let mut resources: Vec<_> = globals.iter().map(|&id| &module.globals[id]).collect();
     resources.retain(|global| global.name != REPORT_NAME);
     resources.sort_by_key(|global| global.span.start);
@@ -50,7 +46,8 @@ fn is_deliberate(module: &Module, one: &Global, other: &Global) -> bool {
     };
     // A heap of descriptors is declared once for each type that it holds.
     let is_heap = |global: &Global| matches!(module.shape(global.ty), Shape::Sequence { .. });
-    let is_retyped = one.ty != other.ty && (one.space == Space::StorageBuffer || (is_heap(one) && is_heap(other)));
+    let is_retyped = one.ty != other.ty
+        && (matches!(one.space, Space::StorageBuffer | Space::CrossWorkgroup) || (is_heap(one) && is_heap(other)));
     // An input and an output that were meant to be apart differ in just this.
     let has_other_access = one.is_constant != other.is_constant;
     one.name == other.name

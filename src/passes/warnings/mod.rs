@@ -12,7 +12,6 @@ use super::summary::Summaries;
 use super::{CallGraph, Interface, Templates};
 use crate::diagnostic::Error;
 use crate::ir::Module;
-use crate::target::Os;
 
 /// A program whose interface has passed its checks.
 #[derive(Clone, Copy)]
@@ -22,7 +21,6 @@ pub struct Subject<'p> {
     pub summaries: &'p Summaries,
     pub interface: &'p Interface,
     pub templates: &'p Templates<'p>,
-    pub os: Os,
 }
 
 pub fn find(subject: Subject) -> Vec<Error> {
@@ -31,7 +29,7 @@ pub fn find(subject: Subject) -> Vec<Error> {
     for (index, entry) in module.entry_points.iter().enumerate() {
         let mut functions = calls.reached_from(entry.function);
         functions.retain(|&id| summaries[id].may_converge || summaries[id].has_specialization);
-        warnings.extend(bindings::shared_bindings(module, &interface.globals[index], subject.os));
+        warnings.extend(bindings::shared_bindings(module, &interface.globals[index]));
         warnings.extend(specialization::reused_ids(subject, &functions));
         warnings.extend(divergence::divergent_operations(subject, index, &functions));
     }
