@@ -10,6 +10,7 @@ mod control;
 mod endings;
 mod facts;
 mod group;
+mod ids;
 mod memory;
 mod operations;
 mod values;

@@ -5,9 +5,11 @@ use rspirv::spirv::{self, GroupOperation};
 use super::control::State;
 use super::facts::{Cause, Fact, Facts, Position, Source};
 use super::group::Group;
+use super::ids::{Id, length_of_range};
 use super::{Frame, Walker, operations};
 use crate::gpu::Intrinsic;
-use crate::ir::{AtomicOperator, BinaryOperator, Comparison, Definition, Instruction, Op, Scalar, Type, ValueId};
+use crate::gpu::intrinsics::Fold;
+use crate::ir::{AtomicOperator, Definition, Instruction, Op, Type, ValueId};
 use crate::spirv::grammar;
 
 /// The lanes of a longer vector are not told apart.
@@ -63,7 +65,13 @@ impl Walker<'_> {
                 facts.include(0, &self.facts(frame, if_false));
                 facts
             }
+            Op::Intrinsic(intrinsic, _) if matches!(intrinsic.row().fold, Some(Fold::Lanewise(_))) => {
+                self.arithmetic(frame, op, ty)
+            }
             Op::Intrinsic(..) | Op::Assembly(_) => Facts::differing(size, self.operation(frame, value, state)),
+            _ if let Some(length) = length_of_range(function, op) => {
+                Facts::differing(size, self.facts(frame, length).cause())
+            }
             _ => self.arithmetic(frame, op, ty),
         }
     }
@@ -110,32 +118,18 @@ impl Walker<'_> {
             let [from, to] = [operand_type, ty].map(|ty| module.size_of(ty) / lanes);
             for lane in 0..lanes {
                 let own = known.part(lane * from..(lane + 1) * from);
-                let fact = match (own.only(), op) {
-                    (Some(id @ Fact::Counts(..)), Op::Convert(_)) if is_integer(ty) => Some(id.clone()),
-                    (Some(&Fact::Counts(_, extent)), _) if self.drops_the_count(frame, op, extent) => None,
+                let id = |extent| Id { operand, lane, extent };
+                let fact = match own.only() {
+                    Some(&Fact::Counts(cause, extent)) if self.keeps_the_count(frame, op, ty, id(extent)) => {
+                        Some(Fact::Counts(cause, extent))
+                    }
+                    Some(&Fact::Counts(_, extent)) if self.drops_the_count(frame, op, id(extent)) => None,
                     _ => own.cause().map(Fact::Differs),
                 };
                 fact.map(|fact| facts.add(lane * to..(lane + 1) * to, fact));
             }
         });
         facts
-    }
-
-    /// Whether an operation on an id gives the same for all those between two multiples of `extent`.
-    fn drops_the_count(&self, frame: &Frame, op: &Op, extent: u32) -> bool {
-        let number = |value| self.number(frame, value);
-        let boundary = match *op {
-            Op::Binary(BinaryOperator::Divide | BinaryOperator::DivideFloor, _, divisor) => number(divisor),
-            Op::Binary(BinaryOperator::ShiftRight, _, amount) => {
-                number(amount).and_then(|bits| 1_u64.checked_shl(bits as u32))
-            }
-            Op::Compare(Comparison::Less | Comparison::GreaterEqual, _, limit) => number(limit),
-            Op::Compare(Comparison::LessEqual | Comparison::Greater, _, last) => {
-                number(last).map(|last| last.wrapping_add(1))
-            }
-            _ => None,
-        };
-        boundary.is_some_and(|boundary| boundary % u64::from(extent) == 0)
     }
 
     /// Why the result of an intrinsic or of assembly may differ.
@@ -187,8 +181,4 @@ fn offset(pointer: Facts, bytes: i64) -> Facts {
         Position::At(offset) => Position::At(offset.wrapping_add_signed(bytes)),
         ref unknown => unknown.clone(),
     })
-}
-
-fn is_integer(ty: Type) -> bool {
-    matches!(ty.lane(), Some(Scalar::Int { .. }))
 }
