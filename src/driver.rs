@@ -188,8 +188,9 @@ pub(crate) fn back_end(
     if needs_output && module.entry_points.is_empty() && !options.library {
         return Err(vec![no_entry_point(&module, options)]);
     }
+    let upgraded = module.has_cooperative_matrix().then(|| options.target.with_vulkan_memory_model());
     let settings = passes::Options {
-        target: &options.target,
+        target: upgraded.as_ref().unwrap_or(&options.target),
         optimize: options.optimize,
         layout: options.layout,
         strip: options.strip,

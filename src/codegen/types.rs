@@ -280,10 +280,6 @@ impl Fragment<'_> {
     }
 
     fn matrix_operands(&mut self, matrix: CooperativeMatrix) -> Words {
-        if !self.has_vulkan_model() {
-            let error = Error::new(self.span, "a cooperative matrix needs Vulkan's own memory model");
-            self.fail(error.help("add '+vulkan_memory_model' to '-mcpu'"));
-        }
         let item = Type::Scalar(matrix.item);
         self.require_for_type(if item.is_float() { Op::TypeFloat } else { Op::TypeInt }, &[matrix.item.bits().into()]);
         let numbers = [Scope::Subgroup as u32, matrix.rows.into(), matrix.columns.into(), *matrix.role.row() as u32];

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Definition, DefinitionId, Function, Layouts, PointeeId, Space, Type};
 use crate::gpu::{
-    DepthAssumption, Domain, GeometryInput, GeometryOutput, MeshTopology, Qualifiers, Spacing, Stage, Stages, Winding,
+    DepthAssumption, Domain, GeometryInput, GeometryOutput, MeshTopology, Opaque, Qualifiers, Spacing, Stage, Stages,
+    Winding,
 };
 use crate::index::{Table, define_id};
 use crate::named::Named;
@@ -65,6 +66,13 @@ pub struct Module {
 }
 
 impl Module {
+    /// Such a module must use Vulkan's own memory model.
+    pub fn has_cooperative_matrix(&self) -> bool {
+        self.definitions
+            .iter()
+            .any(|(_, definition)| matches!(definition, Definition::Opaque(Opaque { matrix: Some(_), .. })))
+    }
+
     /// Those of its entry points.
     pub fn stages(&self) -> Stages {
         self.entry_points.iter().fold(Stages::NONE, |all, entry| all.and(Stages::only(entry.stage)))

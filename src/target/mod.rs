@@ -80,6 +80,12 @@ impl Target {
         self.os == Os::Vulkan && self.has_feature("vulkan_memory_model")
     }
 
+    /// The same target, as `+vulkan_memory_model` would make it.
+    pub(crate) fn with_vulkan_memory_model(&self) -> Self {
+        let enabled = self.enabled.iter().copied().chain(["vulkan_memory_model"]).collect();
+        Self { enabled, minor_version: self.minor_version.max(3), ..self.clone() }
+    }
+
     /// Whether zspv may choose instructions for dot products of bytes, which need a feature of the device.
     pub(crate) fn has_packed_dot_product(&self) -> bool {
         let names = ["dot_product", "dot_product_input4x8bit_packed", "SPV_KHR_integer_dot_product"];

@@ -7,6 +7,9 @@ pub fn shader(options: Convention.SpirvGeometryOptions) Convention {
     return .{ .spirv_geometry = options };
 }
 
+/// What the fragment shader is to read as `primitive_id`.
+pub const primitive_id = @import("interface.zig").builtInOutput(u32, "primitive_id");
+
 /// Adds a vertex to the strip, with what the outputs hold. They are undefined afterwards.
 pub inline fn emitVertex() void {
     emit(.emit_vertex, void, .{});

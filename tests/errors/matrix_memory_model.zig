@@ -1,3 +1,4 @@
+// flags: -mcpu vulkan_v1_2-vulkan_memory_model
 const gpu = @import("shader");
 const items = gpu.buffer(f32, "items", .{ .binding = 0 });
 

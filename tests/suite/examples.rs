@@ -12,7 +12,8 @@ use zspv::spirv::Module;
 use crate::support::{Random, Scratch, build, files, for_each, options, path, results, run, succeed, text, tool};
 
 /// The examples with results, which have a test each. Every other one must have a picture.
-const KERNELS: [&str; 6] = ["matrix_multiply", "medians", "opencl_kernel", "particles", "prefix_sum", "radix_sort"];
+const KERNELS: [&str; 7] =
+    ["cooperative_multiply", "matrix_multiply", "medians", "opencl_kernel", "particles", "prefix_sum", "radix_sort"];
 const LIBRARY: &str = "examples/library/statistics.zig";
 
 fn name(source: &Path) -> &str {
@@ -31,7 +32,7 @@ fn compile(source: &Path) -> Module {
 /// A copy of what an example's command reads, and that command's arguments.
 fn prepare(name: &str) -> (Scratch, String) {
     let (scratch, file) = (Scratch::new(), format!("examples/{name}.zig"));
-    for file in [&*file, "docs/images/sunset.png", LIBRARY] {
+    for file in [&*file, "docs/images/sunset.png", "examples/shadows.json", "examples/library/camera.zig", LIBRARY] {
         scratch.write(file, fs::read(path(file)).unwrap());
     }
     let source = fs::read_to_string(path(&file)).unwrap().replace("\r\n", "\n").replace("\\\n//!", "");
@@ -89,15 +90,34 @@ fn matrices_are_multiplied_across_tiles() {
 
     let (rows, inner, columns) = (19, 37, 33);
     let (left, right) = (random_numbers(rows * inner, 10), random_numbers(inner * columns, 10));
+    let (size, product) = ([rows, inner, columns], json!(product([rows, inner, columns], &left, &right)));
+    for api in ["", "-target spirv64-opencl"] {
+        let found = run_example("matrix_multiply", &format!("--groups 3x2 {} {api}", factors(size, &left, &right)));
+        assert!(found.is_none_or(|found| found["product"] == product), "{api}");
+    }
+}
+
+/// The arguments that set two matrices, and make room for their product.
+fn factors([rows, inner, columns]: [usize; 3], left: &[usize], right: &[usize]) -> String {
+    let (left, right, room) = (json!(left), json!(right), rows * columns);
+    format!("--set size={rows},{inner},{columns} --set left={left} --set right={right} --set product=zeros:{room}")
+}
+
+fn product([rows, inner, columns]: [usize; 3], left: &[usize], right: &[usize]) -> Vec<f64> {
     let term = |at: usize, step: usize| left[at / columns * inner + step] * right[step * columns + at % columns];
-    let product: Vec<f64> = (0..rows * columns).map(|at| (0..inner).map(|step| term(at, step) as f64).sum()).collect();
-    let more = format!(
-        "--groups 3x2 --set size={rows},{inner},{columns} --set left={} --set right={} --set product=zeros:{}",
-        json!(left),
-        json!(right),
-        product.len()
-    );
-    assert_eq!(run_example("matrix_multiply", &more).unwrap()["product"], json!(product));
+    (0..rows * columns).map(|at| (0..inner).map(|step| term(at, step) as f64).sum()).collect()
+}
+
+#[test]
+fn matrix_units_multiply_across_tiles() {
+    let (rows, inner, columns) = (16, 24, 40);
+    let (left, right) = (random_numbers(rows * inner, 10), random_numbers(inner * columns, 10));
+    let (scratch, arguments) = prepare("cooperative_multiply");
+    let Some(printed) = run(&scratch, &format!("{arguments} {}", factors([rows, inner, columns], &left, &right)))
+    else {
+        return;
+    };
+    assert_eq!(results(&printed)["product"], json!(product([rows, inner, columns], &left, &right)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! A scene is GLSL, and `SCENE.zig` if that is there. Both must give what the table says. The entry point of
 //! `SCENE.NAME.STAGE` is called `NAME`, and any other `main`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use zspv::spirv::{LinkOptions, Module, link};
@@ -151,7 +151,7 @@ scenes! {
     sparse: "sparse.frag", "" => [
         draws("--size 2x1 --set texels=@$/sparse.png --set texels.sampler=nearest --set pushed.offset=1,0", "gr"),
     ];
-    dot_products: "dot_products.comp", "" =>
+    dot_products: "dot_products.comp", "-mcpu vulkan_v1_2+dot_product" =>
         // The bytes are 255, 2, 3, 128 and 254, 5, 0, 1.
         gives("--set sums=zeros:8 --set words=2147681023,16778750", r#"{"sums":[64908,-116,-372,64908,-116,-372,-2147483648,-1]}"#)
         .also_interpreted();
@@ -166,12 +166,16 @@ scenes! {
 
 /// Compiles and links files of `tests/renderer` into `scene.spv`. `None` after a skip.
 pub fn link_scene(files: &str) -> Option<Scratch> {
-    let compile = |file: &str| {
-        let name = if let [_, name, _] = file.split('.').collect::<Vec<_>>()[..] { name } else { "main" };
-        let bytes = glslang(&path("tests/renderer").join(file), &["-e", name, "--source-entrypoint", "main"])?;
+    link_files(&files.split_whitespace().map(|file| path("tests/renderer").join(file)).collect::<Vec<_>>())
+}
+
+pub fn link_files(files: &[PathBuf]) -> Option<Scratch> {
+    let compile = |file: &PathBuf| {
+        let name = Path::new(file.file_stem()?).extension().and_then(|name| name.to_str()).unwrap_or("main");
+        let bytes = glslang(file, &["-e", name, "--source-entrypoint", "main"])?;
         Some(Module::decode(&bytes).unwrap())
     };
-    let modules = files.split_whitespace().map(compile).collect::<Option<Vec<_>>>()?;
+    let modules = files.iter().map(compile).collect::<Option<Vec<_>>>()?;
     let (scratch, linked) = (Scratch::new(), link(&modules, LinkOptions::default()).unwrap().encode());
     validate(&linked, Some("vulkan1.2"));
     scratch.write("scene.spv", linked);
@@ -186,7 +190,9 @@ fn check_scene(scene: &str, files: &str, zig_flags: &str, runs: &[Run]) {
     if twin.exists() {
         let built = Scratch::new().produce(zspv().arg("build").arg(&twin).args(zig_flags.split_whitespace()).arg("-o"));
         validate(&built, Some(if zig_flags.contains("v1_6") { "vulkan1.3" } else { "vulkan1.2" }));
-        runs.iter().for_each(|run| check_run(&twin, zig_flags, run));
+        for mode in ["fast", "debug"] {
+            runs.iter().for_each(|run| check_run(&twin, &format!("{zig_flags} -O {mode}"), run));
+        }
     }
 }
 

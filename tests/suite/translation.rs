@@ -8,10 +8,11 @@ use zspv::{FileSystem, Options};
 use crate::examples;
 use crate::support::{Scratch, build, files, for_each, succeed, text, tool};
 
-/// The kernels and the examples, but for the mesh shader, since WebGPU has no such stage.
+/// The kernels and the examples, but for those with stages or types that WebGPU lacks.
 fn sources() -> Vec<PathBuf> {
     let mut sources = [files("benches/kernels", "zig"), examples::shaders()].concat();
-    sources.retain(|source| !source.ends_with("mesh_shader.zig"));
+    let beyond = ["mesh_shader.zig", "meshlets.zig", "terrain.zig", "shadows.zig", "cooperative_multiply.zig"];
+    sources.retain(|source| !beyond.iter().any(|name| source.ends_with(name)));
     sources
 }
 

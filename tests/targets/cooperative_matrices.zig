@@ -1,7 +1,7 @@
-// flags: -mcpu vulkan_v1_2+vulkan_memory_model
-// flags: -mcpu vulkan_v1_2+vulkan_memory_model -O debug
-// flags: -mcpu vulkan_v1_2+vulkan_memory_model -g
-// flags: -mcpu vulkan_v1_2+vulkan_memory_model --checks 3:0
+// flags:
+// flags: -O debug
+// flags: -g
+// flags: --checks 3:0
 // has: MatrixASignedComponentsKHR|MatrixCSignedComponentsKHR|MatrixResultSignedComponentsKHR
 // has: OpConvertSToF
 // has: OpCooperativeMatrixLengthKHR

@@ -1,0 +1,5 @@
+const parts = @import("parts.zig");
+
+comptime {
+    parts.use(&.{ .corners, .patches, .isolines, .tint });
+}
