@@ -95,7 +95,7 @@ impl Function {
             Op::Atomic { pointer, ref operands, .. } => {
                 accesses.push((pointer, self.type_of(*operands.first().unwrap_or(&value))));
             }
-            Op::ArrayLength(pointer) => accesses.push((pointer, Type::Void)),
+            Op::ArrayLength { array: pointer, .. } => accesses.push((pointer, Type::Void)),
             Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.pointer() => {
                 let signature = &intrinsic.row().signature;
                 let ty = match (signature.operands[position], signature.subject()) {

@@ -219,8 +219,12 @@ pub enum Op {
         alignment: u32,
         is_volatile: bool,
     },
-    /// The `u32` length of the runtime array that starts at this pointer.
-    ArrayLength(ValueId),
+    /// The `u32` length of the runtime array that starts at this pointer. Arrays that share a binding start at one
+    /// address on OpenCL, where only the stride tells them apart.
+    ArrayLength {
+        array: ValueId,
+        stride: u64,
+    },
     /// Yields the previous contents, unless it is a plain store.
     Atomic {
         operator: AtomicOperator,

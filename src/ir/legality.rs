@@ -31,7 +31,7 @@ pub fn is_legal(function: &Function, op: &Op, ty: Type, os: Os) -> bool {
         Op::Construct(_) | Op::Splat(_) | Op::Wrap { .. } | Op::Extract(..) | Op::Copy(_) | Op::Reinterpret(_) => true,
         Op::MultiplyHigh(..) | Op::Scale(..) | Op::Shuffle(..) | Op::Insert { .. } => true,
         Op::Local(_) | Op::Spill(_) | Op::Offset(..) | Op::Index { .. } | Op::Cast(_) | Op::Distance(..) => true,
-        Op::Load { .. } | Op::Store { .. } | Op::ArrayLength(_) | Op::Atomic { .. } => true,
+        Op::Load { .. } | Op::Store { .. } | Op::ArrayLength { .. } | Op::Atomic { .. } => true,
         Op::Access(..) | Op::Element { .. } | Op::AddressOf(_) => true,
         Op::Call(..) | Op::CallIndirect(..) | Op::Intrinsic(..) | Op::Assembly(_) => true,
         Op::Block(_) | Op::If { .. } | Op::Switch(_) | Op::Loop(_) | Op::Phi | Op::Assign { .. } => true,

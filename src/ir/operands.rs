@@ -17,7 +17,7 @@ macro_rules! visit_operands {
             | Op::Offset(a, _)
             | Op::Cast(a)
             | Op::Load { pointer: a, .. }
-            | Op::ArrayLength(a)
+            | Op::ArrayLength { array: a, .. }
             | Op::If { condition: a, .. }
             | Op::Break { value: Some(a), .. }
             | Op::Return(Some(a))

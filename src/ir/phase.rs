@@ -65,7 +65,7 @@ impl Phase {
             Op::Unary(..) | Op::Binary(..) | Op::Compare(..) | Op::MultiplyAdd(..) | Op::Reduce(..) => true,
             Op::Convert(_) | Op::Bitcast(_) | Op::Select { .. } => true,
             Op::Construct(_) | Op::Splat(_) | Op::Extract(..) => true,
-            Op::Local(_) | Op::Load { .. } | Op::Store { .. } | Op::ArrayLength(_) | Op::Atomic { .. } => true,
+            Op::Local(_) | Op::Load { .. } | Op::Store { .. } | Op::ArrayLength { .. } | Op::Atomic { .. } => true,
             Op::Call(..) | Op::Intrinsic(..) | Op::Assembly(_) => true,
             Op::Block(_) | Op::If { .. } | Op::Switch(_) | Op::Loop(_) => true,
             Op::Break { .. } | Op::Continue(_) | Op::Return(_) | Op::Unreachable => true,

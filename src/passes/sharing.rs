@@ -155,7 +155,7 @@ impl Survey {
                 self.variables.extend([id].into_iter().chain(module.globals[id].viewed));
             }
             Op::Intrinsic(intrinsic, ref operands) => self.intrinsic(module, function, intrinsic, operands, options),
-            Op::ArrayLength(_) => return,
+            Op::ArrayLength { .. } => return,
             _ => {}
         }
         for (place, _) in function.accesses(value) {

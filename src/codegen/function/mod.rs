@@ -270,7 +270,7 @@ impl Emitter<'_, '_> {
                 self.store(pointer, value, alignment, is_volatile);
                 return None;
             }
-            Op::ArrayLength(buffer) => self.array_length(buffer),
+            Op::ArrayLength { array, .. } => self.array_length(array),
             Op::Atomic { operator, order, is_volatile, pointer, ref operands } => {
                 return self.atomic(operator, Ordering { order, is_volatile }, pointer, operands);
             }

@@ -39,7 +39,6 @@ impl BodyParser<'_, '_> {
             "spill" => Op::Spill(self.operand()?),
             "cast" => Op::Cast(self.operand()?),
             "distance" => Op::Distance(self.operand()?, self.operand()?),
-            "array_length" => Op::ArrayLength(self.operand()?),
             "access" => Op::Access(self.operand()?, self.operands()?),
             "call_indirect" => Op::CallIndirect(self.operand()?, self.operands()?),
             "address_of" => Op::AddressOf(self.operand()?),
@@ -73,6 +72,7 @@ impl BodyParser<'_, '_> {
                 let bytes = self.last_number()?;
                 Op::Offset(self.operand()?, bytes)
             }
+            "array_length" => Op::ArrayLength { stride: self.last_number()?, array: self.operand()? },
             "index" => Op::Index { stride: self.last_number()?, base: self.operand()?, index: self.operand()? },
             "load" => {
                 Op::Load { is_volatile: self.volatile(), alignment: self.last_number()?, pointer: self.operand()? }

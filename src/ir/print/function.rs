@@ -141,7 +141,7 @@ impl Printer<'_> {
             Op::Distance(..) => "distance".into(),
             Op::Load { alignment, .. } => format!("load({volatile}{alignment})"),
             Op::Store { alignment, .. } => format!("store({volatile}{alignment})"),
-            Op::ArrayLength(_) => "array_length".into(),
+            Op::ArrayLength { stride, .. } => format!("array_length({stride})"),
             Op::Atomic { operator, order, .. } => format!("atomic({volatile}{}, {})", operator.name(), order.name()),
             Op::Access(..) => "access".into(),
             Op::Element { pointee, .. } => format!("element({})", spelling.ty(*pointee)),

@@ -64,7 +64,7 @@ impl Verifier<'_> {
                 self.check_transfer(pointer, type_of(value), alignment)?;
                 require_result(ty, Type::Void)
             }
-            Op::ArrayLength(pointer) => self.check_array_length(pointer, ty),
+            Op::ArrayLength { array, .. } => self.check_array_length(array, ty),
             Op::Atomic { operator, pointer, ref operands, .. } => self.check_atomic(operator, pointer, operands, ty),
             Op::Access(variable, ref indices) => self.check_access(variable, indices, ty),
             Op::Element { base, index, pointee } => self.check_element(base, index, pointee, ty),

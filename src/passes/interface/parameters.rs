@@ -168,8 +168,8 @@ fn redirect(module: &Module, function: &mut Function, buffers: &Buffers) {
     let mut redirector = Redirector { module, function, buffers, prologue };
     let mut lengths = FxHashMap::default();
     for value in redirector.function.instructions.ids() {
-        if let Op::ArrayLength(array) = *redirector.function.op(value) {
-            lengths.extend(redirector.length(value, array).map(|before| (value, before)));
+        if let Op::ArrayLength { array, stride } = *redirector.function.op(value) {
+            lengths.extend(redirector.length(value, array, stride).map(|before| (value, before)));
         }
     }
     let mut moved = Vec::new();
@@ -221,7 +221,7 @@ impl Redirector<'_> {
     }
 
     /// Makes `value` the length of the buffer's array that starts at a pointer. Returns what must come before it.
-    fn length(&mut self, value: ValueId, array: ValueId) -> Option<Vec<ValueId>> {
+    fn length(&mut self, value: ValueId, array: ValueId, stride: u64) -> Option<Vec<ValueId>> {
         let known = if let Op::Constant(constant) = *self.function.op(array) {
             self.module.first_address(constant)
         } else {
@@ -229,7 +229,7 @@ impl Redirector<'_> {
         };
         let mut candidates: Vec<_> = (self.buffers.iter())
             .filter(|(id, _)| known.is_none_or(|known| known == **id))
-            .filter_map(|(_, buffer)| Some((buffer.address, buffer.tail?)))
+            .filter_map(|(_, buffer)| Some((buffer.address, buffer.tail.filter(|tail| tail.stride == stride)?)))
             .collect();
         let (_, last) = candidates.pop()?;
         let (function, span) = (&mut *self.function, self.prologue.span);

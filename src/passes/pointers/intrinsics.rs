@@ -28,8 +28,9 @@ impl Lowerer<'_> {
         let (Space::StorageBuffer, Shape::Record([.., last])) = (cursor.space, self.module.shape(cursor.ty)) else {
             return None;
         };
-        let buffer = (self.module.size_of(last.ty) == UNBOUNDED).then(|| cursor.place(self.builder()))?;
-        Some(self.builder().add(Op::ArrayLength(buffer), Type::U32))
+        let Shape::Sequence { stride, .. } = self.module.shape(last.ty) else { return None };
+        let array = (self.module.size_of(last.ty) == UNBOUNDED).then(|| cursor.place(self.builder()))?;
+        Some(self.builder().add(Op::ArrayLength { array, stride }, Type::U32))
     }
 
     /// An intrinsic whose operand at `position` is a pointer, and must become its place.

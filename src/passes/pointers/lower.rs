@@ -99,7 +99,7 @@ impl<'m> Rewrite<'m> for Lowerer<'m> {
                 let atomic = Atomic { operator, order, is_volatile, operands, ty: stored };
                 self.for_each_location(old, |this, location| this.atomic(location, &atomic))
             }
-            Op::ArrayLength(_) => self.for_each_location(old, Self::array_length),
+            Op::ArrayLength { .. } => self.for_each_location(old, Self::array_length),
             Op::Intrinsic(intrinsic, ref operands) if let Some(position) = intrinsic.row().signature.pointer() => {
                 self.intrinsic_on_memory(old, intrinsic, operands, position)
             }

@@ -143,8 +143,10 @@ impl Body<'_, '_> {
         if self.is_bindless(array) {
             return self.fail("the length of a bindless array is known only to the host");
         }
-        let id = self.runtime(array)?;
-        self.compute(Op::ArrayLength(id), Type::U32)
+        let element = self.pool.as_runtime_array(self.pointer_of(array).child).expect("the caller has checked");
+        let stride = self.query().stride_of(element)?;
+        let array = self.runtime(array)?;
+        self.compute(Op::ArrayLength { array, stride }, Type::U32)
     }
 
     /// `slice.ptr`
