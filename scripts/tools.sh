@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what the tests need, once, and prints the environment that finds it:
 #     eval "$(scripts/tools.sh)"
+# With --optimised it adds what the benchmark races: an optimised naga, and Slang.
 # With micromamba the drivers go under the user's cache. Otherwise they come from Debian's packages, whose PoCL
 # cannot load SPIR-V and whose lavapipe may lack mesh shaders, so those tests are then skipped.
 set -euo pipefail
@@ -49,5 +50,12 @@ naga=$tools/naga
 profile=release
 [[ -x $naga/bin/naga || ${1-} == --optimised ]] || { naga=$tools/naga-debug; profile=dev; }
 [[ -x $naga/bin/naga ]] || cargo install -q --profile "$profile" --locked naga-cli@30.0.1 --root "$naga" >&2
+# Only the benchmark uses Slang. The package's dependencies, such as PyTorch, are not slangc's.
+if [[ ${1-} == --optimised ]]; then
+    [[ -x $tools/slangtorch/bin/slangc ]] ||
+        python3 -m pip install -q --no-deps --target "$tools" slangtorch==1.3.22 >&2 ||
+        echo "pip cannot install slangtorch, so the benchmark will leave Slang out" >&2
+    printf 'export PATH="$PATH":%q\n' "$tools/slangtorch/bin"
+fi
 printf 'export PATH=%q:"$PATH"\n' "$tools/ziglang:$naga/bin:$tools/vulkan/bin"
 printf 'export PATH="$PATH":%q\n' "$tools/editor/bin"

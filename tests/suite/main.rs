@@ -58,3 +58,5 @@ mod twins;
 mod uniformity;
 mod validation;
 mod warnings;
+#[path = "../../benches/compile/workloads/mod.rs"]
+mod workloads;

@@ -12,9 +12,10 @@ use zspv::spirv::Module;
 use zspv::{FileSystem, Optimize, Options};
 
 use crate::support::{
-    InMemory, Random, Scratch, build, device, files, for_each, glslang, in_own_process, options, path, skip, succeed,
-    to_bytes, to_words, tool,
+    InMemory, Scratch, build, device, files, for_each, glslang, in_own_process, options, skip, succeed, to_bytes,
+    to_words, tool,
 };
+use crate::workloads::{IDIOMS, KERNELS, Suite};
 
 const VULKAN_ROOT: &str = r#"
 const Words = extern struct { data: @SpirvType(.{ .runtime_array = u32 }) };
@@ -183,37 +184,28 @@ fn programs_agree_with_native_zig_on_opencl_without_optimisation() {
 
 #[test]
 fn kernels_agree_with_their_glsl_twins() {
-    let mut random = Random(1);
-    let words: Vec<u32> = (0..2 * 256 * 256).map(|_| random.word()).collect();
-    let fractions: Vec<u32> = words.iter().map(|word| ((word >> 8) as f32 / (1 << 24) as f32).to_bits()).collect();
-    let (view, camera) = ([-2.0, -1.25, 2.5 / 512.0].map(f32::to_bits), [0.0, 0.3, -4.0].map(f32::to_bits));
-    // The name, the workgroups, the input, the words of output, the tolerance if they are floats, and how many
-    // in a thousand may differ because rounding is amplified.
-    let kernels: [(_, _, &[u32], _, _, _); 8] = [
-        ("mandelbrot", 4096, &view, 512 * 512, None, 5),
-        ("matmul", 256, &fractions, 256 * 256, Some(1e-4), 0),
-        ("reduce", 64, &fractions[..64 * 1024], 64, Some(1e-4), 0),
-        ("scan", 64, &words, 64 * 256, None, 0),
-        ("nbody", 32, &fractions[..2048 * 8], 2048 * 8, Some(1e-4), 0),
-        ("sha256", 16, &words, 8 * 16 * 64, None, 0),
-        ("raymarch", 4096, &camera, 512 * 512, Some(2e-3), 2),
-        ("bitonic", 16, &words, 16 * 512, None, 0),
-    ];
-    for (name, groups, input, length, tolerance, outliers) in kernels {
-        let source = path(&format!("benches/kernels/{name}.zig"));
-        let ours = build(&Options::new(&source), &FileSystem);
-        let Some(twin) = glslang(&source.with_extension("comp"), &[]) else { continue };
-        let run =
-            |module: &Module| dispatch(Shader { module, entry_point: "main" }, Api::Vulkan, groups, input, length);
-        let (Some(actual), Some(expected)) = (run(&ours), run(&Module::decode(&twin).unwrap())) else { continue };
-        let agree = |&(&left, &right): &(&u32, &u32)| {
-            let (x, y) = (f32::from_bits(left), f32::from_bits(right));
-            left == right || tolerance.is_some_and(|tolerance: f32| (x - y).abs() <= tolerance * y.abs().max(1.0))
+    agree_with_their_glsl_twins(&KERNELS, 1);
+}
+
+#[test]
+fn idioms_agree_with_their_glsl_twins() {
+    agree_with_their_glsl_twins(&IDIOMS, 8);
+}
+
+/// Of the benchmark's workgroups, one in `share` is run.
+fn agree_with_their_glsl_twins(suite: &Suite, share: u32) {
+    for (name, stem) in suite.names.into_iter().zip(suite.stems()) {
+        let ours = build(&Options::new(stem.with_extension("zig")), &FileSystem);
+        let Some(twin) = glslang(&stem.with_extension("comp"), &[]) else { continue };
+        let workload = (suite.workload)(name);
+        let (groups, output_words) = (workload.groups / share, workload.output_words / share as usize);
+        let input = to_words(&workload.input);
+        let run = |module: &Module| {
+            let shader = Shader { module, entry_point: "main" };
+            let output = dispatch(shader, Api::Vulkan, groups, &input, output_words)?;
+            Some(to_bytes(&output))
         };
-        let misses = length - actual.iter().zip(&expected).filter(agree).count();
-        assert!(
-            expected.iter().any(|&word| word != 0) && misses * 1000 <= outliers * length,
-            "{name}: {misses} of {length} words differ"
-        );
+        let (Some(actual), Some(expected)) = (run(&ours), run(&Module::decode(&twin).unwrap())) else { continue };
+        assert_eq!(workload.check(&actual, &expected), Ok(()), "{name}");
     }
 }

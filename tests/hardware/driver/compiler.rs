@@ -2,12 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 
+use ash::khr::pipeline_executable_properties as reports;
 use ash::vk;
 use zspv::spirv::reflect::{DescriptorType, Reflection, Type, TypeKind};
 use zspv::spirv::{ExecutionModel, Module, Op, StorageClass};
 
+use super::Statistics;
+
+/// The driver's names for the [`Statistics`].
+const STATISTICS: [&CStr; 4] = [c"Instructions", c"Inverse Throughput", c"VGPRs", c"Scratch size"];
 /// RDNA 2 has no instructions for these, though it has their extensions.
 const ABSENT_FEATURES: [&str; 4] = [
     "shaderBufferFloat32AtomicAdd",
@@ -22,7 +27,8 @@ const MAX_PRIVATE_BYTES: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub enum Outcome {
-    Compiled,
+    /// With the figures of each compute shader.
+    Compiled(#[expect(dead_code, reason = "it is printed")] Vec<Statistics>),
     NotCompute,
     /// It needs an extension or a feature that the driver lacks, or is past its limits.
     Unsupported,
@@ -32,6 +38,7 @@ pub enum Outcome {
 /// It lives as long as its process, and so frees only its pipelines and their code.
 pub struct Compiler {
     device: ash::Device,
+    reports: reports::Device,
     extensions: Vec<String>,
     limits: vk::PhysicalDeviceLimits,
 }
@@ -50,14 +57,21 @@ impl Compiler {
             let physical = instance.enumerate_physical_devices().unwrap()[0];
             let mut v1_1 = vk::PhysicalDeviceVulkan11Features::default();
             let mut v1_2 = vk::PhysicalDeviceVulkan12Features::default();
-            let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut v1_1).push_next(&mut v1_2);
+            let mut reporting = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default();
+            let features = vk::PhysicalDeviceFeatures2::default().push_next(&mut reporting);
+            let mut features = features.push_next(&mut v1_1).push_next(&mut v1_2);
             instance.get_physical_device_features2(physical, &mut features);
+            // The driver's own bounds checks would count as the shader's work.
+            features.features.robust_buffer_access = vk::FALSE;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
+            let enabled = [reports::NAME.as_ptr()];
+            let device = instance.create_device(physical, &info.enabled_extension_names(&enabled), None).unwrap();
             let extensions = instance.enumerate_device_extension_properties(physical).unwrap();
             let name = |own: &vk::ExtensionProperties| own.extension_name_as_c_str().unwrap().to_string_lossy().into();
             Self {
-                device: instance.create_device(physical, &info, None).unwrap(),
+                reports: reports::Device::new(&instance, &device),
+                device,
                 extensions: extensions.iter().map(name).collect(),
                 limits: instance.get_physical_device_properties(physical).limits,
             }
@@ -73,7 +87,7 @@ impl Compiler {
         } else if !self.supports(&reflection) || is_too_long(module) {
             Outcome::Unsupported
         } else {
-            self.make_pipelines(module, &reflection, &names).map_or_else(Outcome::Failed, |()| Outcome::Compiled)
+            self.make_pipelines(module, &reflection, &names).map_or_else(Outcome::Failed, Outcome::Compiled)
         }
     }
 
@@ -94,8 +108,14 @@ impl Compiler {
             && sizes.all(|size| invocations(size) <= self.limits.max_compute_work_group_invocations)
     }
 
-    fn make_pipelines(&self, module: &Module, reflection: &Reflection, names: &[CString]) -> Result<(), vk::Result> {
+    fn make_pipelines(
+        &self,
+        module: &Module,
+        reflection: &Reflection,
+        names: &[CString],
+    ) -> Result<Vec<Statistics>, vk::Result> {
         let (device, words, layout) = (&self.device, module.to_words(), self.layout(reflection)?);
+        let mut statistics = Vec::new();
         // SAFETY: the module has these compute shaders, and the layout is from its reflection. Nothing has run, so
         // nothing uses what is destroyed. A module that the driver cannot take ends only this process.
         unsafe {
@@ -103,12 +123,27 @@ impl Compiler {
             for name in names {
                 let stage = vk::PipelineShaderStageCreateInfo::default().stage(vk::ShaderStageFlags::COMPUTE);
                 let info = vk::ComputePipelineCreateInfo::default().stage(stage.module(code).name(name)).layout(layout);
+                let info = info.flags(vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR);
                 let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-                device.destroy_pipeline(made.map_err(|(_, error)| error)?[0], None);
+                let pipeline = made.map_err(|(_, error)| error)?[0];
+                statistics.push(self.statistics(pipeline)?);
+                device.destroy_pipeline(pipeline, None);
             }
             device.destroy_shader_module(code, None);
         }
-        Ok(())
+        Ok(statistics)
+    }
+
+    fn statistics(&self, pipeline: vk::Pipeline) -> Result<Statistics, vk::Result> {
+        let executable = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline);
+        // SAFETY: the pipeline was made to capture statistics, and has one executable.
+        let reported = unsafe { self.reports.get_pipeline_executable_statistics(&executable) }?;
+        Ok(STATISTICS.map(|name| {
+            let statistic = reported.iter().find(|statistic| statistic.name_as_c_str() == Ok(name)).unwrap();
+            assert!(statistic.format == vk::PipelineExecutableStatisticFormatKHR::UINT64);
+            // SAFETY: the format says which field of the union is set.
+            unsafe { statistic.value.u64 }
+        }))
     }
 
     fn layout(&self, reflection: &Reflection) -> Result<vk::PipelineLayout, vk::Result> {
