@@ -109,6 +109,22 @@ fn a_chain_of_doubled_calls_is_not_inlined_exponentially() {
 }
 
 #[test]
+fn deferred_code_is_not_copied_for_every_exit() {
+    let size = |count: usize| {
+        let steps = (0..count).map(|index| format!("x = try step(x); errdefer sum +%= x ^ {index};\n"));
+        let source = format!(
+            "fn step(x: u32) !u32 {{ return if (x == 77) error.Stop else x *% 3 +% 1; }}
+            var sum: u32 = 0;
+            fn all(start: u32) !u32 {{ var x = start; {} return x; }}
+            pub fn eval(x: u32) u32 {{ return all(x) catch sum; }}",
+            steps.collect::<String>()
+        );
+        wrap(&Scratch::new().write("chain.zig", source), Api::Vulkan, |_| {}).instructions().count()
+    };
+    assert!(size(80) < 5 * size(20));
+}
+
+#[test]
 fn the_number_of_threads_does_not_change_the_bytes() {
     let mut source = String::from("var state: u32 = 1;\nexport fn main() callconv(.kernel) void {\n");
     (0..1500).for_each(|n| writeln!(source, "step{n}();").unwrap());

@@ -2,7 +2,7 @@
 
 use crate::index::Id;
 use crate::ir::FloatMode;
-use crate::pool::{ContainerId, DeclarationId, Type};
+use crate::pool::{ContainerId, DeclarationId, Type, Value};
 use crate::resolve::{Binding, Slot};
 use crate::sema::body::labels::Label;
 use crate::sema::language::choices::Alternative;
@@ -60,6 +60,17 @@ pub enum Local {
 pub struct Deferred<'a> {
     pub body: Expr<'a>,
     pub is_on_error: bool,
+    /// How many returns have evaluated it.
+    pub copies: u32,
+    /// Where the returns that share a copy meet: those without an error, and those with one.
+    pub labels: [Option<u32>; 2],
+}
+
+impl<'a> Deferred<'a> {
+    /// A statement that nothing has run yet.
+    pub fn new(body: Expr<'a>, is_on_error: bool) -> Self {
+        Self { body, is_on_error, copies: 0, labels: [None; 2] }
+    }
 }
 
 impl Frame<'_> {
@@ -92,6 +103,14 @@ impl Frame<'_> {
     /// What a parameter or a local is bound to.
     pub fn local(&self, slot: Slot) -> Local {
         self.locals.get(slot.index()).copied().unwrap_or(Local::Unbound)
+    }
+
+    /// The values and the addresses of the locals so far, where those are known at comptime.
+    pub fn known_locals(&self) -> impl Iterator<Item = Value> {
+        self.locals.iter().filter_map(|local| match local {
+            Local::Value(operand) | Local::Memory(operand) => operand.value(),
+            Local::Unbound => None,
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Blocks and statements, and what leaves them: `break`, `continue` and `return`, with what they have deferred.
+//! Blocks and statements, and what leaves them: `break`, `continue` and `return`.
 
 use crate::diagnostic::Error;
 use crate::ir::Op;
@@ -26,11 +26,17 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn statements(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
-        let (count, safety, float_mode) = (self.frame.deferred.len(), self.frame.safety, self.frame.float_mode);
-        let result = self.each_statement(statements);
-        let result = result.and_then(|()| self.run_deferred(count, false));
-        self.frame.deferred.truncate(count);
+        let (safety, float_mode) = (self.frame.safety, self.frame.float_mode);
+        let result = self.rest_of_block(statements);
         (self.frame.safety, self.frame.float_mode) = (safety, float_mode);
+        result
+    }
+
+    /// Evaluates the last statements of a block, and then what they have deferred.
+    pub(super) fn rest_of_block(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
+        let count = self.frame.deferred.len();
+        let result = self.each_statement(statements).and_then(|()| self.run_deferred(count));
+        self.frame.deferred.truncate(count);
         result
     }
 
@@ -42,6 +48,9 @@ impl<'a> Body<'_, 'a> {
                     return Err(failure);
                 }
                 other => other?,
+            }
+            if matches!(statement.kind, NodeKind::Defer(_) | NodeKind::Errdefer(_)) && self.can_share_deferred() {
+                return self.sharing_deferred(&statements[index + 1..]);
             }
         }
         Ok(())
@@ -71,7 +80,7 @@ impl<'a> Body<'_, 'a> {
     /// Evaluates for the effect alone. A result other than `void` is an error.
     pub fn statement(&mut self, node: Expr<'a>) -> Outcome<()> {
         if let NodeKind::Defer(body) | NodeKind::Errdefer(body) = node.kind {
-            self.frame.deferred.push(Deferred { body, is_on_error: matches!(node.kind, NodeKind::Errdefer(_)) });
+            self.frame.deferred.push(Deferred::new(body, matches!(node.kind, NodeKind::Errdefer(_))));
             return Ok(());
         }
         let result = self.evaluate(node, Hint::None)?;
@@ -81,14 +90,6 @@ impl<'a> Body<'_, 'a> {
             _ => "to drop it, assign it to '_'",
         };
         self.raise(Error::new(node.span, format!("this {} is not used", self.show(result.ty))).help(help))
-    }
-
-    /// Runs what has been deferred since there were `count` entries, last first.
-    fn run_deferred(&mut self, count: usize, is_error: bool) -> Outcome<()> {
-        (count..self.frame.deferred.len()).rev().try_for_each(|index| match self.frame.deferred[index] {
-            Deferred { is_on_error: true, .. } if !is_error => Ok(()),
-            Deferred { body, .. } => self.statement(body),
-        })
     }
 
     /// `break` and `continue`.
@@ -108,10 +109,8 @@ impl<'a> Body<'_, 'a> {
         };
         let operand = self.apply_hint(operand, hint)?;
         match hint {
-            Hint::Location(location) => {
-                self.after_delivery(location, |this| this.run_deferred(deferred_count, false))?
-            }
-            _ => self.run_deferred(deferred_count, false)?,
+            Hint::Location(location) => self.after_delivery(location, |this| this.run_deferred(deferred_count))?,
+            _ => self.run_deferred(deferred_count)?,
         }
         self.arrive(index as u32, operand)
     }
@@ -148,8 +147,11 @@ impl<'a> Body<'_, 'a> {
         self.branch(is_payload, Hint::None, |this| this.leave(result, false), |this| this.leave(result, true))
     }
 
-    fn leave(&mut self, result: Operand, is_error: bool) -> Outcome {
-        self.run_deferred(0, is_error)?;
+    /// Runs the deferred code that is due, and returns.
+    pub(super) fn leave(&mut self, result: Operand, is_error: bool) -> Outcome {
+        if let Some(label) = self.run_deferred_until_shared(is_error)? {
+            return self.arrive(label, result);
+        }
         if self.frame.is_inlined {
             return self.arrive(0, result);
         }

@@ -10,6 +10,7 @@ pub mod choices;
 pub mod conditionals;
 mod containers;
 mod declarations;
+mod defers;
 mod destructuring;
 pub mod expressions;
 mod functions;
