@@ -8,6 +8,15 @@ use crate::sema::{Body, Outcome};
 impl<'a> Body<'_, 'a> {
     /// `@typeInfo`
     pub fn type_info(&mut self, ty: Type) -> Outcome {
+        if let Some(&info) = self.program.type_infos.get(&ty) {
+            return Ok(self.known(info));
+        }
+        let info = self.describe_type(ty)?;
+        self.program.type_infos.insert(ty, info);
+        Ok(self.known(info))
+    }
+
+    fn describe_type(&mut self, ty: Type) -> Outcome<Value> {
         let (class, payload) = match self.pool.kind(ty) {
             TypeKind::Type => (TypeClass::Type, Value::VOID),
             TypeKind::Void => (TypeClass::Void, Value::VOID),
@@ -63,8 +72,7 @@ impl<'a> Body<'_, 'a> {
                 (TypeClass::Opaque, self.lang_struct(Item::Opaque, &fields)?)
             }
         };
-        let info = self.lang_union(Item::TypeInfo, class, payload)?;
-        Ok(self.known(info))
+        self.lang_union(Item::TypeInfo, class, payload)
     }
 
     fn count(&mut self, count: impl Into<u64>) -> Value {

@@ -58,6 +58,8 @@ pub struct Program<'a> {
     pub allocations: Table<AllocationId, Allocation>,
     /// The results of comptime calls.
     pub memo: FxHashMap<(DeclarationId, Vec<Value>), Value>,
+    /// The results of `@typeInfo`.
+    pub type_infos: FxHashMap<Type, Value>,
     pub lang: Lang,
     pub externs: externs::Externs<'a>,
     queue: VecDeque<Task>,
@@ -123,6 +125,7 @@ impl<'a> Program<'a> {
             inferred_sets: Table::default(),
             allocations: Table::default(),
             memo: FxHashMap::default(),
+            type_infos: FxHashMap::default(),
             lang: Lang::default(),
             externs: externs::Externs::default(),
             queue: VecDeque::new(),
