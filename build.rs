@@ -1,9 +1,13 @@
-//! Generates the parser, and the table of embedded Zig files.
+//! Generates the parser, and the tables of embedded Zig files and their outlines.
+
+#[expect(dead_code, reason = "the compiler uses the rest")]
+#[path = "src/syntax/outline.rs"]
+mod outline;
 
 use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let output = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
@@ -16,26 +20,30 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
 
-    let mut table = String::from("match path {\n");
-    embed(Path::new("std"), "", &mut table)?;
-    table.push_str("_ => None,\n}\n");
-    Ok(fs::write(output.join("embedded.rs"), table)?)
+    let (mut texts, mut outlines) = (String::new(), String::new());
+    for path in zig_files(Path::new("std"), "")? {
+        writeln!(texts, r#"{path:?} => Some(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/std/", {path:?}))),"#)?;
+        let members = outline::outline(&fs::read_to_string(Path::new("std").join(&path))?);
+        writeln!(outlines, "{path:?} => Some(&{members:?}),")?;
+    }
+    for (name, arms) in [("embedded.rs", texts), ("outlines.rs", outlines)] {
+        fs::write(output.join(name), format!("match path {{\n{arms}_ => None,\n}}\n"))?;
+    }
+    Ok(())
 }
 
-/// Adds a match arm for each Zig file under `directory`, whose own path in the table is `prefix`.
-fn embed(directory: &Path, prefix: &str, table: &mut String) -> Result<(), Box<dyn Error>> {
+/// The paths of the Zig files under `directory`, whose own path is `prefix`.
+fn zig_files(directory: &Path, prefix: &str) -> io::Result<Vec<String>> {
     let mut entries = fs::read_dir(directory)?.collect::<Result<Vec<_>, _>>()?;
     entries.sort_by_key(fs::DirEntry::file_name);
+    let mut paths = Vec::new();
     for entry in entries {
         let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
         if entry.file_type()?.is_dir() {
-            embed(&entry.path(), &format!("{name}/"), table)?;
+            paths.extend(zig_files(&entry.path(), &format!("{name}/"))?);
         } else if name.ends_with(".zig") {
-            writeln!(
-                table,
-                r#"{name:?} => Some(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/std/", {name:?}))),"#
-            )?;
+            paths.push(name);
         }
     }
-    Ok(())
+    Ok(paths)
 }

@@ -32,6 +32,7 @@ impl<'a> Resolver<'a> {
             this.declare_members(container);
             this.fields(container);
             container.declarations.iter().for_each(|declaration| this.declaration(declaration));
+            this.provide_for_deferred(container);
         });
         if let Some(captures) = self.captures.pop().filter(|captures| !captures.is_empty()) {
             self.resolution.captures.insert(container.id, captures);

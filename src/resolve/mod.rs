@@ -8,7 +8,9 @@ mod primitive;
 mod resolution;
 mod resolver;
 mod scopes;
+mod skimmed;
 mod statements;
 
 pub use resolution::{Binding, Captured, Primitive, Resolution, Slot};
-pub use resolver::{FileScope, resolve};
+pub use resolver::resolve;
+pub use skimmed::FileScope;

@@ -4,6 +4,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::control::Target;
 use super::scopes::Scopes;
+use super::skimmed::Skimmed;
 use super::{Binding, Captured, Resolution};
 use crate::diagnostic::Error;
 use crate::parallel;
@@ -28,34 +29,6 @@ pub fn resolve(tree: &Tree<'_>, threads: usize, errors: &mut Vec<Error>) -> Reso
     resolutions.into_iter().reduce(Resolution::join).unwrap_or_default()
 }
 
-/// Resolves the declarations of a skimmed file one at a time.
-pub struct FileScope<'a>(Resolver<'a>);
-
-impl<'a> FileScope<'a> {
-    /// Resolves the members that skimming has parsed.
-    pub fn new(tree: &Tree<'a>, errors: &mut Vec<Error>) -> Self {
-        let mut resolver = Resolver::at_file_scope(tree);
-        if !tree.root.fields.is_empty() {
-            resolver.file_fields(tree.root);
-        }
-        let is_parsed = |declaration: &&Declaration| !matches!(declaration.kind, DeclarationKind::Deferred(_));
-        tree.root.declarations.iter().filter(is_parsed).for_each(|declaration| resolver.declaration(declaration));
-        errors.append(&mut resolver.errors);
-        Self(resolver)
-    }
-
-    /// `tree` has the count of ids after parsing `declaration`.
-    pub fn resolve(&mut self, tree: &Tree<'a>, declaration: &Declaration<'a>, errors: &mut Vec<Error>) {
-        self.0.resolution.bindings.grow(tree.id_count, Binding::None);
-        self.0.declaration(declaration);
-        errors.append(&mut self.0.errors);
-    }
-
-    pub fn resolution(&self) -> &Resolution {
-        &self.0.resolution
-    }
-}
-
 pub struct Resolver<'a> {
     pub resolution: Resolution,
     pub errors: Vec<Error>,
@@ -67,6 +40,7 @@ pub struct Resolver<'a> {
     pub depth: u32,
     /// A syntax error may have hidden a declaration, so an undeclared name proves nothing.
     pub has_lost_names: bool,
+    pub skimmed: Skimmed<'a>,
 }
 
 /// What belongs to one declaration, or to the argument and fields of one container.
@@ -99,7 +73,7 @@ impl Frame<'_> {
 
 impl<'a> Resolver<'a> {
     /// With the names of a file's declarations in scope.
-    fn at_file_scope(tree: &Tree<'a>) -> Self {
+    pub fn at_file_scope(tree: &Tree<'a>) -> Self {
         let mut resolver = Self::new(tree);
         resolver.resolution.bindings.grow(tree.id_count, Binding::None);
         resolver.captures.push(Vec::new());
@@ -118,6 +92,7 @@ impl<'a> Resolver<'a> {
             frame: Frame::new(tree.root.id),
             depth: 0,
             has_lost_names: tree.root.declarations.iter().any(is_nameless_error),
+            skimmed: Skimmed::default(),
         }
     }
 

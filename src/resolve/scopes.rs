@@ -20,14 +20,27 @@ pub struct Scopes<'a> {
     entries: Vec<Entry<'a>>,
 }
 
-impl Scopes<'_> {
+impl<'a> Scopes<'a> {
     pub fn reserve(&mut self, names: usize) {
         self.innermost.reserve(names);
         self.entries.reserve(names);
     }
+
+    /// The names in scope other than those of the file, with nothing more expected of the locals among them.
+    pub fn nested_names(&self) -> Vec<Entry<'a>> {
+        let is_of_file = |entry: &Entry| entry.level == 1 && entry.local_name().is_none();
+        let mut names = self.entries[self.entries.partition_point(is_of_file)..].to_vec();
+        for entry in &mut names {
+            if let Meaning::Local(local) = &mut entry.meaning {
+                (local.is_used, local.may_be_mutated, local.discard) = (true, true, None);
+            }
+        }
+        names
+    }
 }
 
-struct Entry<'a> {
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
     name: Name<'a>,
     /// The entry that this one hides.
     hidden: Option<usize>,
@@ -36,11 +49,13 @@ struct Entry<'a> {
     meaning: Meaning,
 }
 
+#[derive(Clone, Copy)]
 enum Meaning {
     Declaration(u32),
     Local(Local),
 }
 
+#[derive(Clone, Copy)]
 struct Local {
     slot: Slot,
     kind: LocalKind,
@@ -72,7 +87,11 @@ impl LocalKind {
     }
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    pub fn local_name(&self) -> Option<Name<'a>> {
+        matches!(self.meaning, Meaning::Local(_)).then_some(self.name)
+    }
+
     fn noun(&self) -> &'static str {
         match &self.meaning {
             Meaning::Declaration(_) => "declaration",
@@ -98,6 +117,17 @@ impl<'a> Resolver<'a> {
             }
         }
         result
+    }
+
+    /// Runs `visit`, at the scope of the file, with what [`Scopes::nested_names`] gave back in scope.
+    pub fn with_names(&mut self, names: &[Entry<'a>], visit: impl FnOnce(&mut Self)) {
+        self.scoped(|this| {
+            for &entry in names {
+                this.scopes.innermost.insert(entry.name.text, this.scopes.entries.len());
+                this.scopes.entries.push(entry);
+            }
+            visit(this);
+        });
     }
 
     /// Brings `declarations[index]` of the innermost container into scope.
@@ -209,11 +239,16 @@ impl<'a> Resolver<'a> {
             let error = error.note(entry.name.span, "this one").note(outer.name.span, "or this one");
             return self.unbound(error.help("put the name of its container in front"));
         }
-        let between = &mut self.captures[entry.level..];
-        for (depth, captures) in between.iter_mut().enumerate() {
+        let level = entry.level;
+        self.capture_container(level);
+        Binding::Declaration { depth: (self.captures.len() - level) as u16, index }
+    }
+
+    /// Passes the container whose members have this level down through every one inside it.
+    pub fn capture_container(&mut self, level: usize) {
+        for (depth, captures) in self.captures[level..].iter_mut().enumerate() {
             position_in(captures, Captured::Container { depth: depth as u16 });
         }
-        Binding::Declaration { depth: between.len() as u16, index }
     }
 
     /// Passes a local down through every container between its function and the use.

@@ -117,7 +117,7 @@ impl Rejection<'_> {
                 .expected
                 .iter()
                 .map(|quoted| quoted.trim_matches('"'))
-                .filter(|name| !matches!(*name, "label:" | "///"))
+                .filter(|name| !matches!(*name, "label:" | "///" | "deferred function"))
                 .collect();
         }
         let spell = |name: &&str| match *name {

@@ -3,6 +3,7 @@
 
 use logos::Logos;
 
+use super::outline;
 use super::token::{Kind, Token};
 
 /// How deeply brackets may nest.
@@ -16,12 +17,14 @@ pub struct Lexer<'a> {
     /// The last token, and the one before it.
     recent: [Kind; 2],
     depth: u32,
+    /// Whether the functions of nested containers come as one token each.
+    pub defers_functions: bool,
 }
 
 impl<'a> Lexer<'a> {
     /// `base` is the offset of the first byte of `text`.
     pub fn new(text: &'a str, base: u32) -> Self {
-        Self { automaton: Kind::lexer(text), base, recent: [Kind::Zon; 2], depth: 0 }
+        Self { automaton: Kind::lexer(text), base, recent: [Kind::Zon; 2], depth: 0, defers_functions: false }
     }
 
     /// The next token other than a plain comment, without regard to its neighbours.
@@ -75,6 +78,14 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Where the function ends that a token starts, if it starts one that is deferred.
+    fn deferred_function_end(&self, token: Token) -> Option<usize> {
+        if !self.defers_functions || self.depth == 0 {
+            return None;
+        }
+        outline::function_end(self.automaton.source(), (token.start - self.base) as usize)
+    }
+
     fn colon(&self) -> Kind {
         match self.recent {
             [Kind::Break | Kind::Continue, _] if self.peek() == Kind::Identifier => Kind::JumpColon,
@@ -105,6 +116,10 @@ impl Iterator for Lexer<'_> {
             }
             Kind::CloseParenthesis | Kind::CloseBrace | Kind::CloseBracket => self.depth = self.depth.saturating_sub(1),
             Kind::Colon => token.kind = self.colon(),
+            Kind::Pub | Kind::Inline | Kind::Fn if let Some(end) = self.deferred_function_end(token) => {
+                self.automaton.bump(end - self.automaton.span().end);
+                (token.kind, token.end) = (Kind::DeferredFunction, self.base + end as u32);
+            }
             Kind::Inline if matches!(self.peek(), Kind::While | Kind::For) => token.kind = Kind::InlineLoop,
             Kind::Identifier
                 if matches!(self.recent, [Kind::Star, Kind::OpenBracket]) && self.automaton.slice() == "c" =>

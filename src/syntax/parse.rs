@@ -67,16 +67,19 @@ pub fn parse_shards<'a>(
 }
 
 /// Parses a declaration of a skimmed tree, whose ids it continues. With a syntax error it is an invalid one.
+///
+/// `defers_functions` leaves those of the containers inside it for later in turn.
 pub fn parse_deferred<'a>(
     arena: &'a Bump,
     text: &'a str,
     tree: &mut Tree<'a>,
     deferred: &Declaration<'a>,
+    defers_functions: bool,
     errors: &mut Vec<Error>,
 ) -> &'a Declaration<'a> {
     let base = tree.root.span.start;
     let mut builder = Builder::new(arena, text, base);
-    builder.id_count = tree.id_count;
+    (builder.id_count, builder.defers_functions) = (tree.id_count, defers_functions);
     let range = (deferred.span.start - base) as usize..(deferred.span.end - base) as usize;
     let members = parse_members(&mut builder, range);
     tree.id_count = builder.id_count;
@@ -120,7 +123,8 @@ pub fn check_length(text: &str, base: u32) -> Result<(), Error> {
 /// Parses part of the text. After a failure, the actions' own errors are withdrawn.
 fn run<'a>(builder: &mut Builder<'a>, range: Range<usize>, marker: Option<Token>) -> Result<Parsed<'a>, Error> {
     let (text, base) = (builder.text, builder.base);
-    let lexer = Lexer::new(&text[range.clone()], base + range.start as u32);
+    let mut lexer = Lexer::new(&text[range.clone()], base + range.start as u32);
+    lexer.defers_functions = builder.defers_functions;
     let error_count = builder.errors.len();
     let tokens = marker.into_iter().chain(lexer.clone()).map(|token| Ok(((), token, ())));
     FileParser::new().parse(builder, tokens).map_err(|error| {

@@ -70,6 +70,8 @@ pub enum Kind {
     InlineLoop,
     /// The `c` in `[*c]`.
     CPointer,
+    /// A whole function of a nested container, which is left for later.
+    DeferredFunction,
     /// Precedes the tokens of a ZON file.
     Zon,
     End,

@@ -12,7 +12,8 @@ use crate::resolve::{self, FileScope, Resolution};
 use crate::sema::program::imports::{joined, normalize};
 use crate::sema::{Answer, Goal, Query};
 use crate::source::Provenance;
-use crate::syntax::ast::{Container, Declaration, Expr, Tree};
+use crate::syntax::Outline;
+use crate::syntax::ast::{Container, Declaration, Expr, NodeId, Tree};
 use crate::{embedded, parallel, source, syntax};
 
 define_id! {
@@ -135,7 +136,8 @@ impl<'a> Query<'_, 'a> {
     /// The root struct of a file of the embedded library, by its path from `std/`.
     pub fn import_embedded(&mut self, path: &Path) -> Answer<Type> {
         self.import_once(Origin::Embedded(path.into()), |this| {
-            let (text, kept) = match embedded::file(&joined(path, "/")) {
+            let name = joined(path, "/");
+            let (text, kept) = match embedded::file(&name) {
                 Some(text) => (text, text.into()),
                 None if path == Path::new(BUILTIN_PATH) => {
                     let text = this.builtin_source();
@@ -144,7 +146,10 @@ impl<'a> Query<'_, 'a> {
                 None => return this.fail(format!("the standard library has no file '{}'", path.display())),
             };
             let base = this.program.sources.add(Path::new("std").join(path), kept, Provenance::Embedded);
-            let (root, names) = this.skim(text, base);
+            let (root, names) = match syntax::embedded_outline(&name) {
+                Some(outline) => this.skim(text, base, outline),
+                None => this.skim(text, base, &syntax::outline(text)),
+            };
             if path == Path::new(INTRINSICS_PATH) {
                 this.program.files.intrinsics = Some(this.program.files.table.next_id());
             }
@@ -163,7 +168,7 @@ impl<'a> Query<'_, 'a> {
             let (text, provenance) = (this.read_text(&on_disk)?, Provenance::Installed);
             let base = this.program.sources.add(on_disk, text.to_owned().into(), provenance);
             syntax::check_length(text, base).or_else(|error| this.raise(error))?;
-            let (root, names) = this.skim(text, base);
+            let (root, names) = this.skim(text, base, &syntax::outline(text));
             let float_mode = this.program.request.float_mode.into();
             let ty = this.add_file(File { path: path.into(), module: None, provenance, float_mode, names }, root);
             this.add_overlay(ty, path)?;
@@ -180,9 +185,11 @@ impl<'a> Query<'_, 'a> {
         root
     }
 
-    fn skim(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
-        let Some(tree) = syntax::skim(self.program.arena, text, base) else { return self.parse_whole(text, base) };
-        let scope = Box::new(FileScope::new(&tree, &mut self.program.reports.errors));
+    fn skim(&mut self, text: &'a str, base: u32, outline: &[Outline]) -> (&'a Container<'a>, Names<'a>) {
+        let Some(tree) = syntax::skim(self.program.arena, text, base, outline) else {
+            return self.parse_whole(text, base);
+        };
+        let scope = Box::new(FileScope::new(text, &tree, &mut self.program.reports.errors));
         (tree.root, Names::Skimmed { text, scope, tree })
     }
 
@@ -197,14 +204,21 @@ impl<'a> Query<'_, 'a> {
         (tree.root, Names::Whole(resolve::resolve(&tree, threads, &mut self.program.reports.errors)))
     }
 
-    /// Parses and resolves a declaration that skimming left for later.
-    pub(super) fn parse_deferred(&mut self, file: FileId, deferred: &Declaration<'a>) -> &'a Declaration<'a> {
+    /// Parses and resolves a declaration of `container` that skimming left for later.
+    pub(super) fn parse_deferred(
+        &mut self,
+        file: FileId,
+        container: NodeId,
+        deferred: &Declaration<'a>,
+    ) -> &'a Declaration<'a> {
+        // A test shows that this changes no type of the embedded files. Of Zig's own it might.
+        let defers_functions = self.program.files.table[file].provenance == Provenance::Embedded;
         let Names::Skimmed { text, tree, scope } = &mut self.program.files.table[file].names else {
             unreachable!("only skimming defers a declaration")
         };
         let errors = &mut self.program.reports.errors;
-        let declaration = syntax::parse_deferred(self.program.arena, text, tree, deferred, errors);
-        scope.resolve(tree, declaration, errors);
+        let declaration = syntax::parse_deferred(self.program.arena, text, tree, deferred, defers_functions, errors);
+        scope.resolve(tree, container, declaration, errors);
         declaration
     }
 

@@ -17,6 +17,8 @@ use crate::syntax::ast::{self, DeclarationKind, Modifier};
 
 /// A type's name stops growing here, since names of generic types nest.
 const MAX_NAME_BYTES: usize = 1024;
+/// So many are quicker to search than to index.
+const FEW_DECLARATIONS: usize = 32;
 
 /// What analysis knows of a container besides its fields.
 pub struct Namespace<'a> {
@@ -30,7 +32,7 @@ pub struct Namespace<'a> {
     /// For a file of Zig's own library, the embedded file whose public declarations come first.
     pub(super) overlay: Option<Type>,
     first_declaration: DeclarationId,
-    /// Built by the first lookup.
+    /// Built by the first lookup, unless there are few.
     by_name: FxHashMap<&'a str, u32>,
     pub members: Lazy<()>,
     pub layout: Lazy<&'a Layout<'a>>,
@@ -146,8 +148,9 @@ impl<'a> Query<'_, 'a> {
         let id = DeclarationId::from_index(namespace.first_declaration.index() + index as usize);
         if let syntax @ ast::Declaration { kind: DeclarationKind::Deferred(_), .. } =
             self.program.declarations[id].syntax
+            && let Some(container) = namespace.syntax
         {
-            self.program.declarations[id].syntax = self.parse_deferred(namespace.file, syntax);
+            self.program.declarations[id].syntax = self.parse_deferred(namespace.file, container.id, syntax);
         }
         id
     }
@@ -166,12 +169,18 @@ impl<'a> Query<'_, 'a> {
     /// The same, without regard to an overlay.
     pub(super) fn find_own_declaration(&mut self, ty: Type, name: &str) -> Option<DeclarationId> {
         let (container, declarations) = (self.pool.container_id(ty)?, self.declarations_of(ty));
-        let by_name = &mut self.program.namespaces[container].by_name;
-        if by_name.is_empty() {
-            by_name
-                .extend(declarations.iter().zip(0..).filter_map(|(syntax, index)| Some((syntax.name()?.text, index))));
-        }
-        let index = *by_name.get(name)?;
+        let mut names =
+            declarations.iter().enumerate().filter_map(|(index, syntax)| Some((syntax.name()?.text, index)));
+        let index = if declarations.len() <= FEW_DECLARATIONS {
+            names.rfind(|&(declared, _)| declared == name)?.1 as u32
+        } else {
+            let by_name = &mut self.program.namespaces[container].by_name;
+            if by_name.is_empty() {
+                by_name.reserve(declarations.len());
+                by_name.extend(names.map(|(declared, index)| (declared, index as u32)));
+            }
+            *by_name.get(name)?
+        };
         Some(self.nth_own_declaration(container, index))
     }
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::{Builder, Links, Member};
 use crate::source::Span;
 use crate::syntax::ast::{
-    Declaration, DeclarationKind, Expr, Modifier, NodeKind, Parameter, Placement, Prototype, Variable,
+    Declaration, DeclarationKind, Expr, Modifier, Name, NodeKind, Parameter, Placement, Prototype, Variable,
 };
+use crate::syntax::outline;
 use crate::syntax::token::{Kind, Token};
 
 /// A `const` or `var`, up to its `=`.
@@ -134,11 +135,18 @@ impl<'a> Builder<'a> {
         Member::Declaration(declaration)
     }
 
-    pub fn deferred_declaration(&mut self, span: Span, name: Token, is_public: bool) -> Member<'a> {
-        let kind = DeclarationKind::Deferred(self.name(name));
-        let declaration = self.declaration(span, None, kind);
+    pub fn deferred_declaration(&mut self, span: Span, name: Span, is_public: bool) -> &'a Declaration<'a> {
+        let text = &self.text[(name.start - self.base) as usize..(name.end - self.base) as usize];
+        let declaration = self.declaration(span, None, DeclarationKind::Deferred(Name { text, span: name }));
         declaration.is_public = is_public;
-        Member::Declaration(declaration)
+        declaration
+    }
+
+    pub fn deferred_function(&mut self, token: Token) -> &'a Declaration<'a> {
+        let source = self.source(token);
+        let name = outline::declared_name(source).expect("the lexer has found the name");
+        let name = Span::new(token.start + name.start as u32, token.start + name.end as u32);
+        self.deferred_declaration(token.span(), name, source.starts_with("pub "))
     }
 
     pub fn parameter(&mut self, name: Option<Token>, last: Span, ty: Option<Expr<'a>>) -> &'a mut Parameter<'a> {

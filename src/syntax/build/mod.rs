@@ -69,11 +69,13 @@ pub struct Builder<'a> {
     pub id_count: usize,
     /// Builders that share a file take ids in turn.
     pub id_step: usize,
+    /// Whether the functions of nested containers are left for later.
+    pub defers_functions: bool,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump, text: &'a str, base: u32) -> Self {
-        Self { arena, text, base, errors: Vec::new(), id_count: 0, id_step: 1 }
+        Self { arena, text, base, errors: Vec::new(), id_count: 0, id_step: 1, defers_functions: false }
     }
 
     #[inline]
