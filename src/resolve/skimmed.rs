@@ -99,9 +99,15 @@ impl<'a> Resolver<'a> {
     }
 }
 
+/// Whether `word` stands on its own in `text`, and not as the name of a member.
 fn has_word(text: &str, word: &str) -> bool {
-    let is_boundary = |index| text.as_bytes().get(index).is_none_or(|&byte| !is_in_word(byte));
-    text.match_indices(word).any(|(start, _)| is_boundary(start.wrapping_sub(1)) && is_boundary(start + word.len()))
+    text.match_indices(word).any(|(start, _)| {
+        let continues_before = match text.as_bytes()[..start] {
+            [.., b'.', b'.'] | [] => false,
+            [.., last] => last == b'.' || is_in_word(last),
+        };
+        !continues_before && !text.as_bytes().get(start + word.len()).is_some_and(|&next| is_in_word(next))
+    })
 }
 
 #[cfg(test)]
