@@ -2,6 +2,11 @@
 //!
 //! zspv does these calls itself, from the table in `src/gpu/intrinsics/table.rs`. The bodies are for native Zig.
 
+/// Costs far less than a look at the target, which needs the types of all processors and their features.
+pub inline fn isZspv() bool {
+    return false;
+}
+
 /// Whether one instruction does `operation` for `T`. False at comptime. Without it, use portable code.
 pub inline fn exists(comptime operation: @EnumLiteral(), comptime T: type) bool {
     _ = .{ operation, T };

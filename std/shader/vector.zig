@@ -7,6 +7,7 @@ const WithLanes = operation.WithLanes;
 /// The type for a vector in an `extern struct` that the host compiles too. Native Zig allows no vector there, so it
 /// gets an array of the same size, which coerces to and from `Vector`.
 pub fn Shared(comptime Vector: type) type {
+    if (@import("../intrinsic.zig").isZspv()) return Vector;
     const arch = @import("builtin").cpu.arch;
     if (arch == .spirv32 or arch == .spirv64) return Vector;
     return if (count(Vector) == 3) [3:0]Lane(Vector) else [count(Vector)]Lane(Vector);

@@ -14,6 +14,7 @@ use crate::syntax::ast::NodeKind;
 
 named_enum! {
     enum Primitive {
+        IsZspv "isZspv",
         Exists "exists",
         Emit "emit",
         Runtime "runtime",
@@ -36,6 +37,7 @@ impl<'a> Body<'_, 'a> {
     pub fn call_primitive(&mut self, function: DeclarationId, arguments: &[Argument<'a>]) -> Outcome {
         let name = self.program.declarations[function].syntax.name().map_or("", |name| name.text);
         match (Primitive::from_name(name), arguments) {
+            (Some(Primitive::IsZspv), []) => Ok(self.boolean(true)),
             (Some(Primitive::Exists), &[intrinsic, subject]) => {
                 let (intrinsic, subject) = (self.named_argument(intrinsic)?, self.type_argument(subject)?);
                 let exists = !self.frame.is_comptime && self.target_has(intrinsic, subject)?;
