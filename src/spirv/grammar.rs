@@ -13,7 +13,7 @@ pub type Syntax = rspirv::grammar::Instruction<'static>;
 pub type ExtendedSyntax = rspirv::grammar::ExtendedInstruction<'static>;
 
 /// Opcodes below this are allocated densely; vendors' opcodes lie far above it.
-const DENSE_OPCODES: usize = 512;
+pub const DENSE_OPCODES: usize = 512;
 
 struct Index {
     dense: [Option<&'static Syntax>; DENSE_OPCODES],

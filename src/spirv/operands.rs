@@ -1,9 +1,12 @@
 //! Splits an instruction into operands, which tells its ids from its literals.
 
+use std::num::NonZeroU8;
+use std::sync::OnceLock;
+
 use rspirv::spirv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grammar::{self, ExtendedSet, LogicalOperand, OperandKind, OperandQuantifier};
+use super::grammar::{self, DENSE_OPCODES, ExtendedSet, LogicalOperand, OperandKind, OperandQuantifier, Syntax};
 use super::{Instruction, Module, Section, enumerants};
 
 /// Where one operand lies in [`Instruction::words`].
@@ -71,19 +74,60 @@ impl OperandReader {
     }
 }
 
+/// Where the ids of an instruction are, as far as its opcode says.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    /// The position of the result in [`Instruction::words`].
+    pub result: Option<NonZeroU8>,
+    /// How many ids the operands start with.
+    leading: u8,
+    rest: Rest,
+}
+
+/// What follows the leading ids.
+#[derive(Clone, Copy)]
+enum Rest {
+    Numbers,
+    Ids,
+    PairsOfIds,
+    Mixed,
+}
+
+impl Shape {
+    /// `None` for an unknown opcode.
+    #[inline]
+    pub fn of(instruction: Instruction<'_>) -> Option<Self> {
+        static KNOWN: [OnceLock<Option<Shape>>; DENSE_OPCODES] = [const { OnceLock::new() }; _];
+        let find = || instruction.syntax().map(Self::new);
+        KNOWN.get(instruction.opcode() as usize).map_or_else(find, |shape| *shape.get_or_init(find))
+    }
+
+    fn new(syntax: &Syntax) -> Self {
+        use OperandKind::{IdRef, LiteralInteger, PairIdRefIdRef};
+        use OperandQuantifier::{One, ZeroOrMore};
+        let is_one_id = |operand: &&LogicalOperand| operand.quantifier == One && grammar::is_id(operand.kind);
+        let leading = syntax.operands.iter().take_while(is_one_id).count();
+        let rest = match syntax.operands[leading..] {
+            [] | [LogicalOperand { kind: LiteralInteger, quantifier: ZeroOrMore }] => Rest::Numbers,
+            [LogicalOperand { kind: IdRef, quantifier: ZeroOrMore }] => Rest::Ids,
+            [LogicalOperand { kind: PairIdRefIdRef, quantifier: ZeroOrMore }] => Rest::PairsOfIds,
+            _ => Rest::Mixed,
+        };
+        let (has_type, has_result) = grammar::result_shape(syntax);
+        Self { result: NonZeroU8::new(u8::from(has_type) + u8::from(has_result)), leading: leading as u8, rest }
+    }
+}
+
 /// How many ids start a well-formed instruction, if only plain numbers follow them. Most instructions are like that.
 #[inline]
 fn leading_ids(instruction: Instruction<'_>) -> Option<usize> {
-    use OperandKind::{IdRef, LiteralInteger, PairIdRefIdRef};
-    use OperandQuantifier::{One, ZeroOrMore};
-    let (operands, length) = (instruction.syntax()?.operands, instruction.operands().len());
-    let count = operands.iter().take_while(|operand| operand.quantifier == One && grammar::is_id(operand.kind)).count();
-    let rest = length.checked_sub(count)?;
-    match operands[count..] {
-        [] | [LogicalOperand { kind: LiteralInteger, quantifier: ZeroOrMore }] => Some(count),
-        [LogicalOperand { kind: IdRef, quantifier: ZeroOrMore }] => Some(length),
-        [LogicalOperand { kind: PairIdRefIdRef, quantifier: ZeroOrMore }] if rest % 2 == 0 => Some(length),
-        _ => None,
+    let (shape, length) = (Shape::of(instruction)?, instruction.operands().len());
+    let rest = length.checked_sub(shape.leading.into())?;
+    match shape.rest {
+        Rest::Numbers => Some(shape.leading.into()),
+        Rest::Ids => Some(length),
+        Rest::PairsOfIds if rest % 2 == 0 => Some(length),
+        Rest::PairsOfIds | Rest::Mixed => None,
     }
 }
 

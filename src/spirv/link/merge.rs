@@ -8,8 +8,8 @@ use super::program::{Keep, Program, Unit, Unresolved};
 use super::symbols::{self, Symbols, is_decoration};
 use super::type_graph::{Decorations, Key, TypeGraph};
 use super::{LinkError, LinkOptions};
-use crate::spirv::operands::OperandReader;
-use crate::spirv::{Instruction, Instructions, Module, Section, Version, grammar};
+use crate::spirv::operands::{OperandReader, Shape};
+use crate::spirv::{Instruction, Instructions, Module, Section, Version};
 
 type Result<T> = std::result::Result<T, LinkError>;
 
@@ -334,7 +334,7 @@ impl Merger {
         words.extend_from_slice(run);
         is_id.resize(words.len(), false);
         for instruction in Instructions::new(run) {
-            let syntax = instruction.syntax().ok_or_else(|| input.malformed(instruction))?;
+            let shape = Shape::of(instruction).ok_or_else(|| input.malformed(instruction))?;
             let range = start..start + instruction.words().len();
             start = range.end;
             let (words, is_id) = (&mut words[range.clone()], &mut is_id[range]);
@@ -344,8 +344,8 @@ impl Merger {
                 is_id[index] = true;
             });
             walked.map_err(|_| input.malformed(instruction))?;
-            if let (has_type, true) = grammar::result_shape(syntax) {
-                owners[words[1 + usize::from(has_type)] as usize] = Some(units.next_id());
+            if let Some(result) = shape.result {
+                owners[words[usize::from(result.get())] as usize] = Some(units.next_id());
             }
         }
         Ok(())
