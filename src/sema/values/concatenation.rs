@@ -1,6 +1,6 @@
 //! `++`, on tuples, arrays, and pointers to arrays.
 
-use crate::pool::{PointerSize, Type, Value};
+use crate::pool::{PointerSize, Type, Value, ValueKind};
 use crate::sema::{Body, Operand, Outcome};
 
 /// One operand of `++`, taken apart.
@@ -47,8 +47,8 @@ impl Body<'_, '_> {
     pub fn concatenate(&mut self, left: Operand, right: Operand) -> Outcome {
         let wholes = [self.concatenated(left)?, self.concatenated(right)?];
         let is_pointer = [left, right].iter().any(|operand| self.pool.as_pointer(operand.ty).is_some());
-        if let Some(string) = self.concatenate_bytes(wholes)? {
-            return if is_pointer { self.reference(string) } else { Ok(string) };
+        if let Some(array) = self.concatenate_known(wholes)? {
+            return if is_pointer { self.reference(array) } else { Ok(array) };
         }
         let (mut first, second) = (self.take_apart(wholes[0], is_pointer)?, self.take_apart(wholes[1], is_pointer)?);
         let element = match (first.element, second.element) {
@@ -62,15 +62,32 @@ impl Body<'_, '_> {
         self.join(Pieces { items: first.items, element, sentinel, is_pointer })
     }
 
-    /// Strings are what comptime code joins most, and they need not be taken apart.
-    fn concatenate_bytes(&mut self, wholes: [Operand; 2]) -> Outcome<Option<Operand>> {
-        let [Some(left), Some(right)] = wholes.map(|whole| self.pool.as_bytes(whole.value()?)) else { return Ok(None) };
-        let length = (left.len() + right.len()) as u64;
-        self.pool.budget.spend(length)?;
-        let [first, second] = wholes.map(|whole| self.pool.as_array(whole.ty)?.sentinel);
-        let sentinel = self.joined_sentinel(first, second);
-        let ty = self.pool.array_type(length, Type::U8, sentinel);
-        let value = self.pool.byte_array(ty, self.program.arena.alloc_slice_copy(&[left, right].concat()));
+    /// Comptime code joins strings and lists in loops. Items of one type need not be taken apart and coerced.
+    fn concatenate_known(&mut self, wholes: [Operand; 2]) -> Outcome<Option<Operand>> {
+        let [Some((left, first)), Some((right, second))] =
+            wholes.map(|whole| whole.value().zip(self.pool.as_array(whole.ty)))
+        else {
+            return Ok(None);
+        };
+        if first.element != second.element {
+            return Ok(None);
+        }
+        let (length, sentinel) =
+            (first.length.saturating_add(second.length), self.joined_sentinel(first.sentinel, second.sentinel));
+        let value = match (self.pool.get(left), self.pool.as_bytes(left), self.pool.as_bytes(right)) {
+            (_, Some(left), Some(right)) => {
+                self.pool.budget.spend(length)?;
+                let ty = self.pool.array_type(length, Type::U8, sentinel);
+                self.pool.byte_array(ty, self.program.arena.alloc_slice_copy(&[left, right].concat()))
+            }
+            (ValueKind::Elements(start), ..) => {
+                self.pool.reserve_items(length)?;
+                let (ty, end) = (self.pool.array_type(length, first.element, sentinel), self.pool.items(right)?);
+                self.layout(ty)?;
+                self.pool.aggregate(ty, &[start, &end].concat())
+            }
+            _ => return Ok(None),
+        };
         Ok(Some(self.known(value)))
     }
 
