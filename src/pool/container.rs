@@ -109,8 +109,11 @@ impl<'a> Container<'a> {
     pub fn define(&mut self, members: Members<'a>) {
         if members.fields.len() > LINEAR_SEARCH_LIMIT {
             self.by_name = members.fields.iter().map(|field| field.name).zip(0..).collect();
-            self.by_value =
-                members.fields.iter().zip(0..).filter_map(|(field, at)| Some((field.default?, at))).collect();
+            if self.kind == ContainerKind::Enum {
+                self.by_value.reserve(members.fields.len());
+                self.by_value
+                    .extend(members.fields.iter().zip(0..).filter_map(|(field, at)| Some((field.default?, at))));
+            }
         }
         self.members = Some(members);
     }

@@ -153,6 +153,9 @@ impl<'a> Body<'_, 'a> {
         for field in syntax.fields {
             let value = match field.value {
                 Some(node) => self.evaluate_defined(node, integer_type)?,
+                None if self.pool.as_int(integer_type).is_some_and(|int| int.holds(&next)) => {
+                    self.pool.int(integer_type, next)
+                }
                 None => {
                     let counted = self.integer(Type::COMPTIME_INT, next.clone()).at(field.span);
                     let counted = self.coerce(counted, integer_type)?;

@@ -1,6 +1,6 @@
 //! Checking the fields of a new container, whether the source declares it or a builtin builds it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::Error;
 use crate::pool::{ContainerId, ContainerKind, Field, Members, Packing, Type};
@@ -84,7 +84,7 @@ impl<'a> Query<'_, 'a> {
         backing: Type,
         is_open: bool,
     ) -> Answer<Members<'a>> {
-        let mut taken = FxHashMap::default();
+        let mut taken = FxHashMap::with_capacity_and_hasher(fields.len(), FxBuildHasher);
         for (field, span) in fields.iter().zip(value_spans) {
             if let Some(earlier) = taken.insert(field.default, field) {
                 let error = Error::new(span, format!("'{}' has the same value as '{}'", field.name, earlier.name));
