@@ -1,8 +1,8 @@
 //! Source files, and positions in them.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -100,10 +100,28 @@ pub enum Provenance {
     Installed,
 }
 
+/// The text of a file, which its tree shares.
+#[derive(Clone, Debug)]
+pub enum Text {
+    Static(&'static str),
+    Shared(Arc<str>),
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Self::Static(text) => text,
+            Self::Shared(text) => text,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct SourceFile {
     pub path: PathBuf,
-    pub text: Cow<'static, str>,
+    pub text: Text,
     /// The offset of the first byte.
     pub base: u32,
     pub provenance: Provenance,
@@ -134,7 +152,7 @@ fn mask_controls(text: &str) -> String {
 
 impl SourceMap {
     /// Adds a file, and returns the offset of its first byte.
-    pub fn add(&mut self, path: PathBuf, text: Cow<'static, str>, provenance: Provenance) -> u32 {
+    pub fn add(&mut self, path: PathBuf, text: Text, provenance: Provenance) -> u32 {
         // One offset is left between files, for the position at the end of each.
         let base = self.files.last().map_or(1, |last| last.base + last.text.len() as u32 + 1);
         self.files.push(SourceFile {

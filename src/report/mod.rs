@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use self::excerpt::Excerpt;
 use crate::diagnostic::{Error, Note};
-use crate::source::{Provenance, SourceMap, Span};
+use crate::source::{Provenance, SourceMap, Span, Text};
 
 const MAX_ERRORS: usize = 1000;
 
@@ -112,7 +112,7 @@ impl Diagnostic {
             false => ("\n".repeat(line) + &" ".repeat(column + 1), line + column),
         };
         let mut sources = SourceMap::default();
-        let offset = sources.add(path.into(), text.into(), Provenance::User) + offset as u32;
+        let offset = sources.add(path.into(), Text::Shared(text.into()), Provenance::User) + offset as u32;
         Self {
             severity,
             message,

@@ -24,23 +24,20 @@ mod request;
 mod types;
 mod values;
 
-use bumpalo::Bump;
-use typed_arena::Arena;
-
 use self::body::{Body, Exit, Hint, Operand, Outcome};
 pub use self::editor::{Insight, MemberKind};
 pub use self::program::reporting::Site;
 pub use self::program::tests::Test;
-use self::program::{Answer, Program, Query};
+use self::program::{Answer, Arenas, Program, Query};
 pub use self::request::{Analysis, Goal, ModuleSpec, Request};
 use crate::pool::Pool;
 use crate::source::{SourceMap, Span};
 
 /// Analyses what the request's goal reaches, and adds the files that it reads to `sources`.
 pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
-    let (arena, spare_arenas) = (Bump::new(), Arena::with_capacity(1));
-    let mut pool = Pool::new(&arena, request.target.pointer_bits);
-    let mut program = Program::new(&arena, &spare_arenas, sources, request);
+    let arenas = Arenas::default();
+    let mut pool = Pool::new(&arenas.main, request.target.pointer_bits);
+    let mut program = Program::new(&arenas, sources, request);
     let mut query = Query { pool: &mut pool, program: &mut program, here: Span::default(), instance: None };
 
     // A failure is among the errors by now.

@@ -19,6 +19,6 @@ lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] #[rustfmt::skip] gramma
 pub use builtin::Builtin;
 pub use mentions::{Mention, mentions};
 pub use outline::{Outline, is_in_word, outline};
-pub use parse::{check_length, parse, parse_deferred, parse_shards, parse_zon};
+pub use parse::{ShardArenas, check_length, parse, parse_deferred, parse_shards, parse_zon};
 pub use shards::cut;
 pub use skim::{embedded_outline, skim};

@@ -21,6 +21,9 @@ use crate::source::Span;
 /// Finding what the parser expected is slow, so it gives up on a file after this many declarations with errors.
 const MAX_FAILURES: usize = 1000;
 
+/// Holds the trees of large files: a list of arenas for each thread that has parsed.
+pub type ShardArenas = Arena<Arena<Bump>>;
+
 /// Parses a Zig file whose first byte has the offset `base`.
 ///
 /// A top-level declaration with a syntax error becomes an invalid declaration, and gives one error.
@@ -35,25 +38,27 @@ pub fn parse<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Err
 
 /// Does what [`parse`] does, on a thread for each of the ranges that [`cut`](super::cut) gives.
 ///
-/// `None` if there is only one, if the cuts are not between members, or if the file has a syntax error.
+/// `None` if there are none, if the cuts are not between members, or if the file has a syntax error.
 pub fn parse_shards<'a>(
-    arenas: &'a Arena<Bump>,
+    arenas: &'a ShardArenas,
     text: &'a str,
     base: u32,
     ranges: Vec<Range<usize>>,
     errors: &mut Vec<Error>,
 ) -> Option<Tree<'a>> {
-    let count = Some(ranges.len()).filter(|&count| count > 1)?;
-    let shards = ranges.into_iter().enumerate().map(|(index, range)| (index, range, arenas.alloc(Bump::new())));
-    let parsed = parallel::map(count, shards.collect(), |(index, range, arena)| {
-        let mut builder = Builder::new(arena, text, base);
+    let count = Some(ranges.len()).filter(|&count| count > 0)?;
+    let shards = ranges.into_iter().enumerate().map(|(index, range)| (index, range, arenas.alloc(Arena::new())));
+    let parsed = parallel::map(count, shards.collect(), |(index, range, arenas)| {
+        let arenas: &Arena<Bump> = arenas;
+        let mut builder = Builder::new(arenas.alloc(Bump::new()), text, base);
+        builder.spare_arenas = Some(arenas);
         (builder.id_count, builder.id_step) = (index, count);
         let members = run(&mut builder, range, None).ok()?.members();
         // Only the last field of the file may lack its comma.
         let is_whole = index + 1 == count || matches!(members.last(), Some(Member::Declaration(_)));
         is_whole.then_some((members, builder.id_count, builder.errors))
     });
-    let mut builder = Builder::new(arenas.alloc(Bump::new()), text, base);
+    let mut builder = Builder::new(arenas.alloc(Arena::new()).alloc(Bump::new()), text, base);
     let mut members = Vec::new();
     for shard in parsed {
         let (more_members, id_count, more_errors) = shard?;

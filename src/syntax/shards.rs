@@ -11,10 +11,10 @@ const MIN_BYTES: usize = 32 << 10;
 /// Each piece takes every `n`th id, which spreads out the tables that ids index.
 const MAX_SHARDS: usize = 8;
 
-/// Ranges that cover the text. `threads` is asked only if the text is large.
+/// Ranges that cover a large text, and none for a small one. `threads` is asked only if the text is large.
 pub fn cut(text: &str, threads: impl FnOnce() -> usize) -> Vec<Range<usize>> {
     let count = match text.len() / MIN_BYTES {
-        0 | 1 => 1,
+        0 | 1 => return Vec::new(),
         most => most.min(threads()).min(MAX_SHARDS),
     };
     let cuts = (1..count).filter_map(|shard| next_declaration(text, text.len() / count * shard));

@@ -1,5 +1,7 @@
 //! The items of a `switch`: evaluating them, and checking that they cover each value exactly once.
 
+use std::rc::Rc;
+
 use dashu_int::IBig;
 use rustc_hash::FxHashMap;
 
@@ -32,6 +34,14 @@ pub struct Cases {
     pub unlisted: Option<Vec<Value>>,
 }
 
+impl Cases {
+    /// About how much memory this takes.
+    fn bytes(&self) -> usize {
+        let values = self.items.iter().map(|items| &items.values).chain(&self.unlisted).map(Vec::len).sum::<usize>();
+        size_of::<Self>() + size_of_val(&self.items[..]) + values * size_of::<Value>()
+    }
+}
+
 /// A range of integers that one item covers.
 struct Interval {
     first: IBig,
@@ -47,13 +57,34 @@ fn only_forwards(body: Expr) -> bool {
     )
 }
 
+/// Whether the cases of a switch depend on nothing but the type of its operand.
+fn has_only_literals(syntax: &ast::Switch) -> bool {
+    let is_literal = |node: Expr| matches!(node.kind, NodeKind::EnumLiteral(_) | NodeKind::Integer(_));
+    let mut items = syntax.prongs.iter().flat_map(|prong| prong.items);
+    items.all(|item| matches!(item, ProngItem::Value(node) if is_literal(node)))
+}
+
 fn is_comptime_unreachable(body: Expr) -> bool {
     matches!(body.kind, NodeKind::Comptime(inner) if matches!(inner.kind, NodeKind::Unreachable))
 }
 
 impl<'a> Body<'_, 'a> {
     /// Evaluates the items of a switch on `operand`, and checks that they cover each of its values once.
-    pub fn switch_cases(&mut self, syntax: &ast::Switch<'a>, operand: Operand) -> Outcome<Cases> {
+    pub fn switch_cases(&mut self, syntax: &ast::Switch<'a>, operand: Operand) -> Outcome<Rc<Cases>> {
+        let identity = (syntax.operand.span, operand.ty);
+        if let Some(cases) = self.program.switch_cases.get(&identity) {
+            self.pool.budget.spend(syntax.prongs.len() as u64)?;
+            return Ok(Rc::clone(cases));
+        }
+        let cases = Rc::new(self.evaluate_cases(syntax, operand)?);
+        if has_only_literals(syntax) {
+            self.pool.hold(cases.bytes());
+            self.program.switch_cases.insert(identity, Rc::clone(&cases));
+        }
+        Ok(cases)
+    }
+
+    fn evaluate_cases(&mut self, syntax: &ast::Switch<'a>, operand: Operand) -> Outcome<Cases> {
         let key = self.switch_key_type(operand)?;
         let mut cases = Cases { key, items: Vec::new(), else_prong: None, unnamed_prong: None, unlisted: None };
         let mut seen = FxHashMap::default();

@@ -11,7 +11,7 @@ use crate::pool::Type;
 use crate::resolve::{self, FileScope, Resolution};
 use crate::sema::program::imports::{joined, normalize};
 use crate::sema::{Answer, Goal, Query};
-use crate::source::Provenance;
+use crate::source::{Provenance, Text};
 use crate::syntax::Outline;
 use crate::syntax::ast::{Container, Declaration, Expr, NodeId, Tree};
 use crate::{embedded, parallel, source, syntax};
@@ -119,8 +119,7 @@ impl<'a> Query<'_, 'a> {
             _ => None,
         };
         self.import_once(origin, |this| {
-            let text = this.read_text(&path)?;
-            let base = this.program.sources.add(path.clone(), text.to_owned().into(), Provenance::User);
+            let (text, base) = this.read_source(&path, Provenance::User)?;
             if let Some(cursor) = cursor {
                 (this.program.focus.file, this.program.focus.cursor) =
                     (Some(this.program.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
@@ -138,10 +137,10 @@ impl<'a> Query<'_, 'a> {
         self.import_once(Origin::Embedded(path.into()), |this| {
             let name = joined(path, "/");
             let (text, kept) = match embedded::file(&name) {
-                Some(text) => (text, text.into()),
+                Some(text) => (text, Text::Static(text)),
                 None if path == Path::new(BUILTIN_PATH) => {
                     let text = this.builtin_source();
-                    (text, text.to_owned().into())
+                    (text, Text::Shared(text.into()))
                 }
                 None => return this.fail(format!("the standard library has no file '{}'", path.display())),
             };
@@ -164,9 +163,8 @@ impl<'a> Query<'_, 'a> {
     /// The root struct of a file of Zig's own library, by its path from `std/`, with its overlay if it has one.
     pub(super) fn import_installed(&mut self, lib_dir: &Path, path: &Path) -> Answer<Type> {
         self.import_once(Origin::Installed(path.into()), |this| {
-            let on_disk = lib_dir.join("std").join(path);
-            let (text, provenance) = (this.read_text(&on_disk)?, Provenance::Installed);
-            let base = this.program.sources.add(on_disk, text.to_owned().into(), provenance);
+            let provenance = Provenance::Installed;
+            let (text, base) = this.read_source(&lib_dir.join("std").join(path), provenance)?;
             syntax::check_length(text, base).or_else(|error| this.raise(error))?;
             let (root, names) = this.skim(text, base, &syntax::outline(text));
             let float_mode = this.program.request.float_mode.into();
@@ -196,10 +194,10 @@ impl<'a> Query<'_, 'a> {
     fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
         let shards = syntax::cut(text, || parallel::threads(self.program.request.jobs));
         let threads = shards.len().max(1);
-        // The pool does not see the arenas of other threads.
-        self.pool.hold(if threads > 1 { text.len() * TREE_BYTES_PER_BYTE } else { 0 });
+        // The pool does not see the arenas of shards.
+        self.pool.hold(if shards.is_empty() { 0 } else { text.len() * TREE_BYTES_PER_BYTE });
         let errors = &mut self.program.reports.errors;
-        let tree = syntax::parse_shards(self.program.spare_arenas, text, base, shards, errors)
+        let tree = syntax::parse_shards(&self.program.arenas.shards, text, base, shards, errors)
             .unwrap_or_else(|| syntax::parse(self.program.arena, text, base, errors));
         (tree.root, Names::Whole(resolve::resolve(&tree, threads, &mut self.program.reports.errors)))
     }
@@ -234,8 +232,7 @@ impl<'a> Query<'_, 'a> {
         if let Some(&expression) = self.program.files.zon.get(&path) {
             return Ok(expression);
         }
-        let text = self.read_text(&path)?;
-        let base = self.program.sources.add(path.clone(), text.to_owned().into(), Provenance::User);
+        let (text, base) = self.read_source(&path, Provenance::User)?;
         syntax::check_length(text, base).or_else(|error| self.raise(error))?;
         let expression = syntax::parse_zon(self.program.arena, text, base, &mut self.program.reports.errors);
         self.program.files.zon.insert(path, expression);
@@ -244,17 +241,23 @@ impl<'a> Query<'_, 'a> {
 
     /// The contents of a file of the user's, which counts as a dependency even if it cannot be read.
     pub fn read_bytes(&mut self, path: &Path) -> Answer<&'a [u8]> {
+        Ok(self.program.arena.alloc_slice_copy(&self.read_file(path)?))
+    }
+
+    fn read_file(&mut self, path: &Path) -> Answer<Vec<u8>> {
         self.program.files.paths_read.push(path.into());
         self.pool.budget.spend(steps::FILE)?;
         self.poll_budget()?;
-        match self.program.request.provider.read(path) {
-            Ok(bytes) => Ok(self.program.arena.alloc_slice_copy(&bytes)),
-            Err(cause) => self.fail_to_read(path, cause),
-        }
+        self.program.request.provider.read(path).or_else(|cause| self.fail_to_read(path, cause))
     }
 
-    fn read_text(&mut self, path: &Path) -> Answer<&'a str> {
-        source::decode(self.read_bytes(path)?).or_else(|cause| self.fail_to_read(path, cause))
+    /// Adds a file to the sources, and gives its text and the offset of its first byte.
+    fn read_source(&mut self, path: &Path, provenance: Provenance) -> Answer<(&'a str, u32)> {
+        let bytes = self.read_file(path)?;
+        let text = Text::Shared(source::decode(&bytes).or_else(|cause| self.fail_to_read(path, cause))?.into());
+        self.pool.hold(text.len());
+        let base = self.program.sources.add(path.into(), text.clone(), provenance);
+        Ok((self.program.arenas.texts.alloc(text), base))
     }
 
     fn fail_to_read<T>(&mut self, path: &Path, cause: impl std::fmt::Display) -> Answer<T> {

@@ -22,6 +22,7 @@ pub mod tests;
 mod unused;
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
@@ -31,18 +32,27 @@ pub use self::report::{Answer, Reported};
 use super::Request;
 use super::editor::Focus;
 use super::lang::Lang;
+use super::language::switch_items::Cases;
 use super::lower::Lowered;
 use crate::index::Table;
 use crate::ir;
 use crate::pool::{AllocationId, Cell, ContainerId, DeclarationId, InferredSetId, Pool, Type, Value};
-use crate::source::{SourceMap, Span};
+use crate::source::{SourceMap, Span, Text};
+use crate::syntax::ShardArenas;
 use crate::target::Target;
+
+/// The memory that the tables of an analysis borrow.
+#[derive(Default)]
+pub struct Arenas {
+    pub main: Bump,
+    shards: ShardArenas,
+    texts: Arena<Text>,
+}
 
 /// The tables of one analysis, besides the pool.
 pub struct Program<'a> {
     pub arena: &'a Bump,
-    /// For the threads that parse.
-    spare_arenas: &'a Arena<Bump>,
+    arenas: &'a Arenas,
     pub request: &'a Request<'a>,
     pub target: &'a Target,
     pub sources: &'a mut SourceMap,
@@ -60,6 +70,8 @@ pub struct Program<'a> {
     pub memo: FxHashMap<(DeclarationId, Vec<Value>), Value>,
     /// The results of `@typeInfo`.
     pub type_infos: FxHashMap<Type, Value>,
+    /// Of each switch whose items are all literals, by the place and the type of its operand.
+    pub switch_cases: FxHashMap<(Span, Type), Rc<Cases>>,
     pub lang: Lang,
     pub externs: externs::Externs<'a>,
     queue: VecDeque<Task>,
@@ -104,15 +116,10 @@ enum Task {
 
 impl<'a> Program<'a> {
     /// Empty tables.
-    pub fn new(
-        arena: &'a Bump,
-        spare_arenas: &'a Arena<Bump>,
-        sources: &'a mut SourceMap,
-        request: &'a Request<'a>,
-    ) -> Self {
+    pub fn new(arenas: &'a Arenas, sources: &'a mut SourceMap, request: &'a Request<'a>) -> Self {
         Self {
-            arena,
-            spare_arenas,
+            arena: &arenas.main,
+            arenas,
             request,
             target: request.target,
             sources,
@@ -126,6 +133,7 @@ impl<'a> Program<'a> {
             allocations: Table::default(),
             memo: FxHashMap::default(),
             type_infos: FxHashMap::default(),
+            switch_cases: FxHashMap::default(),
             lang: Lang::default(),
             externs: externs::Externs::default(),
             queue: VecDeque::new(),

@@ -42,6 +42,7 @@ pub enum ProngCase<'a> {
 
 impl<'a> Builder<'a> {
     pub fn block(&mut self, open: Token, statements: Links<'a, Expr<'a>>, close: Token) -> Expr<'a> {
+        self.renew_arena();
         self.node(
             open.to(close.end),
             NodeKind::Block(self.alloc(Block { label: None, statements: self.items(statements) })),

@@ -14,6 +14,7 @@ pub use control::{Head, Jump, ProngCase};
 pub use declarations::{PrototypeHead, VariableHead, WrittenParameter};
 pub use expressions::{AssemblySections, InitItems, InitList};
 pub use operators::{Chain, Infix};
+use typed_arena::Arena;
 pub use types::{PointerModifier, Shape, TypePrefix};
 
 use super::ast::{Expr, Node, NodeId, NodeKind};
@@ -21,6 +22,11 @@ use super::token::Token;
 use crate::diagnostic::Error;
 use crate::index::Id;
 use crate::source::Span;
+
+/// The size of each arena of a large file.
+const ARENA_BYTES: usize = 960 << 10;
+/// With less room than this, an arena might fill up before the next block ends.
+const ARENA_MARGIN: usize = 16 << 10;
 
 /// What the grammar's entry rule yields.
 pub enum Parsed<'a> {
@@ -62,6 +68,8 @@ impl<'a, T: Copy> Links<'a, T> {
 
 pub struct Builder<'a> {
     arena: &'a Bump,
+    /// Where to put more arenas, for a large file.
+    pub spare_arenas: Option<&'a Arena<Bump>>,
     pub text: &'a str,
     pub base: u32,
     pub errors: Vec<Error>,
@@ -75,7 +83,16 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump, text: &'a str, base: u32) -> Self {
-        Self { arena, text, base, errors: Vec::new(), id_count: 0, id_step: 1, defers_functions: false }
+        Self {
+            arena,
+            spare_arenas: None,
+            text,
+            base,
+            errors: Vec::new(),
+            id_count: 0,
+            id_step: 1,
+            defers_functions: false,
+        }
     }
 
     #[inline]
@@ -87,6 +104,15 @@ impl<'a> Builder<'a> {
     pub fn node(&mut self, span: Span, kind: NodeKind<'a>) -> Expr<'a> {
         let id = self.id();
         self.alloc(Node { id, span, kind })
+    }
+
+    /// Goes on in a new arena if this one is nearly full. Otherwise it would double, and most of that might stay empty.
+    fn renew_arena(&mut self) {
+        if let Some(spare) = self.spare_arenas
+            && self.arena.chunk_capacity() < ARENA_MARGIN
+        {
+            self.arena = spare.alloc(Bump::with_capacity(ARENA_BYTES));
+        }
     }
 
     pub fn single<T: Copy>(&self, item: T) -> Links<'a, T> {
