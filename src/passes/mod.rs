@@ -26,6 +26,7 @@ mod summary;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod threading;
 mod uniformity;
 mod verification;
 mod warnings;

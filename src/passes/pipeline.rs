@@ -8,7 +8,7 @@ use super::schedule::{instruction_count, transform};
 use super::summary::{Summaries, Summary};
 use super::verification::{verify_function, verify_functions};
 use super::{
-    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, prepare, roots,
+    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, prepare, roots, threading,
 };
 use crate::diagnostic::Error;
 use crate::index::Table;
@@ -21,6 +21,8 @@ const SMALL_PROGRAM: usize = 8000;
 const INLINING_ALLOWANCE: usize = 2_000_000;
 /// How many levels of calls through pointers one function may see through.
 const MAX_INLINING_ROUNDS: usize = 4;
+/// Threading one test may show the outcome of the next.
+const MAX_THREADING_ROUNDS: usize = 3;
 
 /// Takes the functions that the program reaches from [`Phase::Analysed`] to [`Phase::Final`]. Returns the calls that
 /// remain, and what `--explain` says.
@@ -209,9 +211,25 @@ fn optimise_function(
         rounds -= 1;
         // Optimising may have found what a pointer calls.
         if rounds == 0 || !inline(function) {
-            return Ok(size);
+            return thread_jumps(module, function, size, options);
         }
     }
+}
+
+/// Keeps a function [`Phase::Optimised`]. Takes and returns how many instructions it has.
+fn thread_jumps(module: &Module, function: &mut Function, mut size: usize, options: &Options) -> Result<usize, Error> {
+    // A debugger is to step through the code in the order of the source.
+    let rounds = if options.optimize == Optimize::Debug || options.debug_info { 0 } else { MAX_THREADING_ROUNDS };
+    for _ in 0..rounds {
+        if !threading::thread_jumps(function) {
+            break;
+        }
+        verify_function(module, function, options, Phase::Prepared, "threading jumps");
+        exits::shorten(function);
+        size = optimise(module, function)?;
+        verify_function(module, function, options, Phase::Optimised, "optimising threaded jumps");
+    }
+    Ok(size)
 }
 
 fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {

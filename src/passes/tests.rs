@@ -7,7 +7,7 @@ use super::summary::{Summaries, Summary};
 use super::verification::verify_functions;
 use super::{
     CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, optimise,
-    pointers, prepare,
+    pointers, prepare, threading,
 };
 use crate::diagnostic::Error;
 use crate::ir::{self, Function, FunctionId, Module, Phase};
@@ -171,7 +171,7 @@ fn run_pass(
         _ => change_each(module, |module, _, function| run_function_pass(pass, module, function, options))?,
     }
     Ok(match (pass, phase) {
-        ("prepare" | "inline" | "shorten" | "indirect" | "recursion", _) => Phase::Prepared,
+        ("prepare" | "inline" | "shorten" | "thread" | "indirect" | "recursion", _) => Phase::Prepared,
         ("optimise", Phase::Prepared) => Phase::Optimised,
         ("abort", _) => Phase::Returning,
         ("spills", _) => Phase::Placed,
@@ -188,6 +188,7 @@ fn run_function_pass(pass: &str, module: &Module, function: &mut Function, optio
         "prepare" => prepare::prepare(module, function),
         "inline" => _ = inline::inline_calls(function, options, |callee| worth_inlining(module, callee)),
         "shorten" => exits::shorten(function),
+        "thread" => _ = threading::thread_jumps(function),
         "optimise" => _ = optimise::optimise(module, function)?,
         "legalise" => _ = legalise::legalise(module, function, options)?,
         "nesting" => _ = nesting::limit_depth(module, function),

@@ -93,6 +93,8 @@ pub fn binary(operator: BinaryOperator, scalar: Scalar, left: u64, right: u64) -
         Multiply | MultiplyWrap => a.wrapping_mul(b),
         Divide => a.checked_div(b)?,
         Remainder => a.checked_rem(b)?,
+        DivideFloor => (a * b.signum()).checked_div_euclid(b.abs())?,
+        Modulo => a - b * (a * b.signum()).checked_div_euclid(b.abs())?,
         Minimum => a.min(b),
         Maximum => a.max(b),
         And => a & b,

@@ -126,6 +126,7 @@ impl Builder<'_> {
             (Some(_), None) if matches!(operator, Add | AddWrap | Multiply | MultiplyWrap | And | Or | Xor) => {
                 return Some(self.binary(operator, right, left));
             }
+            (_, None) if operator == Or => return self.fold_union_of_fields(left, right),
             (_, constant) => constant?,
         };
         if ty.is_float() {
@@ -133,23 +134,31 @@ impl Builder<'_> {
             return (is_one && matches!(operator, Multiply | Divide)).then_some(left);
         }
         let is_full = constant == mask(scalar.bits());
+        let is_signed_power = ty.is_signed() && constant.is_power_of_two() && constant <= mask(scalar.bits() - 1);
         match (operator, constant) {
             (Add | AddWrap | Subtract | SubtractWrap | Or | Xor | ShiftLeft | ShiftRight, 0) => Some(left),
             (Multiply | MultiplyWrap | And, 0) => self.uniform(ty, 0),
             (Multiply | MultiplyWrap | Divide, 1) if scalar.bits() > 1 => Some(left),
             (And, _) if is_full => Some(left),
             (Or, _) if is_full => Some(right),
-            (AddWrap | And | Or | Xor | MultiplyWrap, _) => {
-                let &Op::Binary(inner, operand, first) = self.op(left) else { return None };
-                if inner != operator {
-                    return None;
-                }
-                let first = self.uniform_bits(first)?;
-                let combined = self.uniform(ty, evaluate::binary(operator, scalar, first, constant)?)?;
-                Some(self.binary(operator, operand, combined))
+            // Rounding down is what two's complement does.
+            (Modulo, _) if is_signed_power => Some(self.binary_with(And, left, constant - 1)),
+            (DivideFloor, _) if is_signed_power && matches!(ty, Type::Scalar(_)) => {
+                Some(self.binary_with(ShiftRight, left, constant.ilog2().into()))
             }
-            _ => None,
+            _ => self.fold_by_bits(operator, left, constant).or_else(|| self.fold_chain(operator, left, constant)),
         }
+    }
+
+    /// Combines the constants of two operations in a row.
+    fn fold_chain(&mut self, operator: BinaryOperator, left: ValueId, constant: u64) -> Option<ValueId> {
+        use BinaryOperator::{AddWrap, And, MultiplyWrap, Or, Xor};
+        let &Op::Binary(inner @ (AddWrap | And | Or | Xor | MultiplyWrap), operand, first) = self.op(left) else {
+            return None;
+        };
+        let (ty, first) = (self.type_of(left), self.uniform_bits(first).filter(|_| inner == operator)?);
+        let combined = self.uniform(ty, evaluate::binary(operator, ty.lane()?, first, constant)?)?;
+        Some(self.binary(operator, operand, combined))
     }
 
     fn fold_compare(&mut self, comparison: Comparison, left: ValueId, right: ValueId) -> Option<ValueId> {
@@ -162,6 +171,7 @@ impl Builder<'_> {
             (Some(_), None) if is_equality => return Some(self.compare(comparison, right, left)),
             (None, Some(0)) if is_equality && self.points_into_variable(left) => comparison == Comparison::NotEqual,
             (None, Some(0)) if comparison == Comparison::Less && !ty.is_signed() && !ty.is_float() => false,
+            (None, Some(bits)) if self.possible_bits(left) < bits => evaluate::compare(comparison, Scalar::Bool, 0, 1)?,
             (None, Some(bits)) if is_equality => return self.fold_equality(comparison, left, bits),
             _ => return None,
         };
@@ -210,7 +220,7 @@ impl Builder<'_> {
             return None;
         };
         let kept_value = if signed == was_signed { middle >= first } else { signed && middle > first };
-        (kept_value || last <= middle).then(|| self.convert(inner, ty))
+        if kept_value || last <= middle { Some(self.convert(inner, ty)) } else { self.fold_round_trip(operand, inner, ty) }
     }
 
     fn fold_bitcast(&mut self, operand: ValueId, ty: Type) -> Option<ValueId> {

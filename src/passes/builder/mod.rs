@@ -1,9 +1,10 @@
 //! Builds a function instruction by instruction, folding and sharing values as it goes.
 
 mod bytes;
-mod evaluate;
+pub mod evaluate;
 mod fold;
 mod intrinsics;
+mod known_bits;
 mod rewrite;
 mod shorthand;
 
@@ -127,6 +128,16 @@ impl<'m> Builder<'m> {
     /// The region that lists an instruction.
     pub fn home(&self, value: ValueId) -> Option<RegionId> {
         self.homes[value]
+    }
+
+    /// The region that new instructions go into.
+    pub fn current_region(&self) -> RegionId {
+        self.region
+    }
+
+    /// Whether a region is the current one or lies around it.
+    pub fn is_open(&self, region: RegionId) -> bool {
+        self.is_open[region]
     }
 
     /// Makes an instruction without listing it. A construct starts this way, so that jumps can name it.

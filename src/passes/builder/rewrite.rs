@@ -32,8 +32,13 @@ pub trait Rewrite<'m>: Sized {
         &mut self.rewriter().builder
     }
 
-    /// The new value for an old one. Floating instructions are rewritten on first use.
+    /// What to use here for an old value. A pass may know a simpler one than its counterpart.
     fn value(&mut self, old: ValueId) -> ValueId {
+        self.counterpart(old)
+    }
+
+    /// The new value for an old one. Floating instructions are rewritten on first use.
+    fn counterpart(&mut self, old: ValueId) -> ValueId {
         if let Some(new) = self.rewriter().values[old] {
             return new;
         }

@@ -6,8 +6,9 @@ use crate::ir::Comparison::{self, *};
 use crate::ir::{Op, Scalar, Type, UnaryOperator, ValueId, Values};
 use crate::passes::builder::Rewrite;
 
-/// A product of more limbs than this is a loop over its rows, so that its code stays linear in the width.
-const MAX_UNROLLED_ROWS: usize = 8;
+/// A product that multiplies more pairs of limbs than this is a loop over its rows, so that its code stays linear in the
+/// width. Limbs that are known to be zero do not count.
+const MAX_UNROLLED_PAIRS: usize = 64;
 
 impl Legaliser<'_> {
     /// The lowest `count` limbs of any integer or bool, extended by its own sign.
@@ -133,14 +134,17 @@ impl Legaliser<'_> {
     fn multiply(&mut self, left: &[ValueId], right: &[ValueId]) -> Values {
         let zero = self.builder().word(0);
         let mut total = Values::from_elem(zero, left.len());
-        if left.len() <= MAX_UNROLLED_ROWS {
+        let used = |limbs: &[ValueId]| limbs.iter().rposition(|&limb| limb != zero).map_or(0, |top| top + 1);
+        let (left, right) = if used(left) < used(right) { (right, left) } else { (left, right) };
+        let right = &right[..used(right)];
+        if right.len() <= 1 || used(left) * right.len() <= MAX_UNROLLED_PAIRS {
             right.iter().enumerate().for_each(|(row, &factor)| self.add_row(&mut total[row..], left, factor));
             return total;
         }
         // Horner's rule, from the top limb of `right` down.
         let [total, factors] = [&total[..], right]
             .map(|limbs| limbs.iter().map(|&limb| self.builder().variable(limb)).collect::<Values>());
-        let count = self.builder().word(left.len() as u32);
+        let count = self.builder().word(right.len() as u32);
         self.repeat(count, |this, _| {
             let [mut sum, mut rest] = [&total, &factors].map(|variables| this.load_all(variables));
             let factor = rest[rest.len() - 1];

@@ -1,5 +1,6 @@
 //! The optimiser of one function: aggregate splitting, promotion to SSA, folding, value numbering, dead code.
 
+mod facts;
 mod promote;
 mod sweep;
 mod variables;

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::facts::Facts;
 use super::variables::{SlotId, Variables};
 use crate::diagnostic::Error;
 use crate::index::Table;
@@ -22,7 +23,8 @@ pub fn promote<'m>(
 ) -> Result<(Function, bool), Error> {
     let current = vec![None; variables.slots.len()].into();
     let rewriter = Rewriter::new(module, function);
-    let mut promoter = Promoter { rewriter, variables, current, frames: Vec::new(), found_more: false };
+    let facts = Facts::default();
+    let mut promoter = Promoter { rewriter, variables, current, facts, frames: Vec::new(), found_more: false };
     promoter.body();
     Ok((promoter.rewriter.builder.into_function()?, promoter.found_more))
 }
@@ -32,6 +34,7 @@ struct Promoter<'m> {
     variables: Variables<'m>,
     /// What each slot holds here; `None` if nothing was written to it.
     current: Table<SlotId, Option<ValueId>>,
+    facts: Facts,
     frames: Vec<Frame>,
     found_more: bool,
 }
@@ -61,6 +64,11 @@ enum Source {
 impl<'m> Rewrite<'m> for Promoter<'m> {
     fn rewriter(&mut self) -> &mut Rewriter<'m> {
         &mut self.rewriter
+    }
+
+    fn value(&mut self, old: ValueId) -> ValueId {
+        let value = self.counterpart(old);
+        self.facts.refine(&mut self.rewriter.builder, value)
     }
 
     fn instruction(&mut self, old: ValueId) -> Option<ValueId> {
@@ -148,13 +156,19 @@ impl Promoter<'_> {
         self.add_edge(depth, Source::Jump(jump), repeats);
     }
 
-    /// Rebuilds one region of the innermost construct, starting from the state on entry.
-    fn arm(&mut self, old: RegionId) -> RegionId {
+    /// Rebuilds one region of the innermost construct, starting from the state on entry. `known` is a condition with
+    /// the value that it has there.
+    fn arm(&mut self, old: RegionId, known: Option<(ValueId, bool)>) -> RegionId {
         let depth = self.frames.len() - 1;
         for (&slot, &value) in self.frames[depth].slots.iter().zip(&self.frames[depth].on_entry) {
             self.current[slot] = Some(value);
         }
-        let region = self.nested(|this| this.region(old));
+        let region = self.nested(|this| {
+            if let Some((condition, holds)) = known {
+                this.facts.assume(&this.rewriter.builder, condition, holds);
+            }
+            this.region(old);
+        });
         if !self.builder().function.is_terminated(region) {
             self.add_edge(depth, Source::EndOf(region), false);
         }
@@ -170,7 +184,7 @@ impl Promoter<'_> {
 
     fn block(&mut self, old: ValueId, old_body: RegionId) {
         self.enter(old);
-        let body = self.arm(old_body);
+        let body = self.arm(old_body, None);
         let frame = self.leave();
         self.merge_or_dissolve(&frame, body);
     }
@@ -207,7 +221,7 @@ impl Promoter<'_> {
             return self.region(old_arms[usize::from(bits == 0)]);
         }
         let label = self.enter(old);
-        let arms = old_arms.map(|arm| self.arm(arm));
+        let arms = [0, 1].map(|arm| self.arm(old_arms[arm], Some((condition, arm == 0))));
         let frame = self.leave();
         if frame.exits.len() == 2 {
             if !self.try_selections(&frame, condition, arms) {
@@ -227,6 +241,7 @@ impl Promoter<'_> {
             kept[guard] = arms[guard];
             self.builder().place_construct(label, Op::If { condition, then: kept[0], otherwise: kept[1] });
         }
+        self.facts.assume(&self.rewriter.builder, condition, guard == 1);
         match frame.exits.first() {
             Some(exit) => self.continue_from(&frame, exit, arms[1 - guard]),
             None => self.builder().splice(arms[1 - guard]),
@@ -260,7 +275,7 @@ impl Promoter<'_> {
         }
         self.enter(old);
         let mut op = Op::Switch(Box::new(Switch { selector, ..switch.clone() }));
-        op.map_regions(|region| self.arm(region));
+        op.map_regions(|region| self.arm(region, None));
         let frame = self.leave();
         self.merge(&frame, op);
     }
