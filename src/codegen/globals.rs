@@ -17,9 +17,11 @@ impl Fragment<'_> {
 
     /// The form of a global's parts.
     pub fn form_of(&self, id: GlobalId) -> Form {
+        let (module, global) = (self.context.module, &self.context.module.globals[id]);
         match self.context.program.interface.built_ins.get(&id) {
             Some(variable) if variable.kind == BuiltInKind::Transform => Form::Matrix,
-            _ => self.form_in(self.context.module.globals[id].space),
+            _ if self.context.options.has_narrow_part(module, global.space, global.ty) => Form::Narrow,
+            _ => self.form_in(global.space),
         }
     }
 

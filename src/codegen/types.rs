@@ -23,6 +23,15 @@ pub enum Form {
     BufferBlock,
     /// As in a register, but an array of vectors is a matrix.
     Matrix,
+    /// As in a register, but the small integers that workgroup memory keeps narrow have Zig's sizes.
+    Narrow,
+}
+
+impl Form {
+    /// Whether arrays have strides, and members offsets.
+    fn is_laid_out(self) -> bool {
+        !matches!(self, Self::Register | Self::Narrow)
+    }
 }
 
 /// The width of the register that holds an integer.
@@ -59,7 +68,7 @@ impl Fragment<'_> {
                 let lane = self.type_id(Type::Scalar(lane), form);
                 self.intern(Op::TypeVector, &[lane, lanes])
             }
-            (Type::Pointer(space, _), _) if form != Form::Register && self.context.options.is_physical(space) => {
+            (Type::Pointer(space, _), _) if form.is_laid_out() && self.context.options.is_physical(space) => {
                 self.physical_pointer(ty, space)
             }
             (Type::Pointer(..), _) => self.register_type(module.usize()),
@@ -85,10 +94,24 @@ impl Fragment<'_> {
         self.intern(op, operands)
     }
 
+    fn keeps_narrow(&self, scalar: Scalar) -> bool {
+        self.context.options.keeps_narrow(self.context.module, Space::Workgroup, scalar)
+    }
+
+    /// Whether a value of this type and form is converted on its way to a register, as one from a buffer is.
+    pub fn is_packed(&self, ty: Type, form: Form) -> bool {
+        match form {
+            Form::Narrow => ty.lane().is_some_and(|lane| self.keeps_narrow(lane)),
+            _ => form != Form::Register,
+        }
+    }
+
     fn scalar_type(&mut self, scalar: Scalar, form: Form) -> u32 {
         let size = 8 * scalar.size() as u32;
         let sign = u32::from(Type::Scalar(scalar).is_signed() && !self.is_opencl());
         let (op, operands): (_, &[u32]) = match (scalar, form) {
+            (_, Form::Narrow) if self.keeps_narrow(scalar) => return self.required_type(Op::TypeInt, &[size, sign]),
+            (_, Form::Narrow) => return self.scalar_type(scalar, Form::Register),
             (Scalar::Bool, Form::Register) => (Op::TypeBool, &[]),
             (Scalar::Int { bits, .. }, Form::Register) => (Op::TypeInt, &[register_bits(bits).into(), sign]),
             (Scalar::Float { .. }, _) => (Op::TypeFloat, &[size]),
@@ -178,7 +201,7 @@ impl Fragment<'_> {
     fn array_type(&mut self, element: Type, length: Option<u32>, stride: u64, form: Form) -> u32 {
         let is_descriptors =
             self.context.module.layout(element).has_handle || matches!(form, Form::Block | Form::BufferBlock);
-        let has_stride = form != Form::Register && !is_descriptors && !self.is_opencl();
+        let has_stride = form.is_laid_out() && !is_descriptors && !self.is_opencl();
         let annotations: Vec<_> =
             has_stride.then(|| annotation(Decoration::ArrayStride, &[stride as u32])).into_iter().collect();
         let element = self.type_id(element, form);
@@ -205,7 +228,7 @@ impl Fragment<'_> {
             *id = self.specialized_type(last.ty, inner, length);
         }
         let mut annotations: Vec<Annotation> = Vec::new();
-        if form != Form::Register {
+        if form.is_laid_out() {
             let offset =
                 |(index, member): (u32, &Member)| member_annotation(index, Decoration::Offset, &[member.offset as u32]);
             annotations.extend((0..).zip(&record.members).map(offset));

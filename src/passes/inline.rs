@@ -28,7 +28,7 @@ pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate
     let layouts = || {
         function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]).map(|ty| module.layout(ty))
     };
-    let has_pointers = layouts().any(|layout| layout.has_pointer || layout.has_handle);
+    let has_pointers = layouts().any(|layout| layout.has_pointer || layout.has_handle) || indexes_parameter(function);
     let limit = match candidate {
         _ if has_pointers && starts_ray_query(function) => return true,
         _ if function.body.is_none() || function.is_noinline => return false,
@@ -38,6 +38,20 @@ pub fn is_worthwhile(module: &Module, function: &Function, candidate: &Candidate
         _ => TINY,
     };
     candidate.size <= limit
+}
+
+/// Whether a function needs the address of a value that it is given. Its callers may have that in memory already.
+fn indexes_parameter(function: &Function) -> bool {
+    let is_from_parameter = |mut value| {
+        while let Op::Extract(whole, _) = *function.op(value) {
+            value = whole;
+        }
+        matches!(function.op(value), Op::Parameter(_))
+    };
+    function.instructions.iter().any(|(_, instruction)| match instruction.op {
+        Op::Spill(value) | Op::Store { value, .. } => !function.type_of(value).is_native() && is_from_parameter(value),
+        _ => false,
+    })
 }
 
 /// Such a function may hand its query on, and then each call needs a variable of its own for it.

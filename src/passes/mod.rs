@@ -28,6 +28,7 @@ mod templates;
 mod tests;
 mod threading;
 mod uniformity;
+mod unrolling;
 mod verification;
 mod warnings;
 
@@ -40,12 +41,13 @@ pub use self::sharing::{Sharing, Traits, memory_semantics};
 use self::summary::{Summaries, Summary};
 pub use self::templates::{ParsedTemplate, Templates};
 use self::uniformity::NonUniform;
+pub use self::unrolling::loops_to_unroll;
 use self::verification::verify_functions;
 use self::warnings::Subject;
 pub use self::warnings::is_named_as_view;
 use crate::diagnostic::Error;
 use crate::index::Table;
-use crate::ir::{FunctionId, Module, Phase, Space, Template, TemplateId};
+use crate::ir::{FunctionId, Module, Phase, Scalar, Space, Template, TemplateId, Type};
 use crate::options::Reporting;
 use crate::parallel;
 use crate::source::Span;
@@ -77,6 +79,23 @@ pub struct Options<'a> {
 }
 
 impl Options<'_> {
+    /// Whether a small integer keeps its size in a space whose other values are as in registers. That needs a feature
+    /// which a host enables only if it is told to, so the target must name it. Assembly expects the types of registers.
+    pub fn keeps_narrow(&self, module: &Module, space: Space, scalar: Scalar) -> bool {
+        let feature = match (scalar, scalar.size()) {
+            (Scalar::Int { .. }, 1) => "int8",
+            (Scalar::Int { .. }, 2) => "int16",
+            _ => return false,
+        };
+        space == Space::Workgroup && self.target.offers(feature) && module.templates.as_slice().is_empty()
+    }
+
+    /// Whether a type has a part that [keeps its size](Self::keeps_narrow).
+    pub fn has_narrow_part(&self, module: &Module, space: Space, ty: Type) -> bool {
+        let is_narrow = |part: Type| part.lane().is_some_and(|lane| self.keeps_narrow(module, space, lane));
+        space == Space::Workgroup && module.layout(ty).grain < 4 && module.has_part(ty, &is_narrow)
+    }
+
     pub fn is_opencl(&self) -> bool {
         self.target.os == Os::OpenCl
     }

@@ -8,7 +8,8 @@ use super::schedule::{instruction_count, transform};
 use super::summary::{Summaries, Summary};
 use super::verification::{verify_function, verify_functions};
 use super::{
-    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, prepare, roots, threading,
+    CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, prepare, roots,
+    threading,
 };
 use crate::diagnostic::Error;
 use crate::index::Table;
@@ -250,14 +251,15 @@ fn place_variables(
     verify_functions(module, &localised, options, Phase::Returning, "localising globals");
     transform(module, &localised, options, |module, _, function| optimise(module, function))?;
     verify_functions(module, &localised, options, Phase::Returning, "optimising localised globals");
-    pointers::place_spills(module, &functions);
+    let copies = pointers::place_spills(module, &functions);
     verify_functions(module, &functions, options, Phase::Placed, "placing spills");
     let (flows, changed) = pointers::specialise(module, &mut functions, options).map_err(|error| vec![error])?;
     if !changed.is_empty() {
         summarise(module, &changed, summaries);
         *calls = reachable(module, summaries, options);
     }
-    let memory = pointers::place(module, &functions, flows, options).map_err(|error| vec![error])?;
+    let mut memory = pointers::place(module, &functions, flows, options).map_err(|error| vec![error])?;
+    memory.explanations.extend(copies);
     verify_functions(module, &functions, options, Phase::Placed, "placing variables");
     Ok(memory)
 }

@@ -161,7 +161,7 @@ fn run_pass(
             machines::lower_recursion(module, &graph, roots, &mut Vec::new(), options)?;
         }
         "specialise" => _ = pointers::specialise(module, &mut ids.to_vec(), options)?,
-        "spills" => pointers::place_spills(module, ids),
+        "spills" => _ = pointers::place_spills(module, ids),
         "pointers" => {
             let memory = pointers::place(module, ids, pointers::Flows::find(module, ids, options), options)?;
             change_each(module, |module, id, function| {

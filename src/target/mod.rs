@@ -94,6 +94,11 @@ impl Target {
             && !names.iter().any(|name| self.forbidden.contains(name))
     }
 
+    /// Whether the target names a feature of Vulkan, so that zspv may use it where the program does not need it.
+    pub(crate) fn offers(&self, feature: &str) -> bool {
+        self.os == Os::Vulkan && self.has_feature(feature) && !self.forbidden.contains(&feature)
+    }
+
     /// The API that consumes the module.
     pub fn os(&self) -> Os {
         self.os

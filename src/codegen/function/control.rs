@@ -1,7 +1,7 @@
 //! Structured control flow: constructs become headers and merge blocks, and exact phis become `OpPhi`.
 
-use rspirv::spirv as spec;
-use rustc_hash::FxHashMap;
+use rspirv::spirv::{self as spec, LoopControl};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Emitter;
@@ -21,7 +21,9 @@ pub struct Flow {
     /// For each phi that is yet to be emitted, pairs of a value and the block that it comes from.
     incoming: FxHashMap<ValueId, Words>,
     /// Set while the current block is a loop's header, which can still take the loop's first test.
-    header: Option<[u32; 2]>,
+    /// It has the operands of `OpLoopMerge`.
+    header: Option<[u32; 3]>,
+    unrolled: FxHashSet<ValueId>,
 }
 
 struct Construct {
@@ -33,13 +35,15 @@ struct Construct {
 }
 
 impl Flow {
-    pub fn new(entry_block: u32) -> Self {
+    /// `unrolled` are the loops that the driver is asked to unroll.
+    pub fn new(entry_block: u32, unrolled: FxHashSet<ValueId>) -> Self {
         Self {
             block: Some(entry_block),
             constructs: Vec::new(),
             pending: SmallVec::new(),
             incoming: FxHashMap::default(),
             header: None,
+            unrolled,
         }
     }
 
@@ -87,9 +91,9 @@ impl Emitter<'_, '_> {
 
     /// Makes sure that the current block can end in any way.
     pub fn leave_header(&mut self) {
-        if let Some([merge, next]) = self.flow.header.take() {
+        if let Some(operands) = self.flow.header.take() {
             let body = self.fragment.new_id();
-            self.code.push(spec::Op::LoopMerge, &[merge, next, 0]);
+            self.code.push(spec::Op::LoopMerge, &operands);
             self.terminate(spec::Op::Branch, &[body]);
             self.start_block(body);
         }
@@ -180,8 +184,8 @@ impl Emitter<'_, '_> {
         let (condition, next) = (self.id(condition), self.fragment.new_id());
         let mut labels = [next; 2];
         labels[exit] = self.flow.edge_to(target, false);
-        if let Some([merge, repeat]) = self.flow.header.take() {
-            self.code.push(spec::Op::LoopMerge, &[merge, repeat, 0]);
+        if let Some(operands) = self.flow.header.take() {
+            self.code.push(spec::Op::LoopMerge, &operands);
         }
         self.terminate(spec::Op::BranchConditional, &[condition, labels[0], labels[1]]);
         self.start_block(next);
@@ -234,7 +238,8 @@ impl Emitter<'_, '_> {
         self.terminate(spec::Op::Branch, &[header]);
         self.start_block(header);
         self.flow.construct(value).repetition = Some((next, Vec::new()));
-        self.flow.header = Some([merge, next]);
+        let control = if self.flow.unrolled.contains(&value) { LoopControl::UNROLL } else { LoopControl::NONE };
+        self.flow.header = Some([merge, next, control.bits()]);
         self.region(body);
         if self.flow.is_open() {
             self.leave_header();
@@ -258,7 +263,7 @@ impl Emitter<'_, '_> {
         }
         let mut incoming = self.flow.incoming.remove(&phi).unwrap_or_default();
         match (self.flow.header, &incoming[..]) {
-            (Some([_, next]), _) => incoming.extend([0, next]),
+            (Some([_, next, _]), _) => incoming.extend([0, next]),
             (None, &[value, _]) => return value,
             (None, _) => {}
         }

@@ -211,20 +211,20 @@ impl Emitter<'_, '_> {
         operands.insert(0, place.id);
         let ty = self.fragment.type_id(place.ty, place.form);
         let id = self.compute_as(spec::Op::Load, ty, &operands);
-        if place.form == Form::Register { id } else { self.unpack(id, place.ty) }
+        if self.fragment.is_packed(place.ty, place.form) { self.unpack(id, place.ty) } else { id }
     }
 
     /// Converts the value to the form that the place has.
     pub(super) fn store(&mut self, pointer: ValueId, value: ValueId, alignment: u32, is_volatile: bool) {
         let place = self.place(pointer);
-        let id = if place.form == Form::Register { self.id(value) } else { self.stored_id(value) };
+        let is_packed = self.fragment.is_packed(place.ty, place.form);
+        let id = if is_packed { self.stored_id(value) } else { self.id(value) };
         self.check_writer(place.space);
         if place.space.row().is_read_only || place.class == StorageClass::UniformConstant {
             self.fragment.fail(Error::new(self.fragment.span, "this writes to memory that is read-only"));
         }
         let mut operands = self.memory_operands(place, alignment, is_volatile, MemoryAccess::MAKE_POINTER_AVAILABLE);
-        operands
-            .insert_from_slice(0, &[place.id, if place.form == Form::Register { id } else { self.pack(id, place.ty) }]);
+        operands.insert_from_slice(0, &[place.id, if is_packed { self.pack(id, place.ty) } else { id }]);
         self.perform(spec::Op::Store, &operands);
     }
 

@@ -25,6 +25,7 @@ use super::types::Form;
 use crate::diagnostic::Error;
 use crate::index::Table;
 use crate::ir::{BinaryOperator, Function, FunctionId, GlobalId, Module, Op, Parameter, RegionId, Type, ValueId};
+use crate::passes::loops_to_unroll;
 use crate::spirv::{InstructionBuffer, Section};
 
 const MAX_PARAMETERS: usize = 255;
@@ -65,6 +66,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
     let function = &module.functions[id];
     fragment.span = function.span;
     let entry_block = fragment.new_id();
+    let unrolled = loops_to_unroll(function, fragment.context.options);
     let mut emitter = Emitter {
         mesh_limits: fragment.context.mesh_limits(id),
         volatile_locals: if fragment.is_opencl() { memory::volatile_variables(function) } else { FxHashSet::default() },
@@ -74,7 +76,7 @@ pub fn emit(fragment: &mut Fragment, id: FunctionId) {
         function_id: id,
         variables: InstructionBuffer::default(),
         code: InstructionBuffer::with_capacity(5 * function.instructions.len()),
-        flow: Flow::new(entry_block),
+        flow: Flow::new(entry_block, unrolled),
         ids: vec![0; function.instructions.len()].into(),
         places: FxHashMap::default(),
         parameters: Words::new(),

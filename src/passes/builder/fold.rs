@@ -6,6 +6,8 @@ use crate::ir::{
     Values,
 };
 
+const MAX_REGROUPED: u64 = 128;
+
 impl Builder<'_> {
     /// A simpler way to the value of `op`, if there is one.
     pub(super) fn fold(&mut self, op: &Op, ty: Type) -> Option<ValueId> {
@@ -220,7 +222,11 @@ impl Builder<'_> {
             return None;
         };
         let kept_value = if signed == was_signed { middle >= first } else { signed && middle > first };
-        if kept_value || last <= middle { Some(self.convert(inner, ty)) } else { self.fold_round_trip(operand, inner, ty) }
+        if kept_value || last <= middle {
+            Some(self.convert(inner, ty))
+        } else {
+            self.fold_round_trip(operand, inner, ty)
+        }
     }
 
     fn fold_bitcast(&mut self, operand: ValueId, ty: Type) -> Option<ValueId> {
@@ -305,6 +311,13 @@ impl Builder<'_> {
         }
     }
 
+    fn is_cast(&self, pointer: ValueId) -> bool {
+        match *self.op(pointer) {
+            Op::Offset(base, _) => self.is_cast(base),
+            ref op => matches!(op, Op::Cast(_)),
+        }
+    }
+
     fn fold_call(&mut self, pointer: ValueId, arguments: &Values, ty: Type) -> Option<ValueId> {
         let Op::Global(global) = *self.op(self.split_offset(pointer).0) else { return None };
         let id = self.module.globals[global].function?;
@@ -319,6 +332,10 @@ impl Builder<'_> {
     fn fold_load(&mut self, pointer: ValueId, ty: Type) -> Option<ValueId> {
         let (base, offset) = self.split_offset(pointer);
         let value = match *self.op(base) {
+            // Regrouping a long value takes an instruction for each part, and a load from memory only a loop.
+            Op::Spill(_) if self.is_cast(pointer) && self.module.layout(ty).leaves > MAX_REGROUPED => {
+                return None;
+            }
             Op::Spill(value) => value,
             Op::Global(id) if self.module.globals[id].is_constant => {
                 self.constant(self.module.globals[id].initializer?)

@@ -5,7 +5,7 @@ use crate::ir::BinaryOperator::{self, *};
 use crate::ir::{Op, Scalar, Space, Type, ValueId};
 
 /// How many instructions back a question is followed.
-const MAX_DEPTH: u32 = 4;
+const MAX_DEPTH: u32 = 5;
 
 /// The width of an unsigned scalar that fits a register.
 fn width(ty: Type) -> Option<u16> {
@@ -21,7 +21,7 @@ impl Builder<'_> {
     /// The bits that a value may have, and so a bound of it. For anything but an unsigned scalar, that is all 64.
     ///
     /// A narrow type alone says nothing, since the register of one that was never written may have any bits set.
-    pub(super) fn possible_bits(&self, value: ValueId) -> u64 {
+    pub fn possible_bits(&self, value: ValueId) -> u64 {
         self.bits_within(value, MAX_DEPTH)
     }
 
@@ -43,6 +43,13 @@ impl Builder<'_> {
             Op::Select { if_true, if_false, .. } => of(if_true) | of(if_false),
             Op::Binary(And, left, right) => of(left) & of(right),
             Op::Binary(Or | Xor, left, right) => of(left) | of(right),
+            // Of sums and products, only the low bits are known.
+            Op::Binary(Add | AddWrap | Subtract | SubtractWrap, left, right) => {
+                register.unbounded_shl((of(left) | of(right)).trailing_zeros()) & register
+            }
+            Op::Binary(Multiply | MultiplyWrap, left, right) => {
+                register.unbounded_shl(of(left).trailing_zeros() + of(right).trailing_zeros()) & register
+            }
             Op::Binary(Minimum, left, right) => filled(of(left).min(of(right))),
             Op::Binary(operator, left, right) => match (operator, self.as_bits(right)) {
                 (ShiftLeft, Some(amount @ ..64)) => (of(left) << amount) & register,

@@ -42,7 +42,10 @@ pub fn assign(variables: &mut Variables, module: &Module, has_physical: bool) ->
     let is_wide = module.usize() != Type::U32;
     let base = if is_wide && has_physical { LOGICAL_BAND } else { 0 };
     let mut private: Vec<_> = variables.values_mut().filter(|variable| variable.space == Space::Private).collect();
-    private.sort_by_key(|variable| (variable.fallback.is_none(), variable.initial_value(module).is_none()));
+    private.sort_by_key(|variable| {
+        let group = variable.group.map(|group| (group.leader, group.index));
+        (variable.fallback.is_none(), group, variable.initial_value(module).is_none())
+    });
     let mut next = FIRST_ADDRESS;
     for variable in private {
         let start = next.next_multiple_of(variable.alignment.max(4));

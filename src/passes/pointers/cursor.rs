@@ -26,6 +26,9 @@ use super::trace::{Term, Terms};
 use crate::ir::{BinaryOperator, Definition, Module, Op, Shape, Space, Type, ValueId, Values};
 use crate::passes::builder::Builder;
 
+/// How many members of its type an access may choose between. With more, it moves bytes.
+const MAX_PLACES: usize = 8;
+
 /// What is known about an offset besides its value.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -80,12 +83,19 @@ pub fn is_searchable(module: &Module, ty: Type) -> bool {
 
 /// Whether a search of `whole` finds each searchable part of `part` in exactly one place.
 pub fn is_unambiguous(module: &Module, whole: Type, part: Type) -> bool {
+    is_found_within(module, whole, part, 1)
+}
+
+/// Whether it finds each in so few places that a load or a store can have a branch for each.
+pub fn is_in_few_places(module: &Module, whole: Type, part: Type) -> bool {
+    is_found_within(module, whole, part, MAX_PLACES)
+}
+
+fn is_found_within(module: &Module, whole: Type, part: Type, most: usize) -> bool {
     match module.shape(part) {
-        Shape::Sequence { element, .. } if !is_searchable(module, part) => is_unambiguous(module, whole, element),
-        Shape::Record(members) if !is_searchable(module, part) => {
-            members.iter().all(|member| is_unambiguous(module, whole, member.ty))
-        }
-        _ => occurrences(module, whole, part) == 1,
+        _ if is_searchable(module, part) => (1..=most).contains(&occurrences(module, whole, part)),
+        Shape::Record(members) => members.iter().all(|member| is_found_within(module, whole, member.ty, most)),
+        shape => is_found_within(module, whole, shape.part(0).0, most),
     }
 }
 
@@ -178,7 +188,7 @@ impl Cursor {
             (Shape::Sequence { element, stride, .. }, Mode::Guided(guide))
                 if holds(element, (guide % stride) as i64) =>
             {
-                self.enter_element(builder, element, stride);
+                self.enter_element_ahead(builder, element, stride);
                 self.mode = Mode::Guided(guide % stride);
             }
             (Shape::Sequence { element, stride, length }, Mode::Typed | Mode::Raw) => {
@@ -210,6 +220,18 @@ impl Cursor {
         true
     }
 
+    /// If a search has stopped at a struct that has a `ty` in a few members, those in the order of their offsets.
+    pub fn rival_members(&self, module: &Module, ty: Type) -> Option<Vec<u32>> {
+        let (Mode::Searched, Shape::Record(members)) = (self.mode, module.shape(self.ty)) else { return None };
+        if !is_searchable(module, ty) || !is_in_few_places(module, self.ty, ty) {
+            return None;
+        }
+        let holds_it = |&index: &u32| occurrences(module, members[index as usize].ty, ty) > 0;
+        let mut rivals: Vec<_> = (0..members.len() as u32).filter(holds_it).collect();
+        rivals.sort_by_key(|&index| members[index as usize].offset);
+        Some(rivals)
+    }
+
     /// Enters a member whether or not it holds the address. If it does not, the offset is outside the new part.
     pub fn enter_member(&mut self, builder: &mut Builder, index: u32) {
         let (ty, offset) = builder.module.shape(self.ty).part(index);
@@ -219,8 +241,22 @@ impl Cursor {
 
     /// Enters an element by dividing the whole offset.
     pub fn enter_element(&mut self, builder: &mut Builder, element: Type, stride: u64) {
-        let bytes = self.bytes(builder);
-        self.path.push(builder.binary_with(BinaryOperator::Divide, bytes, stride));
+        self.enter_element_after(builder, element, stride, &[]);
+    }
+
+    /// The same if no part of the offset leads backwards. Then the terms that count whole elements need no division.
+    fn enter_element_ahead(&mut self, builder: &mut Builder, element: Type, stride: u64) {
+        let (own, rest): (Terms, Terms) =
+            self.terms.iter().copied().partition(|term| stride > 1 && term.stride % stride == 0);
+        self.terms = rest;
+        self.enter_element_after(builder, element, stride, &own);
+    }
+
+    /// Divides the offset, and goes on by `steps`, whose strides are multiples of the element's.
+    fn enter_element_after(&mut self, builder: &mut Builder, element: Type, stride: u64, steps: &[Term]) {
+        let (bytes, steps) = (self.bytes(builder), sum(builder, Type::U32, 0, steps, stride));
+        let start = builder.binary_with(BinaryOperator::Divide, bytes, stride);
+        self.path.push(builder.binary(BinaryOperator::AddWrap, start, steps));
         let index = builder.binary_with(BinaryOperator::Remainder, bytes, stride);
         (self.ty, self.offset) = (element, 0);
         self.terms = [Term { index, stride: 1 }].into_iter().collect();

@@ -62,7 +62,13 @@ impl Lowerer<'_> {
         };
         let mut choices: SmallVec<[Choice; 1]> = reach.targets.iter().map(choice).collect();
         choices.sort_unstable_by_key(|&(start, ..)| start.wrapping_add(HALF_BAND));
-        choices.dedup_by(|later, earlier| self.memory.is_private(later.1) && self.memory.is_private(earlier.1));
+        choices.dedup_by(|later, earlier| {
+            let are_private = self.memory.is_private(later.1) && self.memory.is_private(earlier.1);
+            if are_private {
+                earlier.2 = earlier.2.or(later.2);
+            }
+            are_private
+        });
         (reach, choices)
     }
 
@@ -96,16 +102,34 @@ impl Lowerer<'_> {
             (None, Root::Local(_, local)) => (self.bases[&local], variable.ty, 0),
             (None, _) => unreachable!("a global is its own home"),
         };
+        let ty = if variable.group.is_some() { variable.ty } else { ty };
         let mode = if ty == variable.ty { variable.mode(module, reach, position) } else { Mode::Raw };
         let (space, offset) = (variable.space, trace.offset + start as i64);
         let mut cursor = Cursor { variable: base, space, path: Values::new(), ty, offset, terms, mode };
         if variable.unsized_buffers(module).is_some() {
             self.enter_buffer(&mut cursor, (!reach.is_direct).then_some((trace.origin, variable.address)));
+        } else if let Some(group) = variable.group {
+            let first = self.memory.variables[&group.leader].address;
+            let item = if reach.is_direct {
+                self.builder().word(group.index)
+            } else {
+                self.divide_address(&mut cursor, trace.origin, first, variable.alignment)
+            };
+            cursor.path.push(item);
         } else if !reach.is_direct {
             cursor.terms.push(Term { index: self.address(trace.origin, Type::U32), stride: 1 });
             cursor.offset -= i64::from(variable.address as u32);
         }
         Location::Logical(cursor)
+    }
+
+    /// Returns which variable of a group an old pointer is in, and adds its offset in that one to a cursor.
+    fn divide_address(&mut self, cursor: &mut Cursor, pointer: ValueId, first: u64, stride: u64) -> ValueId {
+        let address = self.address(pointer, Type::U32);
+        let builder = self.builder();
+        cursor.terms.push(Term { index: builder.binary_with(BinaryOperator::And, address, stride - 1), stride: 1 });
+        let distance = builder.binary_with(BinaryOperator::SubtractWrap, address, first);
+        builder.binary_with(BinaryOperator::ShiftRight, distance, stride.ilog2().into())
     }
 
     /// Moves a cursor from an array of buffers that end in runtime arrays into one of them. `origin` is an old pointer

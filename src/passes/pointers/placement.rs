@@ -6,11 +6,12 @@ use rustc_hash::FxBuildHasher;
 use super::addresses::{self, FIRST_ADDRESS, function_address};
 use super::cursor::{Mode, is_unambiguous};
 use super::flow::{Flows, Position, Reach, Root, Site};
+use super::groups::{Choices, Membership, define_groups, form_groups};
 use super::puns::Puns;
 use super::words::{InitialWords, define_words, divide_into_rows};
 use crate::diagnostic::Error;
 use crate::ir::{
-    BUFFER_STRIDE, ConstantId, ConstantKind, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId,
+    BUFFER_STRIDE, ConstantId, ConstantKind, FunctionId, GlobalId, Module, Op, Scalar, Shape, Space, Type, ValueId,
 };
 use crate::named::Named;
 use crate::passes::Options;
@@ -31,8 +32,10 @@ pub struct Variable {
     is_shared: bool,
     /// Where it was found to need the array of words.
     pub fallback: Option<Span>,
+    /// If it is an item of its home. Its alignment is then how far apart the addresses of the items are.
+    pub group: Option<Membership>,
     /// Empty for a temporary or a literal.
-    name: String,
+    pub name: String,
     pub alignment: u64,
     pub span: Span,
     pub escape: Option<Span>,
@@ -56,20 +59,26 @@ pub fn place(module: &mut Module, order: &[FunctionId], flows: Flows, options: &
     let variables =
         flows.roots().filter_map(|(root, facts)| Some((root, Variable::of(module, root, facts.escape)?))).collect();
     let mut memory = Memory { flows, variables, initial_words: None, buffer_stride: 0, explanations: Vec::new() };
+    let mut choices = Choices::new();
     for site in order.iter().map(|&id| Site::of(module, id)) {
         for value in site.function.instructions.ids() {
             for access in site.function.accesses(value) {
-                memory.note_access(module, site, value, access, options)?;
+                memory.note_access(module, site, value, access, &mut choices, options)?;
             }
         }
     }
+    form_groups(module, &mut memory.variables, &choices);
     let has_physical = memory.flows.roots().any(|(root, _)| matches!(root, Root::Physical(_)));
     memory.buffer_stride = addresses::assign(&mut memory.variables, module, has_physical)?;
     memory.number_addresses(module);
     memory.refuse_physical_addresses(module)?;
     memory.initial_words = define_words(module, &mut memory.variables, options)?;
+    define_groups(module, &mut memory.variables);
     memory.define_homes(module)?;
     memory.explanations.extend(memory.variables.values().filter_map(Variable::explain_fallback));
+    memory
+        .explanations
+        .extend(memory.variables.values().filter_map(|variable| variable.explain_width(module, options)));
     Ok(memory)
 }
 
@@ -98,6 +107,7 @@ impl Variable {
             is_accessed: false,
             is_shared: false,
             fallback: None,
+            group: None,
             name,
             alignment,
             span,
@@ -145,6 +155,20 @@ impl Variable {
         }
     }
 
+    fn explain_width(&self, module: &Module, options: &Options) -> Option<Error> {
+        let is_widened = |part| match part {
+            Type::Scalar(lane @ Scalar::Int { .. }) | Type::Vector(lane @ Scalar::Int { .. }, _) => {
+                lane.size() < 4 && !options.keeps_narrow(module, self.space, lane)
+            }
+            _ => false,
+        };
+        let is_array = self.space == Space::Workgroup && !options.is_opencl() && !self.ty.is_native();
+        (is_array && module.has_part(module.globals[self.home?.0].ty, &is_widened)).then(|| {
+            Error::new(self.span, format!("each small integer of '{}' takes 32 bits of workgroup memory", self.name))
+                .help("'+int8' and '+int16' keep their sizes, if the host enables shaderInt8 and shaderInt16")
+        })
+    }
+
     fn explain_fallback(&self) -> Option<Error> {
         let subject = if self.name.is_empty() { "this value".into() } else { format!("'{}'", self.name) };
         let note = Error::new(self.span, format!("{subject} lives in private memory, which is slower than registers"));
@@ -164,6 +188,7 @@ impl Memory {
         site: Site,
         value: ValueId,
         access: (ValueId, Type),
+        choices: &mut Choices,
         options: &Options,
     ) -> Result<(), Error> {
         let (instruction, ty) = (&site.function.instructions[value], access.1);
@@ -175,15 +200,25 @@ impl Memory {
                 .with_targets(error, &reach)
                 .help("copy the data to a 'var', or keep it in a buffer that is not read-only"));
         }
-        let private_count = reach.targets.iter().filter(|&&(root, _)| self.is_private(root)).count();
+        let private = || reach.targets.iter().filter(|&&(root, _)| self.is_private(root));
+        let (private_count, in_private) = (private().count(), private().map(|target| target.1).reduce(Position::or));
+        if private_count > 1 {
+            choices.entry(private().map(|target| target.0).collect()).or_insert(instruction.span);
+        }
         for &(root, position) in &reach.targets {
             let Some(variable) = self.variables.get_mut(&root) else { continue };
+            let position = in_private.filter(|_| variable.space == Space::Private).unwrap_or(position);
             let mode = variable.mode(module, &reach, position);
             match (variable.space, &instruction.op) {
                 (Space::Private, _) => {
                     variable.is_accessed = true;
                     variable.is_shared |= matches!(root, Root::Local(owner, _) if owner != site.id);
-                    if private_count > 1 || ty != Type::Void && needs_branches(module, variable.ty, mode, &reach, ty) {
+                    let is_lost = match ty {
+                        _ if private_count > 1 && module.layout(variable.ty).has_opaque => true,
+                        Type::Void => false,
+                        _ => needs_branches(module, variable.ty, mode, &reach, ty),
+                    };
+                    if is_lost {
                         variable.fallback.get_or_insert(variable.escape.unwrap_or(instruction.span));
                     }
                 }
@@ -194,6 +229,9 @@ impl Memory {
                     variable.puns.note_atomic(module, variable.ty, mode, ty);
                 }
                 _ => {}
+            }
+            if matches!(instruction.op, Op::Load { .. } | Op::Store { .. }) && variable.space == Space::StorageBuffer {
+                variable.puns.note_transfer(module, variable.ty, mode, ty);
             }
             variable.check_reach(module, &reach, instruction.span)?;
         }

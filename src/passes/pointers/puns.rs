@@ -5,7 +5,8 @@
 //! So such a buffer gets *views*, which are arrays of integers at the same binding. Workgroup variables cannot alias,
 //! so such a variable becomes an array of words itself.
 
-use super::cursor::{Mode, is_unambiguous};
+use super::cursor::{Mode, is_in_few_places, is_unambiguous};
+use super::merging::is_mergeable;
 use crate::diagnostic::Error;
 use crate::ir::{BUFFER_STRIDE, Definition, Global, GlobalId, Member, Module, Record, Scalar, Space, Type, UNBOUNDED};
 
@@ -35,7 +36,8 @@ fn is_exact(module: &Module, variable: Type, mode: Mode, ty: Type) -> bool {
 
 impl Puns {
     pub fn note_store(&mut self, module: &Module, variable: Type, mode: Mode, ty: Type, alignment: u64) {
-        let (layout, is_exact) = (module.layout(variable), is_exact(module, variable, mode, ty));
+        let is_branched = mode == Mode::Searched && is_in_few_places(module, variable, ty);
+        let (layout, is_exact) = (module.layout(variable), is_branched || is_exact(module, variable, mode, ty));
         if is_exact && !layout.has_union {
             return;
         }
@@ -47,6 +49,11 @@ impl Puns {
         };
         self.has_partial_store |= may_hit(&|_| true);
         self.needs_integers |= may_hit(&|atom| !is_word(atom));
+    }
+
+    /// A load or a store in a buffer, which may be quicker through a view.
+    pub fn note_transfer(&mut self, module: &Module, variable: Type, mode: Mode, ty: Type) {
+        self.needs_integers |= module.has_part(ty, &|part| is_mergeable(module, variable, mode, part));
     }
 
     pub fn note_atomic(&mut self, module: &Module, variable: Type, mode: Mode, ty: Type) {

@@ -1,93 +1,62 @@
 //! Finds memory for the values whose addresses are taken.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::trace::trace;
-use crate::gpu::Qualifier;
-use crate::ir::{Function, FunctionId, Global, Local, Module, Op, Space, Type, ValueId};
+use super::copies::{is_long_load, narrow_loads, read_in_place};
+use super::timeline::Writers;
+use crate::diagnostic::Error;
+use crate::ir::{ConstantId, Function, FunctionId, GlobalId, Local, Module, Op, Type, ValueId};
 use crate::passes::globals::{define_global, prepend};
 use crate::passes::optimise::sweep;
 
-/// Replaces each `Spill` by the read-only memory that its value came from, by a constant global, or by a local
-/// that is written where the value is computed.
-pub fn place_spills(module: &mut Module, order: &[FunctionId]) {
-    let mut tables = FxHashMap::default();
+/// Replaces each `Spill` by the memory that its value came from, by a constant global, or by a local that is written
+/// where the value is computed. Returns what `--explain` says of the copies that remain.
+pub fn place_spills(module: &mut Module, order: &[FunctionId]) -> Vec<Error> {
+    let (mut tables, mut writers, mut notes) = (FxHashMap::default(), Writers::default(), Vec::new());
     for &id in order {
+        if read_in_place(module, id, &mut writers, &mut notes) {
+            sweep(&mut module.functions[id]);
+        }
+        let placed = place_rest(module, id, &mut tables);
+        if narrow_loads(module, id) || placed {
+            sweep(&mut module.functions[id]);
+        }
+        explain_long_loads(module, &module.functions[id], &mut notes);
+    }
+    notes
+}
+
+/// Returns whether the function had a `Spill`. `tables` has the global for each constant that some function spills.
+fn place_rest(module: &mut Module, id: FunctionId, tables: &mut FxHashMap<ConstantId, GlobalId>) -> bool {
+    let function = &module.functions[id];
+    let spill = |spill| if let Op::Spill(value) = *function.op(spill) { Some((spill, value)) } else { None };
+    let spills: Vec<_> = function.instructions.ids().filter_map(spill).collect();
+    let mut copied = Vec::new();
+    for &(spill, value) in &spills {
         let function = &module.functions[id];
-        let spill = |spill| if let Op::Spill(value) = *function.op(spill) { Some((spill, value)) } else { None };
-        let spills: Vec<_> = function.instructions.ids().filter_map(spill).collect();
-        if spills.is_empty() {
+        let (ty, span) = (function.type_of(value), function.instructions[spill].span);
+        let Op::Constant(constant) = *function.op(value) else {
+            copied.push((spill, value));
             continue;
-        }
-        let (escaping, mut copied) = (escaping_origins(module, function), Vec::new());
-        for (spill, value) in spills {
-            let function = &module.functions[id];
-            let (ty, span) = (function.type_of(value), function.instructions[spill].span);
-            let (pointer, offset) = if let Op::Constant(constant) = *function.op(value) {
-                let global = *tables.entry(constant).or_insert_with(|| define_global(module, "", ty, None, span));
-                (module.globals[global].initializer, module.globals[global].is_constant) = (Some(constant), true);
-                (module.functions[id].create(Op::Global(global), Type::GENERIC, span), 0)
-            } else if !escaping.contains(&spill)
-                && let Some(source) = read_only_source(module, function, value)
-            {
-                source
-            } else {
-                copied.push((spill, value));
-                continue;
-            };
-            module.functions[id].instructions[spill].op = Op::Offset(pointer, offset);
-        }
+        };
+        let global = *tables.entry(constant).or_insert_with(|| define_global(module, "", ty, None, span));
+        (module.globals[global].initializer, module.globals[global].is_constant) = (Some(constant), true);
+        let pointer = module.functions[id].create(Op::Global(global), Type::GENERIC, span);
+        module.functions[id].instructions[spill].op = Op::Offset(pointer, 0);
+    }
+    if !copied.is_empty() {
         copy_to_locals(&mut module.functions[id], &copied);
-        sweep(&mut module.functions[id]);
     }
+    !spills.is_empty()
 }
 
-/// The origins of the pointers that are used for more than loads.
-fn escaping_origins(module: &Module, function: &Function) -> FxHashSet<ValueId> {
-    let mut origins = FxHashSet::default();
-    for (_, instruction) in function.instructions.iter() {
-        if !matches!(instruction.op, Op::Load { .. } | Op::Offset(..) | Op::Index { .. } | Op::Cast(_)) {
-            instruction.op.for_each_operand(|operand| {
-                if function.type_of(operand).space().is_some() {
-                    origins.insert(trace(module, function, operand).origin);
-                }
-            });
+/// Adds a note for each long value that is loaded whole, unless there is one with the reason.
+fn explain_long_loads(module: &Module, function: &Function, notes: &mut Vec<Error>) {
+    for (value, instruction) in function.instructions.iter() {
+        if is_long_load(module, function, value) && notes.iter().all(|note| note.span != instruction.span) {
+            notes.push(Error::new(instruction.span, format!("this copies {} bytes", module.size_of(instruction.ty))));
         }
     }
-    origins
-}
-
-/// Where a value lies in memory that never changes, as a pointer and an offset.
-fn read_only_source(module: &Module, function: &Function, value: ValueId) -> Option<(ValueId, i64)> {
-    match *function.op(value) {
-        Op::Extract(whole, index) => {
-            let (pointer, offset) = read_only_source(module, function, whole)?;
-            Some((pointer, offset + module.shape(function.type_of(whole)).part(index).1 as i64))
-        }
-        Op::Load { pointer, alignment, is_volatile: false } => {
-            let trace = trace(module, function, pointer);
-            let is_fixed = match *function.op(trace.origin) {
-                _ if trace.space != Space::Constant && !function.reads_changing_memory(module, value) => true,
-                Op::Global(id) => never_changes(module, &module.globals[id]),
-                _ => false,
-            };
-            // The loads from a spill promise the alignment of their own types.
-            let is_misaligned = |part| module.is_atom_beyond(part, alignment.into());
-            let is_aligned = !module.has_part(function.type_of(value), &is_misaligned);
-            (is_fixed && is_aligned).then_some((pointer, 0))
-        }
-        _ => None,
-    }
-}
-
-/// A buffer that is `const` still changes if another variable writes its binding, or if it is coherent.
-fn never_changes(module: &Module, global: &Global) -> bool {
-    if global.space != Space::StorageBuffer {
-        return global.is_constant;
-    }
-    let is_alias = |other: &&Global| other.space == global.space && other.binding() == global.binding();
-    let mut aliases = module.globals.as_slice().iter().filter(is_alias);
-    aliases.all(|alias| alias.is_constant && !alias.qualifiers.contains(Qualifier::Coherent))
 }
 
 fn copy_to_locals(function: &mut Function, spills: &[(ValueId, ValueId)]) {

@@ -7,7 +7,7 @@ use crate::ir::{BinaryOperator, Comparison, Op, Shape, Space, Type, ValueId, Val
 use crate::passes::builder::{Piece, Rewrite};
 
 /// An array with more leaves than this is copied by a loop.
-const MAX_UNROLLED: u64 = 64;
+pub const MAX_UNROLLED: u64 = 64;
 
 /// Where a pointer points.
 #[derive(Clone)]
@@ -61,16 +61,43 @@ impl Lowerer<'_> {
         let Transfer { ty, stored, .. } = transfer;
         let is_atom = matches!(self.module.shape(ty), Shape::Atom);
         let Location::Logical(cursor) = location else { return self.transfer_physical(location, transfer) };
+        if let Some(words) = self.aligned_words(cursor, transfer) {
+            return self
+                .split_into_units(transfer, 4, |this, offset, word| this.transfer(&words.moved(offset, None), word));
+        }
         let cursor = cursor.descend(self.builder(), ty);
         let is_indivisible = is_atom || ty.is_native();
-        if cursor.is_at(ty) && (is_indivisible || !(cursor.space.is_buffer() || self.is_long_fill(stored))) {
+        let is_converted = cursor.space.is_buffer() || self.options.has_narrow_part(self.module, cursor.space, ty);
+        if cursor.is_at(ty) && (is_indivisible || !(is_converted || self.is_long_fill(stored))) {
             let place = cursor.place(self.builder());
             self.access(place, transfer)
+        } else if let Some(members) = cursor.rival_members(self.module, ty) {
+            self.transfer_among(&cursor, &members, transfer)
         } else if is_atom {
             self.transfer_units(Cursor { mode: Mode::Raw, ..cursor }, transfer)
         } else {
             self.transfer_parts(&Location::Logical(cursor), transfer)
         }
+    }
+
+    /// Branches to the one of some members, in the order of their offsets, that a cursor is in.
+    fn transfer_among(&mut self, cursor: &Cursor, members: &[u32], transfer: Transfer) -> Option<ValueId> {
+        if let [only] = *members {
+            let mut inner = cursor.clone();
+            inner.enter_member(self.builder(), only);
+            return self.transfer(&Location::Logical(inner), transfer);
+        }
+        let (lower, upper) = members.split_at(members.len() / 2);
+        let (bytes, boundary) = (cursor.bytes(self.builder()), self.module.shape(cursor.ty).part(upper[0]).1);
+        let is_lower = self.builder().compare_with(Comparison::Less, bytes, boundary);
+        let initial = self.builder().undefined(transfer.ty);
+        let result = self.builder().variable(initial);
+        self.branch(is_lower, |this, holds| {
+            if let Some(value) = this.transfer_among(cursor, if holds { lower } else { upper }, transfer) {
+                this.builder().store(result, value);
+            }
+        });
+        transfer.stored.is_none().then(|| self.builder().load(result, transfer.ty))
     }
 
     /// Vulkan takes no address that is less aligned than the scalars at it, so those move in smaller pieces.
@@ -82,7 +109,7 @@ impl Lowerer<'_> {
             let place = self.place(location, ty)?;
             self.access(place, transfer)
         } else if is_atom {
-            self.split_atom(transfer, alignment, |this, offset, unit| {
+            self.split_into_units(transfer, alignment, |this, offset, unit| {
                 this.transfer(&location.moved(offset, None), unit)
             })
         } else {
@@ -194,13 +221,13 @@ impl Lowerer<'_> {
         let steps = cursor.terms.iter().fold(cursor.offset as u64 | 8, |steps, term| steps | term.stride);
         let alignment = if cursor.terms.is_empty() { 1 } else { transfer.alignment }.max(1 << steps.trailing_zeros());
         let unit_size = size.min(alignment).min(self.module.layout(cursor.ty).grain);
-        self.split_atom(transfer, unit_size, |this, offset, unit| {
+        self.split_into_units(transfer, unit_size, |this, offset, unit| {
             this.transfer_unit(&Cursor { offset: cursor.offset + offset as i64, ..cursor.clone() }, unit)
         })
     }
 
-    /// Has `transfer_unit` move each unsigned integer of `unit_size` bytes that makes up an atom, given its offset.
-    fn split_atom(
+    /// Has `transfer_unit` move each unsigned integer of `unit_size` bytes that makes up a value, given its offset.
+    fn split_into_units(
         &mut self,
         transfer: Transfer,
         unit_size: u64,

@@ -1,4 +1,4 @@
-//! Moves the code after a construct into its exits, where that spares a test or a flag.
+//! Moves the code after a construct into its exits, and joins exits, where that spares a test or a flag.
 //!
 //! Zig returns an error, a null or a union's tag as a value, which the caller tests at once. After inlining, each exit
 //! of the callee assigns a constant, and so knows which way the test will go:
@@ -13,6 +13,7 @@
 //! cannot tell is copied, or is moved into a loop.
 
 mod edges;
+mod guards;
 mod outcomes;
 mod tails;
 
@@ -34,10 +35,10 @@ fn thread_region(function: &mut Function, region: RegionId, depth: usize) -> boo
             for inner in function.op(value).regions() {
                 changed |= thread_region(function, inner, depth + 1);
             }
-            changed |= match *function.op(value) {
-                Op::Loop(_) => false,
-                _ => tails::sink_tail(function, value) || outcomes::thread_test(function, region, index, depth),
-            };
+            changed |= !matches!(function.op(value), Op::Loop(_))
+                && (guards::join_guards(function, region, index)
+                    || tails::sink_tail(function, value)
+                    || outcomes::thread_test(function, region, index, depth));
         }
         index += 1;
     }
@@ -46,7 +47,8 @@ fn thread_region(function: &mut Function, region: RegionId, depth: usize) -> boo
 
 /// Whether instructions are few and harmless enough to be copied.
 fn is_small(function: &Function, values: &[ValueId]) -> bool {
-    let is_free = |value: ValueId| matches!(function.op(value), Op::Assign { .. }) || function.op(value).is_terminator();
+    let is_free =
+        |value: ValueId| matches!(function.op(value), Op::Assign { .. }) || function.op(value).is_terminator();
     let is_harmless = |value| function.is_speculatable(value) || matches!(function.op(value), Op::Construct(_));
     let mut work = values.iter().copied().filter(|&value| !is_free(value));
     work.by_ref().take(MAX_COPIED).all(is_harmless) && work.next().is_none()

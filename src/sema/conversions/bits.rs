@@ -82,6 +82,9 @@ impl Body<'_, '_> {
         if is_scalar(self, operand.ty) && is_scalar(self, ty) && self.pool.lanes(operand.ty) == self.pool.lanes(ty) {
             return self.bit_cast_lanes(operand, ty);
         }
+        if self.size_of(ty)? > 0 && self.is_dense(operand.ty)? && self.is_dense(ty)? {
+            return self.reread(operand, ty);
+        }
         if let (Some(from), Some(to)) = (self.pool.as_sequence(operand.ty), self.pool.as_sequence(ty))
             && (from.length, from.sentinel.is_some()) == (to.length, to.sentinel.is_some())
         {
@@ -95,6 +98,28 @@ impl Body<'_, '_> {
         let bits = self.bits_type(ty)?;
         let bits = self.gather_bits(operand, bits)?;
         self.scatter_bits(bits, ty)
+    }
+
+    /// Whether a type is a number or an array of them whose bits fill its bytes, so that its bits are its memory.
+    fn is_dense(&mut self, ty: Type) -> Outcome<bool> {
+        match self.pool.as_sequence(ty) {
+            Some(array) if self.pool.lanes(ty).is_some() || array.sentinel.is_some() => Ok(false),
+            Some(array) => self.is_dense(array.element),
+            None if self.pool.is_number(ty) => {
+                let layout = self.layout(ty)?;
+                Ok(layout.size > 0 && layout.bit_size == Some(8 * layout.size))
+            }
+            None => Ok(false),
+        }
+    }
+
+    /// The bytes of a run-time value as another type of the same size.
+    fn reread(&mut self, operand: Operand, ty: Type) -> Outcome {
+        let id = self.runtime(operand)?;
+        let copy = self.emit(Op::Spill(id), ir::Type::GENERIC)?;
+        let pointer = self.emit(Op::Cast(copy), ir::Type::GENERIC)?;
+        let alignment = self.layout(operand.ty)?.alignment;
+        self.compute(Op::Load { pointer, alignment, is_volatile: false }, ty)
     }
 
     fn gather_bits(&mut self, operand: Operand, bits: Type) -> Outcome {

@@ -26,5 +26,6 @@ mod names;
 mod operators;
 mod switch;
 pub mod switch_items;
+mod switch_search;
 mod type_expressions;
 mod zon;

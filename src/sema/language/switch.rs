@@ -6,12 +6,15 @@ use crate::pool::{Pointer, Type, Value};
 use crate::sema::body::frame::Local;
 use crate::sema::body::labels::Target;
 use crate::sema::language::switch_items::Cases;
+use crate::sema::language::switch_search::Numbered;
 use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::{self, Capture, NodeId};
 
 /// A longer range is tested by comparing, and not listed case by case.
 const MAX_LISTED_RANGE: u32 = 16;
+/// With more ranges or wide values than this, the key is searched for, and not compared with each in turn.
+const MAX_COMPARED_RANGES: usize = 16;
 
 /// One dispatch of a switch.
 #[derive(Clone, Copy)]
@@ -103,6 +106,12 @@ impl<'a> Body<'_, 'a> {
         let mut arms = self.runtime_arms(dispatch)?;
         let Some(fallback) = arms.pop() else { return self.reach_unreachable() };
         let selector = self.as_plain_number(dispatch.key)?;
+        let is_many = arms.iter().map(|arm| arm.ranges.len()).sum::<usize>() > MAX_COMPARED_RANGES;
+        if is_many
+            || (arms.len() > MAX_COMPARED_RANGES && self.pool.as_int(dispatch.key.ty).is_some_and(|int| int.bits > 32))
+        {
+            return self.searched_switch(dispatch, &arms, &fallback);
+        }
         let is_narrow = self.pool.as_int(selector.ty).is_some_and(|int| int.bits <= 32);
         let (listed, compared): (Vec<_>, Vec<_>) = arms.into_iter().partition(|arm| is_narrow && arm.ranges.is_empty());
         if listed.is_empty() {
@@ -115,6 +124,29 @@ impl<'a> Body<'_, 'a> {
         });
         let cases = cases.collect::<Outcome<Vec<_>>>()?;
         let default = self.runtime_region(|this| this.compare_arms(dispatch, &compared, &fallback))?;
+        self.emit_closed(Op::Switch(Box::new(ir::Switch { selector, cases, default })))
+    }
+
+    /// Finds the number of the arm by halving, and switches on that. The key is an integer.
+    fn searched_switch(&mut self, dispatch: Dispatch<'_, 'a>, arms: &[Arm], fallback: &Arm) -> Outcome {
+        let mut ranges = Vec::new();
+        for (number, arm) in (1..).zip(arms) {
+            let single = arm.values.iter().map(|&value| (value, value));
+            ranges.extend(single.chain(arm.ranges.iter().copied()).map(|(first, last)| Numbered {
+                first,
+                last,
+                number,
+            }));
+        }
+        ranges.sort_by_cached_key(|range| self.pool.integer(range.first));
+        let number = self.search_ranges(dispatch.key, &ranges)?;
+        let selector = self.runtime(number)?;
+        let cases = (1..).zip(arms).map(|(number, arm)| {
+            let body = self.runtime_region(|this| this.run_arm(dispatch, arm))?;
+            Ok(ir::Case { values: [number].into_iter().collect(), body })
+        });
+        let cases = cases.collect::<Outcome<Vec<_>>>()?;
+        let default = self.runtime_region(|this| this.run_arm(dispatch, fallback))?;
         self.emit_closed(Op::Switch(Box::new(ir::Switch { selector, cases, default })))
     }
 
