@@ -9,6 +9,7 @@ test {
     _ = @import("errors.zig");
     _ = @import("floats.zig");
     _ = @import("generics.zig");
+    _ = @import("idioms.zig");
     _ = @import("integers.zig");
     _ = @import("locations.zig");
     _ = @import("order.zig");

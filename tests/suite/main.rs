@@ -8,6 +8,7 @@ mod builds;
 mod calls;
 mod checks;
 mod command_line;
+mod costs;
 mod data_files;
 mod debug_info;
 mod devices;
