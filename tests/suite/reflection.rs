@@ -112,7 +112,10 @@ fn reflection_of_zig_agrees_with_spirv_cross() {
         let ours = module.reflect();
         // spirv-cross reports only the resources of the first entry point, and does not take a mesh shader for it.
         let may_hide_resources = ours.entry_points.len() > 1 && !ours.resources.is_empty();
-        if !may_hide_resources && !source.ends_with("mesh_shader.zig") {
+        // Debian's is also too old for cooperative matrices.
+        let is_beyond =
+            ["mesh_shader.zig", "meshlets.zig", "cooperative_multiply.zig"].map(|name| source.ends_with(name));
+        if !may_hide_resources && !is_beyond.contains(&true) {
             compare(&module.encode());
         }
     });

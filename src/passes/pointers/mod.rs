@@ -10,6 +10,7 @@ mod atomics;
 mod atoms;
 mod copies;
 mod cursor;
+mod explain;
 mod flow;
 mod groups;
 mod intrinsics;

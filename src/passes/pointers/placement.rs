@@ -5,13 +5,14 @@ use rustc_hash::FxBuildHasher;
 
 use super::addresses::{self, FIRST_ADDRESS, function_address};
 use super::cursor::{Mode, is_unambiguous};
+use super::explain::explain_homes;
 use super::flow::{Flows, Position, Reach, Root, Site};
 use super::groups::{Choices, Membership, define_groups, form_groups};
 use super::puns::Puns;
 use super::words::{InitialWords, define_words, divide_into_rows};
 use crate::diagnostic::Error;
 use crate::ir::{
-    BUFFER_STRIDE, ConstantId, ConstantKind, FunctionId, GlobalId, Module, Op, Scalar, Shape, Space, Type, ValueId,
+    BUFFER_STRIDE, ConstantId, ConstantKind, FunctionId, GlobalId, Module, Op, Shape, Space, Type, ValueId,
 };
 use crate::named::Named;
 use crate::passes::Options;
@@ -75,10 +76,7 @@ pub fn place(module: &mut Module, order: &[FunctionId], flows: Flows, options: &
     memory.initial_words = define_words(module, &mut memory.variables, options)?;
     define_groups(module, &mut memory.variables);
     memory.define_homes(module)?;
-    memory.explanations.extend(memory.variables.values().filter_map(Variable::explain_fallback));
-    memory
-        .explanations
-        .extend(memory.variables.values().filter_map(|variable| variable.explain_width(module, options)));
+    memory.explanations.extend(explain_homes(module, &memory.variables, options));
     Ok(memory)
 }
 
@@ -153,26 +151,6 @@ impl Variable {
             Position::Anywhere if module.layout(self.ty).has_union => Mode::Raw,
             Position::Anywhere => Mode::Searched,
         }
-    }
-
-    fn explain_width(&self, module: &Module, options: &Options) -> Option<Error> {
-        let is_widened = |part| match part {
-            Type::Scalar(lane @ Scalar::Int { .. }) | Type::Vector(lane @ Scalar::Int { .. }, _) => {
-                lane.size() < 4 && !options.keeps_narrow(module, self.space, lane)
-            }
-            _ => false,
-        };
-        let is_array = self.space == Space::Workgroup && !options.is_opencl() && !self.ty.is_native();
-        (is_array && module.has_part(module.globals[self.home?.0].ty, &is_widened)).then(|| {
-            Error::new(self.span, format!("each small integer of '{}' takes 32 bits of workgroup memory", self.name))
-                .help("'+int8' and '+int16' keep their sizes, if the host enables shaderInt8 and shaderInt16")
-        })
-    }
-
-    fn explain_fallback(&self) -> Option<Error> {
-        let subject = if self.name.is_empty() { "this value".into() } else { format!("'{}'", self.name) };
-        let note = Error::new(self.span, format!("{subject} lives in private memory, which is slower than registers"));
-        Some(note.note(self.fallback?, "its address cannot be followed past here"))
     }
 }
 
