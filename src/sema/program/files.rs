@@ -49,6 +49,8 @@ enum Names<'a> {
         text: &'a str,
         tree: Tree<'a>,
         scope: Box<FileScope<'a>>,
+        /// By the id of the deferred declaration, which all the instances of a generic type have.
+        parsed: FxHashMap<NodeId, &'a Declaration<'a>>,
     },
 }
 
@@ -188,7 +190,7 @@ impl<'a> Query<'_, 'a> {
             return self.parse_whole(text, base);
         };
         let scope = Box::new(FileScope::new(text, &tree, &mut self.program.reports.errors));
-        (tree.root, Names::Skimmed { text, scope, tree })
+        (tree.root, Names::Skimmed { text, scope, tree, parsed: FxHashMap::default() })
     }
 
     fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
@@ -211,13 +213,16 @@ impl<'a> Query<'_, 'a> {
     ) -> &'a Declaration<'a> {
         // A test shows that this changes no type of the embedded files. Of Zig's own it might.
         let defers_functions = self.program.files.table[file].provenance == Provenance::Embedded;
-        let Names::Skimmed { text, tree, scope } = &mut self.program.files.table[file].names else {
+        let Names::Skimmed { text, tree, scope, parsed } = &mut self.program.files.table[file].names else {
             unreachable!("only skimming defers a declaration")
         };
         let errors = &mut self.program.reports.errors;
-        let declaration = syntax::parse_deferred(self.program.arena, text, tree, deferred, defers_functions, errors);
-        scope.resolve(tree, container, declaration, errors);
-        declaration
+        parsed.entry(deferred.id).or_insert_with(|| {
+            let declaration =
+                syntax::parse_deferred(self.program.arena, text, tree, deferred, defers_functions, errors);
+            scope.resolve(tree, container, declaration, errors);
+            declaration
+        })
     }
 
     fn add_file(&mut self, file: File<'a>, root: &'a Container<'a>) -> Type {
