@@ -39,6 +39,7 @@ pub fn Common(comptime A: type, comptime B: type, comptime C: type) type {
 }
 
 pub inline fn widen(comptime T: type, value: anytype) T {
+    if (@TypeOf(value) == T) return value;
     return switch (@typeInfo(@TypeOf(value))) {
         .int, .float, .comptime_int, .comptime_float => if (T == Lane(T)) value else @splat(value),
         else => value,
