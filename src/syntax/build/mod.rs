@@ -23,8 +23,8 @@ use crate::diagnostic::Error;
 use crate::index::Id;
 use crate::source::Span;
 
-/// The size of each arena of a large file.
-const ARENA_BYTES: usize = 960 << 10;
+/// The size of each arena of a large file. Allocators reuse blocks below 512 KiB more readily than larger ones.
+const ARENA_BYTES: usize = 500 << 10;
 /// With less room than this, an arena might fill up before the next block ends.
 const ARENA_MARGIN: usize = 16 << 10;
 
