@@ -174,6 +174,10 @@ impl Builder<'_> {
             (None, Some(0)) if is_equality && self.points_into_variable(left) => comparison == Comparison::NotEqual,
             (None, Some(0)) if comparison == Comparison::Less && !ty.is_signed() && !ty.is_float() => false,
             (None, Some(bits)) if self.possible_bits(left) < bits => evaluate::compare(comparison, Scalar::Bool, 0, 1)?,
+            (None, Some(0)) if is_equality && let Some((whole, least)) = self.as_high_bits(left) => {
+                let is_below = self.compare_with(Comparison::Less, whole, least);
+                return Some(if comparison == Comparison::Equal { is_below } else { self.not(is_below) });
+            }
             (None, Some(bits)) if is_equality => return self.fold_equality(comparison, left, bits),
             _ => return None,
         };

@@ -82,6 +82,14 @@ impl Builder<'_> {
         }
     }
 
+    /// If a value is another with just its low bits cleared, that other and the least number that keeps a bit.
+    pub(super) fn as_high_bits(&self, value: ValueId) -> Option<(ValueId, u64)> {
+        let (whole, kept) = self.as_masked(value);
+        let low = mask(kept.trailing_zeros() as u16);
+        let keeps_the_rest = whole != value && kept != 0 && self.possible_bits(whole) & !(kept | low) == 0;
+        keeps_the_rest.then(|| (whole, low + 1)).filter(|_| width(self.type_of(value)).is_some())
+    }
+
     /// Joins two fields of one unsigned value.
     pub(super) fn fold_union_of_fields(&mut self, left: ValueId, right: ValueId) -> Option<ValueId> {
         width(self.type_of(left))?;
