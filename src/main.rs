@@ -20,12 +20,6 @@ mod glibc {
     #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
     unsafe extern "C" {}
 
-    /// A dependency calls this, and nothing calls any other part of the C maths library, which then need not be loaded.
-    #[unsafe(no_mangle)]
-    extern "C" fn log2(number: f64) -> f64 {
-        libm::log2(number)
-    }
-
     #[unsafe(no_mangle)]
     extern "C" fn main() -> std::ffi::c_int {
         // SAFETY: no other thread exists. A write to a closed pipe then fails, and does not end the process.
