@@ -219,10 +219,8 @@ fn optimise_function(
 
 /// Keeps a function [`Phase::Optimised`]. Takes and returns how many instructions it has.
 fn thread_jumps(module: &Module, function: &mut Function, mut size: usize, options: &Options) -> Result<usize, Error> {
-    // A debugger is to step through the code in the order of the source.
-    let rounds = if options.optimize == Optimize::Debug || options.debug_info { 0 } else { MAX_THREADING_ROUNDS };
-    for _ in 0..rounds {
-        if !threading::thread_jumps(function) {
+    for _ in 0..MAX_THREADING_ROUNDS {
+        if keeps_source_order(options) || !threading::thread_jumps(function) {
             break;
         }
         verify_function(module, function, options, Phase::Prepared, "threading jumps");
@@ -231,6 +229,11 @@ fn thread_jumps(module: &Module, function: &mut Function, mut size: usize, optio
         verify_function(module, function, options, Phase::Optimised, "optimising threaded jumps");
     }
     Ok(size)
+}
+
+/// Whether a debugger may step through the code.
+fn keeps_source_order(options: &Options) -> bool {
+    options.optimize == Optimize::Debug || options.debug_info
 }
 
 fn discard_inlined(module: &mut Module, before: &CallGraph, after: &CallGraph) {
@@ -277,11 +280,13 @@ fn lower_function(
     verify_function(module, function, options, Phase::Lowered, "lowering pointers");
     let legalised = legalise::legalise(module, function, options)?;
     verify_function(module, function, options, Phase::Legal, "legalising");
+    let joined = !keeps_source_order(options) && threading::join_guards(function);
+    verify_function(module, function, options, Phase::Legal, "joining guards");
     let divided = !options.is_opencl() && nesting::limit_depth(module, function);
     verify_function(module, function, options, Phase::Legal, "limiting the depth");
     let flattened = exits::flatten(function);
     verify_function(module, function, options, Phase::Flat, "flattening exits");
-    if lowered || legalised || divided || flattened {
+    if lowered || legalised || joined || divided || flattened {
         optimise(module, function)?;
     }
     verify_function(module, function, options, Phase::Final, "optimising again");

@@ -189,6 +189,7 @@ fn run_function_pass(pass: &str, module: &Module, function: &mut Function, optio
         "inline" => _ = inline::inline_calls(function, options, |callee| worth_inlining(module, callee)),
         "shorten" => exits::shorten(function),
         "thread" => _ = threading::thread_jumps(function),
+        "guards" => _ = threading::join_guards(function),
         "optimise" => _ = optimise::optimise(module, function)?,
         "legalise" => _ = legalise::legalise(module, function, options)?,
         "nesting" => _ = nesting::limit_depth(module, function),

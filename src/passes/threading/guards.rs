@@ -24,8 +24,24 @@ struct Guard {
     assignments: Vec<[ValueId; 3]>,
 }
 
+/// Returns whether anything changed. The phis stay exact, but the function is worth optimising again.
+///
+/// This comes after all threading, which could no longer tell the two exits apart.
+pub fn join_guards(function: &mut Function) -> bool {
+    let mut changed = false;
+    for region in function.regions.ids() {
+        let mut index = 0;
+        while index < function.regions[region].len() {
+            let is_joined = join_to_next(function, region, index);
+            changed |= is_joined;
+            index += usize::from(!is_joined);
+        }
+    }
+    changed
+}
+
 /// Joins the guard at `index` of a region to the next one, which stays. Returns whether it did.
-pub fn join_guards(function: &mut Function, region: RegionId, index: usize) -> bool {
+fn join_to_next(function: &mut Function, region: RegionId, index: usize) -> bool {
     let values = &function.regions[region];
     let Some(first) = Guard::of(function, values[index]) else { return false };
     let between = values[index + 1..].iter().take(MAX_COPIED).take_while(|&&value| function.is_speculatable(value));

@@ -17,6 +17,7 @@ mod guards;
 mod outcomes;
 mod tails;
 
+pub use self::guards::join_guards;
 use crate::ir::{Function, Op, RegionId, ValueId};
 
 /// Code that is copied has at most so many instructions, besides assignments and a jump.
@@ -36,9 +37,7 @@ fn thread_region(function: &mut Function, region: RegionId, depth: usize) -> boo
                 changed |= thread_region(function, inner, depth + 1);
             }
             changed |= !matches!(function.op(value), Op::Loop(_))
-                && (guards::join_guards(function, region, index)
-                    || tails::sink_tail(function, value)
-                    || outcomes::thread_test(function, region, index, depth));
+                && (tails::sink_tail(function, value) || outcomes::thread_test(function, region, index, depth));
         }
         index += 1;
     }
