@@ -132,3 +132,11 @@ fn a_cast_of_a_long_array_visits_no_item() {
     listing(&source).assert_counts(&[("OpCompositeExtract", 0), ("OpLoopMerge", 1)]);
     assert_out(&source, "", "--set out=0,1999,7997", &[3, 1999, 7997]);
 }
+
+#[test]
+fn an_aligned_copy_of_unaligned_bytes_promises_nothing_of_its_source() {
+    let body = "const copy: [8]u8 align(4) = bytes[out[0]..][0..8].*;
+        out[0] = @as(*const [2]u32, @ptrCast(&copy))[out[1]];";
+    let source = shader(r#"const bytes = gpu.buffer(u8, "bytes", .{ .binding = 1 });"#, body);
+    assert_out(&source, "", "--set out=1,1 --set bytes=0,1,2,3,4,5,6,7,8,9,10,11", &[0x08070605, 1]);
+}

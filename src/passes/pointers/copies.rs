@@ -44,19 +44,30 @@ pub fn read_in_place(module: &mut Module, id: FunctionId, writers: &mut Writers,
     for duplicate in duplicates {
         let function = &module.functions[id];
         let Some(readers) = duplicate.readers(&timeline) else { continue };
-        let Op::Load { pointer: source, .. } = *function.op(duplicate.load) else { continue };
+        let Op::Load { pointer: source, alignment, .. } = *function.op(duplicate.load) else { continue };
         if let Err(note) = duplicate.check(module, function, &timeline, &readers, writers) {
             notes.extend(note);
             continue;
         }
-        timeline.uses.entry(trace(module, function, source).origin).or_default().loads.extend(readers);
+        timeline.uses.entry(trace(module, function, source).origin).or_default().loads.extend(&readers);
         let instructions = &mut module.functions[id].instructions;
+        // The duplicate may have been more aligned than its source is.
+        for reader in readers {
+            if let Op::Load { alignment: promised, .. } = &mut instructions[reader].op {
+                *promised = (*promised).min(alignment_at(alignment, duplicate.offset as u64));
+            }
+        }
         instructions[duplicate.pointer].op = Op::Copy(duplicate.definition);
         instructions[duplicate.definition].op = Op::Offset(source, duplicate.offset);
         instructions[duplicate.definition].ty = instructions[duplicate.pointer].ty;
         changed = true;
     }
     changed
+}
+
+/// The alignment of an address that is `offset` bytes past one with this alignment.
+fn alignment_at(alignment: u32, offset: u64) -> u32 {
+    1 << (u64::from(alignment) | offset).trailing_zeros()
 }
 
 fn duplicate(module: &Module, function: &Function, definition: ValueId) -> Option<Duplicate> {
@@ -73,7 +84,7 @@ fn duplicate(module: &Module, function: &Function, definition: ValueId) -> Optio
         (load, offset) = (whole, offset + module.shape(function.type_of(whole)).part(index).1 as i64);
     }
     let Op::Load { alignment, is_volatile: false, .. } = *function.op(load) else { return None };
-    // The loads from a duplicate promise the alignment of their own types.
+    // Reading misaligned numbers piece by piece each time would cost more than the copy.
     let is_misaligned = |part| module.is_atom_beyond(part, alignment.into());
     (!module.has_part(function.type_of(load), &is_misaligned)).then_some(Duplicate {
         pointer,
@@ -187,8 +198,7 @@ fn load_parts(function: &mut Function, parts: &[(ValueId, ValueId, u64)]) {
     let mut added: FxHashMap<ValueId, Vec<ValueId>> = FxHashMap::default();
     for &(part, load, offset) in parts {
         let Op::Load { pointer, alignment, .. } = *function.op(load) else { continue };
-        let (span, alignment) =
-            (function.instructions[load].span, 1 << (u64::from(alignment) | offset).trailing_zeros());
+        let (span, alignment) = (function.instructions[load].span, alignment_at(alignment, offset));
         let pointer = function.create(Op::Offset(pointer, offset as i64), function.type_of(pointer), span);
         let value = function.create(Op::Load { pointer, alignment, is_volatile: false }, function.type_of(part), span);
         function.instructions[part].op = Op::Copy(value);

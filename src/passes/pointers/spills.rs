@@ -1,6 +1,6 @@
 //! Finds memory for the values whose addresses are taken.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::{is_long_load, narrow_loads, read_in_place};
 use super::timeline::Writers;
@@ -21,8 +21,11 @@ pub fn place_spills(module: &mut Module, order: &[FunctionId]) -> Vec<Error> {
         if narrow_loads(module, id) || placed {
             sweep(&mut module.functions[id]);
         }
-        explain_long_loads(module, &module.functions[id], &mut notes);
+        notes.extend(long_loads(module, &module.functions[id]));
     }
+    // Of two notes on one copy, the first has the reason.
+    let mut spans = FxHashSet::default();
+    notes.retain(|note| spans.insert(note.span.start));
     notes
 }
 
@@ -50,13 +53,10 @@ fn place_rest(module: &mut Module, id: FunctionId, tables: &mut FxHashMap<Consta
     !spills.is_empty()
 }
 
-/// Adds a note for each long value that is loaded whole, unless there is one with the reason.
-fn explain_long_loads(module: &Module, function: &Function, notes: &mut Vec<Error>) {
-    for (value, instruction) in function.instructions.iter() {
-        if is_long_load(module, function, value) && notes.iter().all(|note| note.span != instruction.span) {
-            notes.push(Error::new(instruction.span, format!("this copies {} bytes", module.size_of(instruction.ty))));
-        }
-    }
+/// A note for each long value that is loaded whole.
+fn long_loads(module: &Module, function: &Function) -> impl Iterator<Item = Error> {
+    let loads = function.instructions.iter().filter(|&(value, _)| is_long_load(module, function, value));
+    loads.map(|(_, load)| Error::new(load.span, format!("this copies {} bytes", module.size_of(load.ty))))
 }
 
 fn copy_to_locals(function: &mut Function, spills: &[(ValueId, ValueId)]) {

@@ -11,6 +11,8 @@ pub struct Edge {
     pub depth: usize,
     /// Whether one of those is a loop.
     pub is_in_loop: bool,
+    /// Whether one is a switch, whose invocations need run a case together only if their selectors are equal.
+    pub is_in_switch: bool,
     /// Each phi of the construct, with what it gets here.
     pub values: Vec<(ValueId, ValueId)>,
 }
@@ -18,8 +20,9 @@ pub struct Edge {
 /// `None` if the construct's phis are not exact.
 pub fn edges_of(function: &Function, construct: ValueId, phis: &[ValueId]) -> Option<Vec<Edge>> {
     let (mut edges, is_loop) = (Vec::new(), matches!(function.op(construct), Op::Loop(_)));
+    let is_in_switch = matches!(function.op(construct), Op::Switch(_));
     for region in function.op(construct).regions() {
-        let edge = || Edge { region, depth: 1, is_in_loop: is_loop, values: Vec::new() };
+        let edge = || Edge { region, depth: 1, is_in_loop: is_loop, is_in_switch, values: Vec::new() };
         if !is_loop && !function.is_terminated(region) {
             edges.push(edge());
         }
@@ -48,8 +51,14 @@ fn find_breaks(function: &Function, construct: ValueId, place: Edge, edges: &mut
             return edges.push(place);
         }
         let (depth, is_in_loop) = (place.depth + 1, place.is_in_loop || matches!(op, Op::Loop(_)));
+        let is_in_switch = place.is_in_switch || matches!(op, Op::Switch(_));
         op.for_each_region(|region| {
-            find_breaks(function, construct, Edge { region, depth, is_in_loop, values: Vec::new() }, edges);
+            find_breaks(
+                function,
+                construct,
+                Edge { region, depth, is_in_loop, is_in_switch, values: Vec::new() },
+                edges,
+            );
         });
     }
 }

@@ -2,6 +2,7 @@
 
 use super::edges::{Edge, edges_of, split_assignments};
 use super::{is_small, phis_after};
+use crate::gpu::intrinsics::Convergence;
 use crate::ir::{Function, Op, RegionId, ValueId};
 use crate::passes::builder::{evaluate, mask};
 
@@ -32,7 +33,8 @@ pub fn thread_test(function: &mut Function, region: RegionId, index: usize, dept
     let staying = arms.find(|&arm| outcomes.iter().all(|&(_, other)| other == arm || leaves(other)));
     let can_move = |(edge, arm): &Outcome| {
         let is_only_way = outcomes.iter().filter(|(_, other)| other == arm).count() == 1;
-        is_only_way && depth + edge.depth + height(function, *arm) <= MAX_DEPTH
+        let stays_together = !edge.is_in_switch || !may_notice_others(function, *arm);
+        is_only_way && stays_together && depth + edge.depth + height(function, *arm) <= MAX_DEPTH
     };
     let moving: Vec<_> = outcomes.iter().filter(|(_, arm)| Some(*arm) != staying).collect();
     if !moving.iter().all(|outcome| !is_large(outcome.1) || can_move(outcome)) {
@@ -85,8 +87,18 @@ fn inner_edges(function: &Function, outer: &Edge) -> Option<Vec<Edge>> {
     for edge in &mut edges {
         edge.values = outer.values.iter().map(|&(phi, value)| (phi, edge.resolve(value))).collect();
         edge.depth += outer.depth;
+        edge.is_in_switch |= outer.is_in_switch;
     }
     Some(edges)
+}
+
+/// Whether a region may do otherwise if other invocations do not run it at the same time.
+fn may_notice_others(function: &Function, region: RegionId) -> bool {
+    function.regions[region].iter().any(|&value| match function.op(value) {
+        Op::Intrinsic(intrinsic, _) => intrinsic.row().convergence != Convergence::None,
+        Op::Call(..) | Op::CallIndirect(..) | Op::Assembly(_) => true,
+        op => op.regions().into_iter().any(|inner| may_notice_others(function, inner)),
+    })
 }
 
 /// How deep the constructs in a region are nested.
