@@ -140,3 +140,21 @@ fn an_aligned_copy_of_unaligned_bytes_promises_nothing_of_its_source() {
     let source = shader(r#"const bytes = gpu.buffer(u8, "bytes", .{ .binding = 1 });"#, body);
     assert_out(&source, "", "--set out=1,1 --set bytes=0,1,2,3,4,5,6,7,8,9,10,11", &[0x08070605, 1]);
 }
+
+#[test]
+fn many_indexed_bools_are_kept_as_bytes() {
+    let sieve = |length: u32| {
+        let body = format!(
+            "var seen: [{length}]bool = @splat(false);
+            for (out[0..out.len]) |*item| {{
+                const index = item.*;
+                item.* = @intFromBool(seen[index]);
+                seen[index] = true;
+            }}"
+        );
+        shader("", &body)
+    };
+    assert_eq!(notes(&sieve(8)), "");
+    assert!(notes(&sieve(100)).contains("more bools"), "{}", notes(&sieve(100)));
+    assert_out(&sieve(100), "", "--set out=5,6,5,99,99,4", &[0, 0, 1, 0, 1, 0]);
+}

@@ -18,7 +18,12 @@ fn subject(variable: &Variable) -> String {
 fn fallback(variable: &Variable) -> Option<Error> {
     let cause = variable.fallback?;
     let message = format!("{} lives in private memory, which is slower than registers", subject(variable));
-    Some(Error::new(variable.span, message).note(cause, "its address cannot be followed past here"))
+    let reason = if variable.has_many_flags {
+        "it is indexed here, and the program indexes more bools than a GPU has registers for"
+    } else {
+        "its address cannot be followed past here"
+    };
+    Some(Error::new(variable.span, message).note(cause, reason))
 }
 
 fn group(variable: &Variable) -> Option<Error> {

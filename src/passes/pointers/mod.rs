@@ -11,6 +11,7 @@ mod atoms;
 mod copies;
 mod cursor;
 mod explain;
+mod flags;
 mod flow;
 mod groups;
 mod intrinsics;

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::addresses::{self, FIRST_ADDRESS, function_address};
 use super::cursor::{Mode, is_unambiguous};
 use super::explain::explain_homes;
+use super::flags::pack_flags;
 use super::flow::{Flows, Position, Reach, Root, Site};
 use super::groups::{Choices, Membership, define_groups, form_groups};
 use super::puns::Puns;
@@ -33,6 +34,10 @@ pub struct Variable {
     is_shared: bool,
     /// Where it was found to need the array of words.
     pub fallback: Option<Span>,
+    /// Whether that is for its bools.
+    pub has_many_flags: bool,
+    /// If it is private, where it is first accessed at an offset that is known only at run time.
+    pub indexed: Option<Span>,
     /// If it is an item of its home. Its alignment is then how far apart the addresses of the items are.
     pub group: Option<Membership>,
     /// Empty for a temporary or a literal.
@@ -67,6 +72,9 @@ pub fn place(module: &mut Module, order: &[FunctionId], flows: Flows, options: &
                 memory.note_access(module, site, value, access, &mut choices, options)?;
             }
         }
+    }
+    if !options.is_opencl() {
+        pack_flags(module, &mut memory.variables);
     }
     form_groups(module, &mut memory.variables, &choices);
     let has_physical = memory.flows.roots().any(|(root, _)| matches!(root, Root::Physical(_)));
@@ -105,6 +113,8 @@ impl Variable {
             is_accessed: false,
             is_shared: false,
             fallback: None,
+            has_many_flags: false,
+            indexed: None,
             group: None,
             name,
             alignment,
@@ -190,6 +200,9 @@ impl Memory {
             match (variable.space, &instruction.op) {
                 (Space::Private, _) => {
                     variable.is_accessed = true;
+                    if !reach.is_direct || !reach.trace.terms.is_empty() {
+                        variable.indexed.get_or_insert(instruction.span);
+                    }
                     variable.is_shared |= matches!(root, Root::Local(owner, _) if owner != site.id);
                     let is_lost = match ty {
                         _ if private_count > 1 && module.layout(variable.ty).has_opaque => true,
