@@ -56,7 +56,7 @@ pub const MemorySemantics = stages.MemorySemantics;
 pub const controlBarrier = stages.controlBarrier;
 pub const memoryBarrier = stages.memoryBarrier;
 
-/// Waits for the workgroup, and makes what it wrote to `.shared` memory visible.
+/// Waits for the workgroup, and makes what it wrote to `.shared` memory visible. GLSL: `barrier`.
 pub inline fn workgroupBarrier() void {
     const workgroup: u32 = 2;
     const acquire_release_workgroup_memory: u32 = 0x108;

@@ -4,24 +4,27 @@ const spirv = @import("std").spirv;
 
 const is_opencl = @import("builtin").os.tag == .opencl;
 
-/// Orders the accesses to buffers, workgroup memory and storage images.
+/// Orders the accesses to buffers, workgroup memory and storage images. GLSL: `memoryBarrier`.
 pub inline fn memoryBarrier() void {
     order(.device, .{ .buffers = true, .shared = true, .images = true });
 }
 
-/// The same, as only the invocations of this workgroup see them.
+/// Orders what `memoryBarrier` does, as only the invocations of this workgroup see it. GLSL: `groupMemoryBarrier`.
 pub inline fn groupMemoryBarrier() void {
     order(.workgroup, .{ .buffers = true, .shared = true, .images = true });
 }
 
+/// Orders the accesses to buffers. GLSL: `memoryBarrierBuffer`.
 pub inline fn memoryBarrierBuffer() void {
     order(.device, .{ .buffers = true });
 }
 
+/// Orders the accesses to workgroup memory. GLSL: `memoryBarrierShared`.
 pub inline fn memoryBarrierShared() void {
     order(.workgroup, .{ .shared = true });
 }
 
+/// Orders the accesses to storage images. GLSL: `memoryBarrierImage`.
 pub inline fn memoryBarrierImage() void {
     order(.device, .{ .images = true });
 }

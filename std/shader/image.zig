@@ -32,19 +32,23 @@ pub const Options = struct {
     }
 };
 
+/// Declares a storage image, or with `.buffer` a storage texel buffer. GLSL: `uniform image2D`.
 pub inline fn image(comptime name: []const u8, comptime options: Options) Image(options.kind()) {
     return .{ .handle = interface.descriptor(*addrspace(.constant) const Handle(options.kind()), name, options) };
 }
 
-/// Several images at one binding. Without a `count`, the host decides how many.
+/// Several images at one binding. Without a `count`, the host decides how many. GLSL: `uniform image2D name[count]`.
 pub inline fn imageArray(comptime name: []const u8, comptime count: ?u32, comptime options: Options) Array(count, options.kind()) {
     return .{ .handles = interface.descriptor(@FieldType(Array(count, options.kind()), "handles"), name, options) };
 }
 
+/// The type of every array of so many storage images of a kind. GLSL: `image2D[count]`.
 pub fn Array(comptime count: ?u32, comptime kind: Kind) type {
     return struct {
         handles: *addrspace(.constant) const interface.Array(count, Handle(kind)),
 
+        /// One of the images. The access is marked as non-uniform if `index` may differ between invocations.
+        /// GLSL: `images[index]`.
         pub inline fn at(self: @This(), index: u32) Image(kind) {
             return .{ .handle = &self.handles[index] };
         }
@@ -69,39 +73,47 @@ fn Handle(comptime kind: Kind) type {
     } });
 }
 
-/// The type of every storage image of a kind, wherever it is bound.
+/// The type of every storage image of a kind, wherever it is bound. GLSL: `image2D` and its like.
 pub fn Image(comptime kind: Kind) type {
     return struct {
         handle: *addrspace(.constant) const Handle(kind),
 
         const dim = if (kind.buffer) .@"1d" else kind.dim;
+        /// The type in which the shader sees each channel. GLSL: the prefix of `iimage2D` or `uimage2D`.
         pub const Channel = shape.Channel(kind.format);
+        /// Four channels, whatever the format has. GLSL: `gvec4`.
         pub const Texel = @Vector(4, Channel);
-        /// The third lane of a cube's coordinate is 6 times the layer, plus the face.
+        /// The place of a texel. The third lane of a cube's coordinate is 6 times the layer, plus the face.
+        /// GLSL: `ivec2` for an `image2D`.
         pub const Coordinate = shape.Coordinate(i32, dim, kind.arrayed and kind.dim != .cube);
+        /// What `size` gives. GLSL: `ivec2` for an `image2D`.
         pub const Size = shape.Size(dim, kind.arrayed);
 
+        /// Reads a texel. GLSL: `imageLoad`.
         pub inline fn load(self: @This(), at: Coordinate) Texel {
             if (kind.access == .write_only) @compileError("this image is write-only");
             return emit(.image_read, Texel, .{ self.handle.*, at });
         }
 
-        /// Null if the texel has no memory.
+        /// Reads a texel, or gives null if it has no memory. GLSL: `sparseImageLoadARB`.
         pub inline fn loadSparse(self: @This(), at: Coordinate) ?Texel {
             if (kind.access == .write_only) @compileError("this image is write-only");
             return emit(.sparse_read, sampling.Sparse(Texel), .{ self.handle.*, at }).ifResident();
         }
 
+        /// Writes a texel. GLSL: `imageStore`.
         pub inline fn store(self: @This(), at: Coordinate, texel: Texel) void {
             if (kind.access == .read_only) @compileError("this image is read-only");
             emit(.image_write, void, .{ self.handle.*, at, texel });
         }
 
+        /// The extent in texels, then the number of layers if it has them. GLSL: `imageSize`.
         pub inline fn size(self: @This()) Size {
             return emit(.image_size, Size, .{self.handle.*});
         }
 
-        /// Changes a texel as `@atomicRmw` would with `.monotonic`, and returns what it was.
+        /// Changes a texel as `@atomicRmw` would with `.monotonic`, and returns what it was. GLSL: `imageAtomicAdd` and
+        /// its like.
         pub inline fn atomic(self: @This(), at: Coordinate, comptime operation: @import("std").lang.AtomicRmwOp, operand: Channel) Channel {
             comptime checkAtomic();
             const name = switch (operation) {
@@ -118,7 +130,7 @@ pub fn Image(comptime kind: Kind) type {
             return emit(name, Channel, .{ self.handle, at, term });
         }
 
-        /// Stores `new` if the texel is `expected`, and returns what it was.
+        /// Stores `new` if the texel is `expected`, and returns what it was. GLSL: `imageAtomicCompSwap`.
         pub inline fn compareSwap(self: @This(), at: Coordinate, expected: Channel, new: Channel) Channel {
             comptime checkAtomic();
             return emit(.texel_compare_exchange, Channel, .{ self.handle, at, new, expected });

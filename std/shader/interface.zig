@@ -39,56 +39,67 @@ pub const StorageBinding = struct {
 };
 
 /// The calling convention of a compute shader or a kernel with workgroups of this size.
+/// GLSL: `layout(local_size_x = x, local_size_y = y, local_size_z = z) in`.
 pub fn compute(x: u32, y: u32, z: u32) Convention {
     return .{ .spirv_kernel = .{ .x = x, .y = y, .z = z } };
 }
 
+/// The calling convention of a fragment shader with options. GLSL: `layout(early_fragment_tests) in` and its like.
 pub fn fragmentWith(options: Convention.SpirvFragmentOptions) Convention {
     return .{ .spirv_fragment = options };
 }
 
+/// Declares a vertex attribute, or a value from the stage before. Read it with `.*`. GLSL: `layout(location = n) in`.
 pub inline fn input(comptime T: type, comptime name: []const u8, comptime options: Varying) *addrspace(.input) const T {
     return comptime varying(*addrspace(.input) const T, name, options);
 }
 
+/// Declares a colour, or a value for the next stage. Write it with `.*`. GLSL: `layout(location = n) out`.
 pub inline fn output(comptime T: type, comptime name: []const u8, comptime options: Varying) *addrspace(.output) T {
     return comptime varying(*addrspace(.output) T, name, options);
 }
 
+/// Declares a uniform buffer that holds the `extern struct` `T`. GLSL: `uniform Block { ... } name`.
 pub inline fn uniform(comptime T: type, comptime name: []const u8, comptime at: Binding) *addrspace(.uniform) const T {
     return descriptor(*addrspace(.uniform) const T, name, at);
 }
 
-/// A storage buffer that holds the struct `T`.
+/// Declares a storage buffer that holds the `extern struct` `T`. GLSL: `buffer Block { ... } name`.
 pub inline fn storage(comptime T: type, comptime name: []const u8, comptime at: StorageBinding) Stored(T, at.read_only) {
     return descriptor(Stored(T, at.read_only), name, at);
 }
 
 /// A storage buffer of as many `Item`s as the host binds. Index it, slice it, or read its `.len`.
+/// GLSL: `buffer Block { Item name[]; }`.
 pub inline fn buffer(comptime Item: type, comptime name: []const u8, comptime at: StorageBinding) Stored(Items(Item), at.read_only) {
     return &storage(Buffer(Item), name, at).items;
 }
 
+/// Declares the block of push constants, an `extern struct`. GLSL: `layout(push_constant) uniform`.
 pub inline fn pushConstants(comptime T: type, comptime name: []const u8) *addrspace(.push_constant) const T {
     return @extern(*addrspace(.push_constant) const T, .{ .name = name });
 }
 
 /// Workgroup memory with as many `Item`s as a specialization constant says. Index it, slice it, or read its `.len`.
+/// GLSL: `shared Item name[length]`.
 pub inline fn sharedArray(comptime Item: type, comptime name: []const u8, comptime length: Length) *addrspace(.shared) Items(Item) {
     return external(*addrspace(.shared) Items(Item), .{ .name = name }, .{ .length = length });
 }
 
 /// Several uniform buffers at one binding. Without a `count`, the host decides how many.
+/// GLSL: `uniform Block { ... } name[count]`.
 pub inline fn uniformArray(comptime T: type, comptime name: []const u8, comptime count: ?u32, comptime at: Binding) *addrspace(.uniform) const Array(count, T) {
     return descriptor(*addrspace(.uniform) const Array(count, T), name, at);
 }
 
-/// The same for storage buffers, which may end in runtime arrays.
+/// Several storage buffers at one binding, which may end in runtime arrays. Without a `count`, the host decides how
+/// many. GLSL: `buffer Block { ... } name[count]`.
 pub inline fn storageArray(comptime T: type, comptime name: []const u8, comptime count: ?u32, comptime at: StorageBinding) Stored(Array(count, T), at.read_only) {
     return descriptor(Stored(Array(count, T), at.read_only), name, at);
 }
 
-/// The same for buffers of `Item`s. Each has a field `items`.
+/// Several buffers of `Item`s at one binding, each with a field `items`. Without a `count`, the host decides how many.
+/// GLSL: `buffer Block { Item items[]; } name[count]`.
 pub inline fn bufferArray(comptime Item: type, comptime name: []const u8, comptime count: ?u32, comptime at: StorageBinding) Stored(Array(count, Buffer(Item)), at.read_only) {
     return storageArray(Buffer(Item), name, count, at);
 }
@@ -114,7 +125,7 @@ fn Stored(comptime T: type, comptime read_only: bool) type {
     return if (read_only) *addrspace(.storage_buffer) const T else *addrspace(.storage_buffer) T;
 }
 
-/// A runtime array, for the last field of a buffer.
+/// A runtime array, for the last field of a buffer. GLSL: `Item items[]`.
 pub fn Items(comptime Item: type) type {
     return @SpirvType(.{ .runtime_array = Item });
 }

@@ -52,42 +52,34 @@ pub fn Floats(comptime T: type) type {
     return T;
 }
 
-pub fn Unary(comptime name: @EnumLiteral()) type {
-    return struct {
-        pub inline fn call(x: anytype) Common(@TypeOf(x), comptime_int, comptime_int) {
-            const T = Common(@TypeOf(x), comptime_int, comptime_int);
-            if (intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{@as(T, x)});
-            return portable.apply(name, T, @as(T, x), {}, {});
-        }
+/// The type that an operand has on its own: a vector for an array or a tuple, and `f32` for a literal.
+pub fn Alone(comptime T: type) type {
+    return switch (@typeInfo(T)) {
+        .vector, .float, .int => T,
+        else => Common(T, comptime_int, comptime_int),
     };
 }
 
-pub fn Binary(comptime name: @EnumLiteral()) type {
-    return struct {
-        pub inline fn call(a: anytype, b: anytype) Common(@TypeOf(a), @TypeOf(b), comptime_int) {
-            const T = Common(@TypeOf(a), @TypeOf(b), comptime_int);
-            if (intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{ widen(T, a), widen(T, b) });
-            return portable.apply(name, T, widen(T, a), widen(T, b), {});
-        }
-    };
+/// An operation on each lane.
+pub inline fn unary(comptime name: @EnumLiteral(), comptime T: type, x: T) T {
+    if (intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{x});
+    return portable.apply(name, T, x, {}, {});
 }
 
-pub fn Ternary(comptime name: @EnumLiteral()) type {
-    return struct {
-        pub inline fn call(a: anytype, b: anytype, c: anytype) Common(@TypeOf(a), @TypeOf(b), @TypeOf(c)) {
-            const T = Common(@TypeOf(a), @TypeOf(b), @TypeOf(c));
-            if (intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{ widen(T, a), widen(T, b), widen(T, c) });
-            return portable.apply(name, T, widen(T, a), widen(T, b), widen(T, c));
-        }
-    };
+/// The same for two operands. Most have the type already, and a test is quicker to compile than a call of `widen`.
+pub inline fn binary(comptime name: @EnumLiteral(), comptime T: type, a: anytype, b: anytype) T {
+    const first = if (@TypeOf(a) == T) a else widen(T, a);
+    const second = if (@TypeOf(b) == T) b else widen(T, b);
+    if (intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{ first, second });
+    return portable.apply(name, T, first, second, {});
 }
 
-pub fn Conversion(comptime name: @EnumLiteral(), comptime From: type, comptime To: type) type {
-    return struct {
-        pub inline fn call(x: From) To {
-            return if (intrinsic.exists(name, From)) intrinsic.emit(name, To, .{x}) else @field(portable, @tagName(name))(x);
-        }
-    };
+pub inline fn ternary(comptime name: @EnumLiteral(), comptime T: type, a: anytype, b: anytype, c: anytype) T {
+    const first = if (@TypeOf(a) == T) a else widen(T, a);
+    const second = if (@TypeOf(b) == T) b else widen(T, b);
+    const third = if (@TypeOf(c) == T) c else widen(T, c);
+    if (intrinsic.exists(name, T)) return intrinsic.emit(name, T, .{ first, second, third });
+    return portable.apply(name, T, first, second, third);
 }
 
 /// The operands that the operation does not have are `{}`.

@@ -2,7 +2,8 @@
 
 const intrinsic = @import("../intrinsic.zig");
 
-/// `format` is GLSL's, with specifiers such as `%u`, `%f` and `%v3f`. `arguments` is a tuple.
+/// Prints a line. `format` has specifiers such as `%u`, `%f` and `%v3f`, and `arguments` is a tuple.
+/// GLSL: `debugPrintfEXT`.
 pub inline fn printf(comptime format: []const u8, arguments: anytype) void {
     if (arguments.len != comptime specifiers(format)) @compileError("printf needs one argument for each specifier");
     if (intrinsic.hasReport()) return @import("../report/printing.zig").printPieces(comptime pieces(format), sized(arguments));

@@ -5,6 +5,7 @@
 
 const interface = @import("interface.zig");
 
+/// Reads an input for each field of a struct, at locations in their order. GLSL: an `in` variable for each.
 pub inline fn inputs(comptime Fields: type) Fields {
     var values: Fields = undefined;
     inline for (comptime layout(Fields)) |field| {
@@ -13,13 +14,14 @@ pub inline fn inputs(comptime Fields: type) Fields {
     return values;
 }
 
+/// Writes an output for each field of a struct, at locations in their order. GLSL: an `out` variable for each.
 pub inline fn outputs(comptime Fields: type, values: Fields) void {
     inline for (comptime layout(Fields)) |field| {
         interface.output(field.Type, field.name, field.options).* = @field(values, field.name);
     }
 }
 
-/// Those of one vertex, in a stage that is given `count` of them.
+/// The `inputs` of one vertex, in a stage that is given `count` of them. GLSL: `name[index]` of each `in` array.
 pub inline fn inputsAt(comptime Fields: type, comptime count: u32, index: usize) Fields {
     var values: Fields = undefined;
     inline for (comptime layout(Fields)) |field| {
@@ -28,7 +30,8 @@ pub inline fn inputsAt(comptime Fields: type, comptime count: u32, index: usize)
     return values;
 }
 
-/// Those of one vertex or primitive, in a stage that outputs `count` of them.
+/// The `outputs` of one vertex or primitive, in a stage that outputs `count` of them. GLSL: `name[index]` of each `out`
+/// array.
 pub inline fn outputsAt(comptime Fields: type, comptime count: u32, index: usize, values: Fields) void {
     inline for (comptime layout(Fields)) |field| {
         interface.output([count]field.Type, field.name, field.options)[index] = @field(values, field.name);

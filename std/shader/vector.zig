@@ -5,7 +5,7 @@ const Lane = operation.Lane;
 const WithLanes = operation.WithLanes;
 
 /// The type for a vector in an `extern struct` that the host compiles too. Native Zig allows no vector there, so it
-/// gets an array of the same size, which coerces to and from `Vector`.
+/// gets an array of the same size, which coerces to and from `Vector`. GLSL has none.
 pub fn Shared(comptime Vector: type) type {
     if (@import("../intrinsic.zig").isZspv()) return Vector;
     const arch = @import("builtin").cpu.arch;
@@ -13,31 +13,34 @@ pub fn Shared(comptime Vector: type) type {
     return if (count(Vector) == 3) [3:0]Lane(Vector) else [count(Vector)]Lane(Vector);
 }
 
+/// A vector of two floats. GLSL: `vec2(x, y)`.
 pub inline fn vec2(x: f32, y: f32) @Vector(2, f32) {
     return .{ x, y };
 }
 
+/// A vector of three floats. GLSL: `vec3(x, y, z)`.
 pub inline fn vec3(x: f32, y: f32, z: f32) @Vector(3, f32) {
     return .{ x, y, z };
 }
 
+/// A vector of four floats. GLSL: `vec4(x, y, z, w)`.
 pub inline fn vec4(x: f32, y: f32, z: f32, w: f32) @Vector(4, f32) {
     return .{ x, y, z, w };
 }
 
 /// The lanes of `head`, then those of `tail`: `join(rgb, 1)`. Each is a number, a vector, or a tuple of those. If any
-/// part has floats, integers become floats too.
+/// part has floats, integers become floats too. GLSL: `vec4(rgb, 1.0)`.
 pub inline fn join(head: anytype, tail: anytype) Joined(@TypeOf(head), @TypeOf(tail)) {
     const Element = Lane(Joined(@TypeOf(head), @TypeOf(tail)));
     return lanes(Element, head) ++ lanes(Element, tail);
 }
 
-/// A vector of `f32` from a tuple of numbers and vectors: `vec(.{ uv, index, 1 })`.
+/// A vector of `f32` from a tuple of numbers and vectors: `vec(.{ uv, index, 1 })`. GLSL: `vec4(uv, index, 1)`.
 pub inline fn vec(parts: anytype) @Vector(count(@TypeOf(parts)), f32) {
     return lanes(f32, parts);
 }
 
-/// Converts a number, a bool or a vector of either.
+/// Converts a number, a bool or a vector of either to `f32`. GLSL: `float(x)` and `vec2(x)`.
 pub inline fn float(x: anytype) WithLanes(@TypeOf(x), f32) {
     return switch (@typeInfo(Lane(@TypeOf(x)))) {
         .bool => @floatFromInt(@intFromBool(x)),
@@ -46,11 +49,14 @@ pub inline fn float(x: anytype) WithLanes(@TypeOf(x), f32) {
     };
 }
 
-/// The same, rounding towards zero. The value must fit.
+/// Converts a number, a bool or a vector of either to `i32`, rounding towards zero. The value must fit. GLSL: `int(x)`
+/// and `ivec2(x)`.
 pub inline fn int(x: anytype) WithLanes(@TypeOf(x), i32) {
     return integer(WithLanes(@TypeOf(x), i32), x);
 }
 
+/// Converts a number, a bool or a vector of either to `u32`, rounding towards zero. The value must fit. GLSL: `uint(x)`
+/// and `uvec2(x)`.
 pub inline fn uint(x: anytype) WithLanes(@TypeOf(x), u32) {
     return integer(WithLanes(@TypeOf(x), u32), x);
 }

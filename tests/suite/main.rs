@@ -27,6 +27,7 @@ mod keep_unused;
 mod language;
 mod language_server;
 mod layers;
+mod library_comments;
 mod limits;
 mod linking;
 mod listing;
