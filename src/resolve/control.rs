@@ -72,9 +72,10 @@ impl<'a> Resolver<'a> {
         }
         if let (Some(error), NodeKind::Switch(switch)) = (catch.capture, catch.handler.kind)
             && matches!(switch.operand.kind, NodeKind::Identifier { name, .. } if name == error.binder.name.text)
-            && let Some(star) = switch.prongs.iter().flat_map(|prong| prong.captures).find_map(|capture| capture.star)
+            && let Some(capture) =
+                switch.prongs.iter().flat_map(|prong| prong.captures).find(|capture| capture.star.is_some())
         {
-            self.reject(star, "an error is captured by value; remove the '*'");
+            self.reject(capture.binder.name.span, "an error is captured by value; remove the '*'");
         }
         self.with_captures(&catch.capture, catch.handler, how);
     }

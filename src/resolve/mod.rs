@@ -11,6 +11,7 @@ mod scopes;
 mod skimmed;
 mod statements;
 
+pub use expressions::ungrouped;
 pub use resolution::{Binding, Captured, Primitive, Resolution, Slot};
 pub use resolver::resolve;
 pub use skimmed::FileScope;

@@ -99,3 +99,13 @@ test "an extern function is the one that the program exports" {
     try expectEqual(24, imported.add_to(&total, 7));
     try expectEqual(12, total);
 }
+
+fn isWide(comptime T: type) bool {
+    return @sizeOf(T) > 2;
+}
+
+test "a function type need not say that a type is a comptime parameter" {
+    const predicate: fn (type) bool = isWide;
+    try expectEqual(true, predicate(u32));
+    try expectEqual(false, predicate(u8));
+}

@@ -29,6 +29,8 @@ pub struct Code {
     pub(super) closed_construct: Option<ValueId>,
     /// Inside `@TypeOf`: the code is thrown away, so what it calls need not exist.
     pub is_hypothetical: bool,
+    /// Whether the function has `callconv(.naked)`.
+    pub is_naked: bool,
 }
 
 impl Code {

@@ -20,6 +20,7 @@ impl<'a> Body<'_, 'a> {
         if self.pool.as_pointer(pointer.ty).is_none_or(|pointer| pointer.child != ty || pointer.is_slice()) {
             return self.fail_expected(pointer.span, &format!("a pointer to {}", self.show(ty)), pointer.ty);
         }
+        self.check_atomic_alignment(pointer)?;
         match (builtin, rest) {
             (Builtin::AtomicLoad, [order]) => {
                 let order = self.atomic_order(order, &[Order::Release, Order::AcquireRelease])?;
@@ -43,6 +44,16 @@ impl<'a> Body<'_, 'a> {
             }
             _ => self.fail_as_broken(),
         }
+    }
+
+    fn check_atomic_alignment(&mut self, operand: Operand) -> Outcome<()> {
+        let pointer = self.pointer_of(operand);
+        let (given, needed) = (self.pointer_alignment(pointer)?, self.layout(pointer.child)?.alignment);
+        if given >= needed {
+            return Ok(());
+        }
+        let message = format!("an atomic operation needs an address that is aligned to {needed} bytes, not {given}");
+        self.raise(Error::new(operand.span, message).help("if it always is, say so with '@alignCast'"))
     }
 
     fn check_atomic_type(&mut self, ty: Type) -> Outcome<()> {

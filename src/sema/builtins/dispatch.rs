@@ -213,7 +213,10 @@ impl<'a> Body<'_, 'a> {
     /// `@fromBackingInt`
     fn with_backing_integer(&mut self, node: Expr<'a>, hint: Hint<'a>) -> Outcome {
         let ty = self.result_type(hint, Builtin::FromBackingInt)?;
-        let backing = self.declared_backing(ty, self.here)?;
+        let backing = match self.members(ty)?.backing {
+            Some(Type::NORETURN) => return self.fail_at(node.span, format!("{} has no values", self.show(ty))),
+            _ => self.declared_backing(ty, self.here)?,
+        };
         let integer = self.evaluate_as(node, backing)?;
         if self.pool.is_enum(ty) { self.checked_enum(integer, ty) } else { self.bit_cast(integer, ty) }
     }

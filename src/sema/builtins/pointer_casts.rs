@@ -3,7 +3,7 @@
 use crate::diagnostic::Error;
 use crate::ir::{BinaryOperator, Comparison, Op, Space};
 use crate::named::Named;
-use crate::pool::{Address, AddressSpace, Base, Pointer, PointerSize, Type, TypeKind};
+use crate::pool::{Address, AddressSpace, Base, Packing, Pointer, PointerSize, Type, TypeKind};
 use crate::sema::values::pointers::alignment_at;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::Builtin;
@@ -76,9 +76,7 @@ impl<'a> Body<'_, 'a> {
         let from = self.pool.as_maybe_optional_pointer(operand.ty).expect("a pointer");
         self.check_pointer_cast(from, to, permissions)?;
         if self.is_undefined(operand) {
-            return if self.pool.as_pointer(ty).is_some_and(|to| !to.allows_zero)
-                && self.pool.as_optional(operand.ty).is_some()
-            {
+            return if self.pool.as_pointer(ty).is_some_and(|to| !to.allows_zero) {
                 self.fail_undefined(operand.span)
             } else {
                 self.undefined(ty)
@@ -228,6 +226,12 @@ impl<'a> Body<'_, 'a> {
             return self.fail_expected(field.span, &format!("a pointer to {}", self.show(expected.child)), operand.ty);
         }
         self.reject_undefined(operand)?;
+        let is_bare_number = self.known_address(operand).is_some_and(|address| address.base == Base::Absolute);
+        if is_bare_number && self.pool.packing(wanted.child) == Packing::Auto {
+            let message =
+                format!("this address is in no {}, and that type has no fixed layout", self.show(wanted.child));
+            return self.fail_at(field.span, message);
+        }
         let alignment = Some(alignment_at(self.pointer_alignment(given)?, offset));
         let parent = Pointer { child: wanted.child, alignment, bit_range: wanted.bit_range, ..given };
         self.offset_pointer(operand, -(offset as i64), parent)

@@ -78,7 +78,9 @@ impl<'a> Body<'_, 'a> {
         let has = match self.pool.kind(ty) {
             TypeKind::Array(_) => name == "len",
             TypeKind::Pointer(pointer) if pointer.is_slice() => name == "len" || name == "ptr",
-            TypeKind::Container(_) | TypeKind::Tuple(_) => self.find_field(ty, name)?.is_some(),
+            TypeKind::Container(_) | TypeKind::Tuple(_) => {
+                self.at(container.span, |this| this.find_field(ty, name))?.is_some()
+            }
             _ => return self.fail_expected(container.span, "a type with fields", ty),
         };
         Ok(self.boolean(has))

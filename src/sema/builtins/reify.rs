@@ -147,12 +147,14 @@ impl<'a> Body<'_, 'a> {
         if given.is_some() && packing != Packing::Packed && (!is_union || packing == Packing::Extern) {
             return self.fail_at(argument.span, "a type with this layout takes no backing integer and no tag");
         }
-        let names = self.evaluate_names(names)?;
+        let (span, names) = (names.span, self.evaluate_names(names)?);
         let types = self.evaluate_types(types, Some(names.len()))?;
         let attributes_type = self.lang_type(if is_union { Item::UnionField } else { Item::StructField })?;
         let options = self.evaluate_list(attributes, attributes_type, Some(names.len()))?;
         let fields = names.into_iter().zip(types).zip(options).map(|((name, ty), options)| {
-            self.at(attributes.span, |this| this.built_field(Field::new(name, ty), options, packing, is_union))
+            self.at(attributes.span, |this| {
+                this.built_field(Field { span, ..Field::new(name, ty) }, options, packing, is_union)
+            })
         });
         let fields = fields.collect::<Outcome<Vec<_>>>()?;
         let fields = self.program.arena.alloc_slice_copy(&fields);

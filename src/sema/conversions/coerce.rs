@@ -17,7 +17,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn fail_mismatch(&mut self, operand: Operand, ty: Type) -> Outcome {
+    pub(super) fn fail_mismatch(&mut self, operand: Operand, ty: Type) -> Outcome {
         let error =
             Error::new(operand.span, format!("expected {}, but this is {}", self.show(ty), self.show(operand.ty)));
         let wanted = self.pool.innermost_payload(ty);

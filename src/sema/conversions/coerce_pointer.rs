@@ -33,6 +33,21 @@ impl Body<'_, '_> {
         }
     }
 
+    /// For an array literal whose address is to become a `pointer`. Wrong items are the fault of the literal.
+    pub fn check_items_for(&mut self, literal: Operand, pointer: Pointer) -> Outcome<()> {
+        let (Some(array), PointerSize::Slice | PointerSize::Many) = (self.pool.as_array(literal.ty), pointer.size)
+        else {
+            return Ok(());
+        };
+        let sentinel = array.sentinel.and(pointer.sentinel);
+        let wanted = self.pool.array_type(array.length, pointer.child, sentinel);
+        if self.is_compatible(literal.ty, wanted, false)? {
+            Ok(())
+        } else {
+            self.fail_mismatch(literal, wanted).map(drop)
+        }
+    }
+
     fn coerce_between_pointers(
         &mut self,
         operand: Operand,
@@ -46,8 +61,11 @@ impl Body<'_, '_> {
         }
         let array = if from.size == One { self.pool.as_array(from.child) } else { None };
         let is_empty = array.is_some_and(|array| array.length == 0);
-        let source =
-            Pointer { is_const: from.is_const && !is_empty, allows_zero: from.allows_zero && from.size != C, ..from };
+        // The sentinel of an empty array is still memory, unless the result is a slice that ends before it.
+        let reaches_sentinel =
+            array.is_some_and(|array| array.sentinel.is_some()) && (to.size != Slice || to.sentinel.is_some());
+        let is_const = from.is_const && (!is_empty || reaches_sentinel);
+        let source = Pointer { is_const, allows_zero: from.allows_zero && from.size != C, ..from };
         let source = if is_empty {
             Pointer { alignment: Some(self.pointer_alignment(to)?), space: to.space, ..source }
         } else {

@@ -90,7 +90,10 @@ impl Body<'_, '_> {
         }
         for (from, to) in from.parameters.iter().zip(to.parameters) {
             let accepts = from.ty.zip(to.ty).map_or(Ok(true), |(from, to)| self.reads_as(to, from))?;
-            if !accepts || from.is_comptime != to.is_comptime || (from.is_noalias && !to.is_noalias) {
+            // An argument of a comptime-only type is known whether or not its parameter says so.
+            let is_known =
+                to.is_comptime || (from.is_comptime && to.ty.map_or(Ok(false), |ty| self.is_comptime_only(ty))?);
+            if !accepts || from.is_comptime != is_known || from.is_noalias != to.is_noalias {
                 return Ok(false);
             }
         }

@@ -82,8 +82,10 @@ impl Body<'_, '_> {
 
     /// `@intFromFloat`
     pub fn int_from_float(&mut self, operand: Operand, ty: Type) -> Outcome {
-        let operand =
-            if operand.ty == Type::COMPTIME_INT { self.convert(operand, Type::COMPTIME_FLOAT)? } else { operand };
+        let operand = match operand.ty {
+            Type::COMPTIME_INT => self.convert(operand, Type::COMPTIME_FLOAT)?.at(operand.span),
+            _ => operand,
+        };
         self.check_cast(operand, Class::Float, ty, Class::Integer)?;
         self.reject_undefined(operand)?;
         if self.wants_safety()

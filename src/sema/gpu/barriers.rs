@@ -4,7 +4,7 @@
 //! and nothing is known of an output. A pointer is not followed, since it may dangle.
 
 use crate::ir::{self, Op};
-use crate::pool::Pointer;
+use crate::pool::{Packing, Pointer};
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::{Assembly, AssemblyOperand};
 
@@ -46,6 +46,12 @@ impl<'a> Body<'_, 'a> {
     /// An output `(-> T)`. `input` is the one whose constraint is its number.
     fn barrier_result(&mut self, output: &AssemblyOperand<'a>, input: Option<Operand>) -> Outcome {
         let ty = self.evaluate_type(output.operand)?;
+        if (self.pool.is_struct(ty) || self.pool.is_union(ty)) && self.pool.packing(ty) == Packing::Auto {
+            return self.fail_at(
+                output.operand.span,
+                format!("{} has no fixed layout, so assembly cannot yield it", self.show(ty)),
+            );
+        }
         let Some(input) = input else {
             return self.fail_at(output.name.span, "no instruction or input gives this output a value");
         };

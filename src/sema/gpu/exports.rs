@@ -6,7 +6,8 @@ use crate::pool::{Convention, DeclarationId, Type};
 use crate::sema::lang::Item;
 use crate::sema::types::rules::ExternPosition;
 use crate::sema::{Body, Hint, Operand, Outcome};
-use crate::syntax::ast::Expr;
+use crate::source::Span;
+use crate::syntax::ast::{Expr, NodeKind};
 use crate::target::Os;
 
 impl<'a> Body<'_, 'a> {
@@ -20,7 +21,7 @@ impl<'a> Body<'_, 'a> {
         let value = self.evaluate_lang(options, Item::ExportOptions)?;
         let [name] = self.read_fields(value, Item::ExportOptions)?;
         match self.read_string(name)? {
-            "" => self.fail_at(options.span, "an export needs a name"),
+            "" => self.fail_at(field_span(options, "name"), "an export needs a name"),
             name => self.export(target.at(self.here), name.into()).map(|()| self.void()),
         }
     }
@@ -86,4 +87,10 @@ impl<'a> Body<'_, 'a> {
         }
         Ok(())
     }
+}
+
+/// Where a literal of options names a field. For any other expression, all of it.
+fn field_span(options: Expr, name: &str) -> Span {
+    let NodeKind::StructInit(_, fields) = options.kind else { return options.span };
+    fields.iter().find(|field| field.name.text == name).map_or(options.span, |field| field.name.span)
 }

@@ -42,6 +42,7 @@ impl<'a> Body<'_, 'a> {
                 Local::Memory(self.comptime_local(pointer, value)?)
             }
             (false, _) => {
+                self.refuse_if_naked("have a variable")?;
                 self.query().at(variable.binder.name.span, |query| query.check_variable_type(initial.ty))?;
                 Local::Memory(self.initialized_local(variable.binder.name.text, pointer, initial)?)
             }

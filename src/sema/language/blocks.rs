@@ -3,7 +3,7 @@
 use crate::diagnostic::Error;
 use crate::ir::Op;
 use crate::pool::{Type, TypeKind};
-use crate::resolve::Binding;
+use crate::resolve::{Binding, ungrouped};
 use crate::sema::body::frame::{Deferred, Naming};
 use crate::sema::body::labels::{Label, Target};
 use crate::sema::{Body, Exit, Hint, Operand, Outcome};
@@ -89,7 +89,7 @@ impl<'a> Body<'_, 'a> {
             TypeKind::ErrorUnion { .. } | TypeKind::ErrorSet(_) => "handle the error with 'try', 'catch' or 'if'",
             _ => "to drop it, assign it to '_'",
         };
-        self.raise(Error::new(node.span, format!("this {} is not used", self.show(result.ty))).help(help))
+        self.raise(Error::new(ungrouped(node).span, format!("this {} is not used", self.show(result.ty))).help(help))
     }
 
     /// `break` and `continue`.
@@ -118,14 +118,18 @@ impl<'a> Body<'_, 'a> {
     /// `return`, which never gives an operand.
     pub fn return_expression(&mut self, value: Option<Expr<'a>>) -> Outcome {
         let Some(ty) = self.frame.result else { return self.fail("'return' is only possible in a function") };
-        let operand = match value {
+        if !self.frame.is_inlined {
+            self.refuse_if_naked("return")?;
+        }
+        let mut operand = match value {
             Some(value) => {
                 self.frame.naming = Some((value.id, Naming::Call));
                 self.evaluate(value, Hint::Type(ty))?
             }
             None => self.void(),
         };
-        if value.is_some_and(|value| matches!(value.kind, NodeKind::ErrorValue(_))) {
+        if let Some(NodeKind::ErrorValue(name)) = value.map(|value| value.kind) {
+            operand.span.caret = name.span.start;
             self.trace_error(true)?;
         }
         self.return_operand(operand)
@@ -135,7 +139,7 @@ impl<'a> Body<'_, 'a> {
     pub fn return_operand(&mut self, operand: Operand) -> Outcome {
         let Some(ty) = self.frame.result else { return self.fail("'try' is only possible in a function") };
         if ty == Type::NORETURN {
-            return self.fail("this function is declared 'noreturn', but it returns");
+            return self.fail_at(operand.span, "this function is declared 'noreturn', but it returns");
         }
         let is_error = self.pool.is_error_set(operand.ty);
         let may_be_error = self.pool.as_error_union(operand.ty).is_some();

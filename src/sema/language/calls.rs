@@ -13,6 +13,7 @@ use crate::sema::body::labels::Target;
 use crate::sema::editor::focus::Scope;
 use crate::sema::lang::Item;
 use crate::sema::lang::options::CallModifier;
+use crate::sema::language::initializers::item_spans;
 use crate::sema::program::error_sets::SetOwner;
 use crate::sema::program::instances::Specialization;
 use crate::sema::program::report::counted;
@@ -76,6 +77,12 @@ impl<'a> Body<'_, 'a> {
         }
         let is_field = !self.pool.is_enum(ty) && self.find_field(ty, name.text)?.is_some();
         if is_field || self.pool.container(ty).is_none() {
+            let has_no_methods =
+                self.pool.as_array(ty).is_some() || self.pool.as_pointer(ty).is_some_and(|pointer| pointer.is_slice());
+            if has_no_methods && !matches!(name.text, "len" | "ptr") {
+                let error = Error::new(self.here, format!("{} has no method named '{}'", self.show(ty), name.text));
+                return self.raise(error.help("arrays and slices have no methods; pass it to a function"));
+            }
             let member = self.member(place, name, Intent::Read)?;
             return Ok((self.read(member)?, None));
         }
@@ -153,6 +160,11 @@ impl<'a> Body<'_, 'a> {
             && self.is_cast_call(callee, cast, signature)?
         {
             return self.indirect_call(callee, cast, arguments, least);
+        }
+        if signature.is_variadic {
+            for (parameter, &argument) in signature.parameters.iter().zip(arguments) {
+                self.argument(argument, parameter.ty, false)?;
+            }
         }
         if let Some(error) = self.objection_to_call(signature, arguments.len(), callee) {
             return self
@@ -345,6 +357,7 @@ impl<'a> Body<'_, 'a> {
         if self.code.is_hypothetical {
             return Ok(Operand::placeholder(ty, self.here));
         }
+        self.refuse_if_naked("call another at run time")?;
         let function = self.query().ir_function(instance)?;
         if self.program.declarations[call.function].syntax.modifier == Modifier::Extern {
             self.program.functions.wanted.insert(function);
@@ -382,7 +395,8 @@ impl<'a> Body<'_, 'a> {
             }
             _ => Mode::Runtime,
         };
-        let arguments: Vec<_> = self.unpack(tuple)?.into_iter().map(Argument::Evaluated).collect();
+        let arguments: Vec<_> =
+            self.unpack_at(tuple, &item_spans(arguments))?.into_iter().map(Argument::Evaluated).collect();
         self.call(callee, &arguments, mode)
     }
 }

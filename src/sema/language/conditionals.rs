@@ -64,7 +64,7 @@ impl<'a> Body<'_, 'a> {
             Some(capture) => self.bind_capture(capture, payload),
             None if self.place_type(payload)? == Type::VOID => Ok(()),
             None => self.raise(
-                Error::new(condition.holds.span, "the payload of this error union is not used")
+                Error::new(self.here, "this does not use the payload of its error union")
                     .help("capture it, or drop it with '|_|'"),
             ),
         }

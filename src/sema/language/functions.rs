@@ -15,7 +15,8 @@ impl<'a> Body<'_, 'a> {
     /// The type of a declared function. What depends on a parameter is left out of it.
     pub fn function_declaration_type(&mut self, id: DeclarationId, prototype: &ast::Prototype<'a>) -> Outcome<Type> {
         self.function_alignment(prototype)?;
-        let implied = match self.program.declarations[id].syntax.modifier {
+        let modifier = self.program.declarations[id].syntax.modifier;
+        let implied = match modifier {
             Modifier::Export | Modifier::Extern => Convention::Device,
             Modifier::Inline => Convention::Inline,
             Modifier::None | Modifier::Noinline => Convention::Auto,
@@ -23,6 +24,11 @@ impl<'a> Body<'_, 'a> {
         let unless_generic =
             |result: Outcome<Type>| if result == Err(Exit::Generic) { Ok(None) } else { result.map(Some) };
         let mut signature = self.signature(prototype, implied, unless_generic)?;
+        if let (Modifier::Noinline, Convention::Inline, Some(node)) =
+            (modifier, signature.convention, prototype.calling_convention)
+        {
+            return self.fail_at(node.span, "a function cannot be both 'noinline' and inline");
+        }
         if prototype.infers_errors {
             // Each instance of a generic function infers a set of its own.
             signature.result = match signature.result {
@@ -74,6 +80,8 @@ impl<'a> Body<'_, 'a> {
         (self.instance, self.quota.limit, self.frame.result) = (Some(id), branch_quota, Some(result));
         let function = self.query().ir_function(id)?;
         let mut code = Code::new(&mut self.program.functions);
+        let is_function = self.program.prototype(declaration).is_some();
+        code.is_naked = is_function && self.signature_of(declaration)?.convention == Convention::Naked;
         let outcome = self.emitting_to(&mut code, |this| {
             this.bind_instance_parameters(declaration, parameters)?;
             this.run_function_body(declaration, block)
@@ -100,6 +108,15 @@ impl<'a> Body<'_, 'a> {
             self.bind_parameter(written, operand);
         }
         Ok(())
+    }
+
+    /// A naked function has no frame, and no way back to its caller. `action` would need one of those.
+    pub fn refuse_if_naked(&mut self, action: &str) -> Outcome<()> {
+        if !self.code.is_naked {
+            return Ok(());
+        }
+        let error = Error::new(self.here, format!("a naked function cannot {action}"));
+        self.raise(error.help("remove 'callconv(.naked)', which is for the assembly of a CPU"))
     }
 
     /// Evaluates a body up to its `return`, which may be implied.

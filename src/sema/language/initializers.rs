@@ -2,13 +2,21 @@
 
 use crate::diagnostic::Error;
 use crate::pool::{ContainerKind, Field, Members, Packing, Type};
-use crate::resolve::Binding;
+use crate::resolve::{Binding, ungrouped};
 use crate::sema::editor::focus::{Scope, Subject};
 use crate::sema::language::locations::{Location, Step};
 use crate::sema::program::report::counted;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::source::Span;
 use crate::syntax::ast::{Expr, FieldInit, Name, NodeKind};
+
+/// Where each item is, if an expression is a literal that lists them.
+pub fn item_spans(node: Expr) -> Vec<Span> {
+    match ungrouped(node).kind {
+        NodeKind::ArrayInit(_, items) => items.iter().map(|item| item.span).collect(),
+        _ => Vec::new(),
+    }
+}
 
 impl<'a> Body<'_, 'a> {
     /// The type that an initializer builds: the written one, or else the result type.
@@ -138,6 +146,11 @@ impl<'a> Body<'_, 'a> {
             return self.fail(format!("a union is initialised with exactly one field, and this has {}", inits.len()));
         };
         let index = self.initialized_field(ty, init.name)?;
+        if self.fields(ty)?[index].ty == Type::NORETURN {
+            // The value may be a jump, and then no union is made.
+            self.evaluate(init.value, Hint::None)?;
+            return self.fail(format!("the field '{}' is 'noreturn', so it can never be active", init.name.text));
+        }
         at.map_or(Ok(()), |location| self.select_field(location, index))?;
         let payload = self.field_item(ty, index, init.value, init.name.span, at)?;
         self.union_value(ty, index, payload)

@@ -201,7 +201,9 @@ impl<'a> Body<'_, 'a> {
             Input::Pointer(items) if self.pool.as_tuple(self.pool.through_single_pointer(items.ty)).is_some() => {
                 self.item(Place::Memory(items), index.at(items.span))?
             }
-            Input::Pointer(items) => Place::Memory(self.unchecked_item_pointer(items, index.at(items.span))?),
+            Input::Pointer(items) => {
+                Place::Memory(self.at(items.span, |this| this.unchecked_item_pointer(items, index.at(items.span)))?)
+            }
             Input::Shared(Snapshot { array, .. }) => {
                 let item = self.unchecked_item_pointer(array, index.at(array.span))?;
                 Place::Value(self.load(item)?)

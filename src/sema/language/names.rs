@@ -188,6 +188,10 @@ impl<'a> Body<'_, 'a> {
             self.locate(node, Intent::Address)?
         };
         match (place, pointee) {
+            (Place::Value(literal), None) if let (NodeKind::ArrayInit(..), Some(pointer)) = (node.kind, wanted) => {
+                self.check_items_for(literal, pointer)?;
+                self.address(place)
+            }
             (Place::Value(operand), Some(ty))
                 if !matches!(self.binding(node.id), Binding::Local(_) | Binding::Captured(_)) =>
             {

@@ -3,6 +3,7 @@
 use crate::diagnostic::Error;
 use crate::ir::{BinaryOperator as Primitive, Comparison};
 use crate::pool::Type;
+use crate::sema::language::initializers::item_spans;
 use crate::sema::values::arithmetic::Division;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::syntax::ast::{BinaryOperator, Expr, NodeKind, UnaryOperator};
@@ -14,6 +15,10 @@ impl<'a> Body<'_, 'a> {
             let (left, right) = (self.evaluate_error_set(left)?, self.evaluate_error_set(right)?);
             let merged = self.query().merge_error_sets(left, right)?;
             return Ok(self.type_operand(merged));
+        }
+        if operator == BinaryOperator::Concatenate {
+            let operands = [self.evaluate(left, Hint::None)?, self.evaluate(right, Hint::None)?];
+            return self.concatenate(operands, [&item_spans(left), &item_spans(right)]);
         }
         let left = self.evaluate(left, Hint::None)?;
         let right = match operator {
@@ -57,8 +62,7 @@ impl<'a> Body<'_, 'a> {
             LessEqual => return self.comparison(Comparison::LessEqual, left, right),
             Greater => return self.comparison(Comparison::Greater, left, right),
             GreaterEqual => return self.comparison(Comparison::GreaterEqual, left, right),
-            Concatenate => return self.concatenate(left, right),
-            Repeat | MergeErrorSets => return self.fail("this operator has no assignment form"),
+            Concatenate | Repeat | MergeErrorSets => return self.fail("this operator has no assignment form"),
         };
         let [left, right] = self.unify([left, right])?;
         let scalar = self.pool.scalar_of(left.ty);

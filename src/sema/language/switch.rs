@@ -62,7 +62,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn switch_key(&mut self, value: Operand, cases: &Cases) -> Outcome {
-        if value.ty == cases.key { Ok(value) } else { self.union_tag(value) }
+        if value.ty == cases.key { Ok(value) } else { self.union_tag(value.at(self.here)) }
     }
 
     /// A switch that `continue` repeats. It is a loop whose state is the subject, or the subject's address.

@@ -101,6 +101,13 @@ impl<'a> Body<'_, 'a> {
                     ProngItem::Unnamed(_) => {
                         return self.fail("a '_' prong is only for a non-exhaustive enum; use 'else'");
                     }
+                    ProngItem::Range { span, .. } if !self.pool.is_integer(key) => {
+                        let error = Error::new(
+                            operand.span,
+                            format!("{} is not an integer, so it has no ranges", self.show(key)),
+                        );
+                        return self.raise(error.note(span, "list the values of this range one by one"));
+                    }
                     ProngItem::Range { first, last, span } => {
                         let range = self.at(span, |this| this.switch_range(key, first, last))?;
                         intervals.extend(self.interval(range, span));
@@ -157,9 +164,6 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn switch_range(&mut self, key: Type, first: Expr<'a>, last: Expr<'a>) -> Outcome<(Value, Value)> {
-        if !self.pool.is_integer(key) {
-            return self.fail(format!("a range needs a switch on an integer, not on {}", self.show(key)));
-        }
         let range = (self.evaluate_defined(first, key)?, self.evaluate_defined(last, key)?);
         if self.pool.integer(range.0) > self.pool.integer(range.1) {
             return self.fail("this range starts after its end");

@@ -4,6 +4,7 @@ use crate::diagnostic::Error;
 use crate::ir::{Op, Values};
 use crate::pool::{Field, Type, Value};
 use crate::sema::{Body, Operand, Outcome};
+use crate::source::Span;
 
 impl Body<'_, '_> {
     /// An aggregate of items that already have the right types, without the sentinel.
@@ -89,6 +90,13 @@ impl Body<'_, '_> {
         (0..count).map(|index| Ok(self.extract(whole, index)?.at(whole.span))).collect()
     }
 
+    /// The same, with errors about the first items located at `spans`.
+    pub fn unpack_at(&mut self, whole: Operand, spans: &[Span]) -> Outcome<Vec<Operand>> {
+        let mut items = self.unpack(whole)?;
+        items.iter_mut().zip(spans).for_each(|(item, &span)| item.span = span);
+        Ok(items)
+    }
+
     /// An array or a vector whose items are all `item`.
     pub fn splat(&mut self, ty: Type, item: Operand) -> Outcome {
         if self.size_of(ty)? == 0 {
@@ -149,6 +157,8 @@ impl Body<'_, '_> {
         if missing.is_empty() {
             return Ok(complete);
         }
+        // A fault of the type itself comes first, since mending that may change its fields.
+        self.layout(ty)?;
         let error = Error::new(self.here, format!("this {} lacks a value for {}", self.show(ty), missing.join(", ")));
         self.raise(self.with_declaration(error, ty))
     }

@@ -2,6 +2,7 @@
 
 use crate::pool::{PointerSize, Type, Value, ValueKind};
 use crate::sema::{Body, Operand, Outcome};
+use crate::source::Span;
 
 /// One operand of `++`, taken apart.
 pub struct Pieces {
@@ -16,7 +17,8 @@ impl Body<'_, '_> {
     /// Takes an operand of `**` apart.
     pub fn pieces(&mut self, operand: Operand) -> Outcome<Pieces> {
         let whole = self.concatenated(operand)?;
-        self.take_apart(whole, self.pool.as_pointer(operand.ty).is_some())
+        let items = self.unpack(whole)?;
+        Ok(self.pieces_of(whole, items, self.pool.as_pointer(operand.ty).is_some()))
     }
 
     /// The array or the tuple that an operand is or points to.
@@ -37,20 +39,24 @@ impl Body<'_, '_> {
         Ok(whole.at(operand.span))
     }
 
-    fn take_apart(&mut self, whole: Operand, is_pointer: bool) -> Outcome<Pieces> {
+    fn pieces_of(&self, whole: Operand, items: Vec<Operand>, is_pointer: bool) -> Pieces {
         let array = self.pool.as_sequence(whole.ty);
         let (element, sentinel) = (array.map(|array| array.element), array.and_then(|array| array.sentinel));
-        Ok(Pieces { items: self.unpack(whole)?, element, sentinel, is_pointer })
+        Pieces { items, element, sentinel, is_pointer }
     }
 
-    /// `left ++ right`, which is a pointer if either is.
-    pub fn concatenate(&mut self, left: Operand, right: Operand) -> Outcome {
+    /// `left ++ right`, which is a pointer if either is. The spans are those of the items that each side lists.
+    pub fn concatenate(&mut self, [left, right]: [Operand; 2], item_spans: [&[Span]; 2]) -> Outcome {
         let wholes = [self.concatenated(left)?, self.concatenated(right)?];
         let is_pointer = [left, right].iter().any(|operand| self.pool.as_pointer(operand.ty).is_some());
         if let Some(array) = self.concatenate_known(wholes)? {
             return if is_pointer { self.reference(array) } else { Ok(array) };
         }
-        let (mut first, second) = (self.take_apart(wholes[0], is_pointer)?, self.take_apart(wholes[1], is_pointer)?);
+        let mut take_apart = |side: usize| -> Outcome<Pieces> {
+            let items = self.unpack_at(wholes[side], item_spans[side])?;
+            Ok(self.pieces_of(wholes[side], items, is_pointer))
+        };
+        let (mut first, second) = (take_apart(0)?, take_apart(1)?);
         let element = match (first.element, second.element) {
             (Some(one), Some(other)) => {
                 Some(self.peer_type(&[Operand::placeholder(one, left.span), Operand::placeholder(other, right.span)])?)

@@ -131,6 +131,13 @@ impl<'a> Body<'_, 'a> {
             let string = self.pool.string(name.as_bytes());
             return Ok(self.known(string));
         }
+        if self.pool.is_union(operand.ty) && self.enum_of(operand.ty)?.is_none() {
+            let error = Error::new(
+                self.here,
+                format!("{} has no tag, so nothing says which field is active", self.show(operand.ty)),
+            );
+            return self.raise(self.with_declaration(error, operand.ty).help("declare it as 'union(enum)'"));
+        }
         let tag = self.enum_operand(operand)?;
         let fields = self.fields(tag.ty)?;
         if let Some(value) = tag.value() {

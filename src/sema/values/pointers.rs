@@ -243,7 +243,10 @@ impl Body<'_, '_> {
 
     /// A comptime field may be assigned the value that it has.
     fn store_to_constant(&mut self, target: Operand, value: Operand) -> Outcome<()> {
-        let new = self.require_known(value, "a value that is stored in a comptime field")?;
+        let Some(new) = value.value() else {
+            let error = Error::new(target.span, "this is a comptime field, so it cannot take a run-time value");
+            return self.raise(error.note(value.span, "this is not known at comptime"));
+        };
         if self.load(target)?.value() == Some(new) {
             return Ok(());
         }
