@@ -17,6 +17,37 @@ pub struct Error {
 pub struct Note {
     pub span: Span,
     pub message: String,
+    /// What following the advice comes to, if that is one edit.
+    pub fix: Option<Box<Fix>>,
+}
+
+/// An edit of source text. It is only offered if the text before `end` really is `old`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub end: u32,
+    pub old: String,
+    pub new: String,
+}
+
+impl Note {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), fix: None }
+    }
+
+    pub fn advice(message: impl Into<String>) -> Self {
+        Self::new(Span::default(), message)
+    }
+
+    /// For a name that ends at the offset `end`.
+    pub fn misspelling(end: u32, written: &str, meant: &str) -> Self {
+        Self::advice(format!("did you mean '{meant}'?")).replacing(end, written, meant)
+    }
+
+    /// Says that the advice is to put `new` for the text `old`, which ends at the offset `end`.
+    #[must_use]
+    pub fn replacing(self, end: u32, old: &str, new: &str) -> Self {
+        Self { fix: Some(Box::new(Fix { end, old: old.into(), new: new.into() })), ..self }
+    }
 }
 
 impl Error {
@@ -41,8 +72,13 @@ impl Error {
 
     /// Adds a note that points at other source text.
     #[must_use]
-    pub fn note(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.notes.push(Note { span, message: message.into() });
+    pub fn note(self, span: Span, message: impl Into<String>) -> Self {
+        self.with([Note::new(span, message)])
+    }
+
+    #[must_use]
+    pub fn with(mut self, notes: impl IntoIterator<Item = Note>) -> Self {
+        self.notes.extend(notes);
         self
     }
 

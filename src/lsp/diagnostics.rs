@@ -4,15 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use lsp_types::notification::PublishDiagnostics;
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Range};
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Range, TextEdit};
 
+use super::Server;
 use super::positions::Lines;
+use super::transport::notify;
 use super::workspace::identity;
-use super::{Server, notify};
 use crate::report::{Diagnostic, Location, Severity};
 
 /// For each file that was checked: what that found, and in which file.
 pub type Published = BTreeMap<PathBuf, Vec<(PathBuf, lsp_types::Diagnostic)>>;
+
+pub struct Finding {
+    pub diagnostic: lsp_types::Diagnostic,
+    /// Each has the advice as its title.
+    pub fixes: Vec<(String, TextEdit)>,
+}
 
 /// A file with more errors than this is beyond reading them.
 const MAX_PER_CHECK: usize = 200;
@@ -43,6 +50,21 @@ impl Server {
             }
         }
         shown
+    }
+
+    /// What is wrong in a file as it is now, with the edits that would follow its advice.
+    pub(super) fn current_findings(&self, file: &Path) -> Vec<Finding> {
+        let diagnostics = self.ask(file, |view| Some(view.check().diagnostics)).unwrap_or_default();
+        let fix = |note: &Diagnostic| {
+            let (location, text) = note.fix.as_deref()?;
+            let (_, range) = self.place(location).filter(|place| place.0 == file)?;
+            Some((note.message.clone(), TextEdit::new(range, text.clone())))
+        };
+        let findings = diagnostics.iter().take(MAX_PER_CHECK).filter_map(|found| {
+            let (place, diagnostic) = self.translate(found, file);
+            (place == file).then(|| Finding { diagnostic, fixes: found.notes.iter().filter_map(fix).collect() })
+        });
+        findings.collect()
     }
 
     /// The file, and the range in it. `None` for a file of the embedded library.

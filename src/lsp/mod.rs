@@ -1,29 +1,35 @@
 //! `zspv lsp`: the language server. This file is its loop; the others hold its state and its answers.
 
+mod annotations;
 mod diagnostics;
+mod edits;
+mod handshake;
 mod parameters;
 mod positions;
+mod references;
 mod requests;
+mod symbols;
+mod transport;
+mod typing;
 mod workspace;
 
-use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
-    self, DidChangeConfiguration, DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument,
-    DidOpenTextDocument, DidSaveTextDocument, Exit, LogMessage, Notification as _,
+    DidChangeConfiguration, DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
+    DidSaveTextDocument, Exit, Initialized, Notification as _,
 };
-use lsp_types::{DidChangeConfigurationParams, DidCloseTextDocumentParams, LogMessageParams, MessageType};
+use lsp_types::{DidChangeConfigurationParams, DidCloseTextDocumentParams};
 use serde::Deserialize;
-use serde_json::Value;
 
 use self::diagnostics::Published;
 use self::parameters::Edit;
 use self::positions::{Encoding, path_of};
+use self::requests::Refusal;
+use self::transport::{exit, listen, send};
 use self::workspace::Workspace;
 
 struct Server {
@@ -32,7 +38,16 @@ struct Server {
     encoding: Encoding,
     /// Set as soon as an edit arrives, so that the analysis of older text stops.
     is_stale: Arc<AtomicBool>,
-    is_shutting_down: bool,
+    phase: Phase,
+    /// Whether the client will tell of changes on disk, if it is asked to.
+    can_watch_files: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Uninitialized,
+    Running,
+    ShuttingDown,
 }
 
 /// Serves on standard input and output. Returns whether the client shut it down before it left.
@@ -44,7 +59,8 @@ pub fn serve() -> bool {
         published: Published::default(),
         encoding: Encoding::Utf16,
         is_stale,
-        is_shutting_down: false,
+        phase: Phase::Uninitialized,
+        can_watch_files: false,
     };
     loop {
         // Cleared before looking, so that an edit which arrives from now on is never missed.
@@ -60,8 +76,9 @@ pub fn serve() -> bool {
         server.is_stale.store(false, Ordering::SeqCst);
         match message {
             Message::Notification(notification) if notification.method == Exit::METHOD => {
-                return server.is_shutting_down;
+                return server.phase == Phase::ShuttingDown;
             }
+            Message::Notification(_) if server.phase == Phase::Uninitialized => {}
             Message::Notification(notification) => {
                 drop(panic::catch_unwind(AssertUnwindSafe(|| server.apply(&notification))))
             }
@@ -71,64 +88,20 @@ pub fn serve() -> bool {
     }
 }
 
-fn exit() -> Message {
-    Notification::new(Exit::METHOD.into(), Value::Null).into()
-}
-
-/// Reads messages on a thread of its own. A malformed one is logged, and skipped.
-fn listen(is_stale: Arc<AtomicBool>) -> Receiver<Message> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut input = io::stdin().lock();
-        loop {
-            let message = match Message::read(&mut input) {
-                Ok(Some(message)) => message,
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                    let message = format!("skipped a malformed message: {error}");
-                    notify::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message });
-                    continue;
-                }
-                Ok(None) | Err(_) => exit(),
-            };
-            let method = if let Message::Notification(notification) = &message {
-                notification.method.clone()
-            } else {
-                String::new()
-            };
-            let is_delivered = sender.send(message).is_ok();
-            is_stale
-                .fetch_or(matches!(method.as_str(), DidChangeTextDocument::METHOD | Exit::METHOD), Ordering::SeqCst);
-            if !is_delivered || method == Exit::METHOD {
-                return;
-            }
-        }
-    });
-    receiver
-}
-
-fn send(message: impl Into<Message>) {
-    // If the client has gone, its end of the input says so.
-    let _ = message.into().write(&mut io::stdout().lock());
-}
-
-fn notify<Kind: notification::Notification>(params: Kind::Params) {
-    send(Notification::new(Kind::METHOD.into(), params));
-}
-
 impl Server {
     fn respond(&mut self, request: &Request) {
-        let failure =
-            |code: ErrorCode, message: &str| Response::new_err(request.id.clone(), code as i32, message.into());
-        send(match panic::catch_unwind(AssertUnwindSafe(|| self.answer(&request.method, &request.params))) {
-            Ok(Ok(result)) => Response::new_ok(request.id.clone(), result),
-            Ok(Err(code)) => failure(code, &format!("cannot answer '{}'", request.method)),
-            Err(_) => failure(ErrorCode::InternalError, "this is a bug in zspv"),
+        let answer = panic::catch_unwind(AssertUnwindSafe(|| self.answer(&request.method, &request.params)));
+        let answer = answer.unwrap_or_else(|_| Err(Refusal::new(ErrorCode::InternalError, "this is a bug in zspv")));
+        send(match answer {
+            Ok(result) => Response::new_ok(request.id.clone(), result),
+            Err(Refusal { code, message }) => Response::new_err(request.id.clone(), code as i32, message),
         });
     }
 
     /// `None` if the notification is malformed or is not about a file, and then it changes nothing.
     fn apply(&mut self, Notification { method, params }: &Notification) -> Option<()> {
         match method.as_str() {
+            Initialized::METHOD if self.can_watch_files => handshake::watch_files(),
             DidOpenTextDocument::METHOD | DidChangeTextDocument::METHOD => {
                 let buffer = Edit::deserialize(params).ok()?.into_buffer()?;
                 self.workspace.edit(&path_of(&buffer.uri)?, buffer);

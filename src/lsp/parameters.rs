@@ -2,32 +2,50 @@
 //!
 //! Clients leave out fields that the protocol requires, and extend others. One that is not used should refuse nobody.
 
-use lsp_types::{PositionEncodingKind, TextDocumentContentChangeEvent, Url};
+use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextDocumentIdentifier, Url};
 use serde::Deserialize;
 use serde_json::Value;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Initialize {
-    pub root_uri: Option<String>,
+    root_uri: Option<String>,
+    workspace_folders: Value,
     pub initialization_options: Value,
-    capabilities: Option<Capabilities>,
-}
-
-#[derive(Deserialize)]
-struct Capabilities {
-    general: Option<GeneralCapabilities>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct GeneralCapabilities {
-    position_encodings: Option<Vec<PositionEncodingKind>>,
+    capabilities: Value,
 }
 
 impl Initialize {
-    pub fn position_encodings(&self) -> Option<&[PositionEncodingKind]> {
-        self.capabilities.as_ref()?.general.as_ref()?.position_encodings.as_deref()
+    /// Its URI.
+    pub fn folder(&self) -> Option<&str> {
+        self.root_uri.as_deref().or(self.workspace_folders[0]["uri"].as_str())
+    }
+
+    pub fn takes_utf8(&self) -> bool {
+        let encodings = self.capabilities["general"]["positionEncodings"].as_array();
+        encodings.is_some_and(|encodings| encodings.contains(&"utf-8".into()))
+    }
+
+    pub fn can_watch_files(&self) -> bool {
+        self.capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true
+    }
+}
+
+/// Of every request about a document.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub text_document: TextDocumentIdentifier,
+    pub position: Option<Position>,
+    pub range: Option<Range>,
+    pub new_name: Option<String>,
+    #[serde(default)]
+    context: Value,
+}
+
+impl Question {
+    pub fn includes_declaration(&self) -> bool {
+        self.context["includeDeclaration"] != false
     }
 }
 

@@ -14,7 +14,14 @@ pub enum Encoding {
 
 /// `None` for what is not a file, such as a buffer that has never been saved.
 pub fn path_of(uri: &Url) -> Option<PathBuf> {
-    if uri.scheme() == "file" { uri.to_file_path().ok() } else { None }
+    if uri.scheme() != "file" {
+        return None;
+    }
+    // Only on Windows does `url` take a host. Elsewhere a share is spelt `//host/path`.
+    uri.to_file_path().ok().or_else(|| {
+        let path = Url::parse(&format!("file://{}", uri.path())).ok()?.to_file_path().ok()?;
+        Some(format!("//{}{}", uri.host_str()?, path.to_str()?).into())
+    })
 }
 
 /// A text, with the start of each of its lines.
@@ -39,21 +46,21 @@ impl<'a> Lines<'a> {
         self.starts.get(line as usize - 1).map_or(self.text.len(), |start| start + column as usize - 1)
     }
 
-    /// A position past the end of its line means that end.
-    pub fn offset(&self, position: Position) -> Option<usize> {
-        let start = *self.starts.get(position.line as usize)?;
+    /// A position past the end of its line means that end, and one past the last line the end of the text.
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(&start) = self.starts.get(position.line as usize) else { return self.text.len() };
         let line = self.text[start..].lines().next().unwrap_or_default();
         let mut column = 0;
         for (offset, letter) in line.char_indices() {
             column += self.width(letter);
             if column > position.character as usize {
-                return Some(start + offset);
+                return start + offset;
             }
         }
-        Some(start + line.len())
+        start + line.len()
     }
 
-    fn position(&self, offset: usize) -> Position {
+    pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         let character: usize = self.text[self.starts[line]..offset].chars().map(|letter| self.width(letter)).sum();

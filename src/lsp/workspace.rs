@@ -9,7 +9,7 @@ use lsp_types::Url;
 use serde_json::Value;
 
 use super::parameters::Buffer;
-use crate::editor::{Answer, View};
+use crate::editor::View;
 use crate::options::Options;
 use crate::project::Project;
 use crate::report::Diagnostic;
@@ -18,7 +18,8 @@ use crate::source::{self, FileSystem, SourceProvider};
 /// Every path in it is an identity, so that a file has one entry however it is reached.
 #[derive(Default)]
 pub struct Workspace {
-    pub folder: PathBuf,
+    /// The editor's, if it has one open.
+    pub folder: Option<PathBuf>,
     /// The editor's, as a JSON object.
     settings: Option<Value>,
     buffers: BTreeMap<PathBuf, Buffer>,
@@ -27,22 +28,20 @@ pub struct Workspace {
     unchecked: Vec<PathBuf>,
 }
 
-/// The files as the editor has them, with perhaps one more change.
-struct Overlay<'a> {
-    workspace: &'a Workspace,
-    replaced: Option<(&'a Path, &'a str)>,
-}
+/// A search through a folder stops after so many entries.
+const MAX_SEARCHED: usize = 100_000;
 
 pub fn identity(path: &Path) -> PathBuf {
     FileSystem.identity(path).unwrap_or_else(|_| path.into())
 }
 
-impl SourceProvider for Overlay<'_> {
+/// The files as the editor has them.
+impl SourceProvider for Workspace {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = identity(path);
-        let replaced = self.replaced.filter(|replaced| replaced.0 == file).map(|replaced| replaced.1);
-        let text = replaced.or(self.workspace.buffers.get(&file).map(|buffer| buffer.text.as_str()));
-        text.map_or_else(|| FileSystem.read(path), |text| Ok(text.into()))
+        match self.buffers.get(&identity(path)) {
+            Some(buffer) => Ok(buffer.text.clone().into()),
+            None => FileSystem.read(path),
+        }
     }
 
     fn identity(&self, path: &Path) -> io::Result<PathBuf> {
@@ -120,9 +119,7 @@ impl Workspace {
             Ok(Some(options)) => options,
             other => return Some((file, Vec::from_iter(other.err().map(Diagnostic::general)))),
         };
-        let compilation =
-            View { options: &options, provider: &Overlay { workspace: self, replaced: None }, file: &file, cancel }
-                .check();
+        let compilation = View { options: &options, provider: self, file: &file, cancel }.check();
         if cancel.load(Ordering::SeqCst) {
             self.unchecked.push(file);
             return None;
@@ -133,18 +130,43 @@ impl Workspace {
         Some((file, compilation.diagnostics))
     }
 
-    /// What is at `offset`, were the file's text `text`.
-    pub fn inspect(&self, file: &Path, text: &str, offset: usize, cancel: &AtomicBool) -> Answer {
-        let Ok(Some(options)) = self.options(file) else { return Answer::default() };
-        View { options: &options, provider: &Overlay { workspace: self, replaced: Some((file, text)) }, file, cancel }
-            .inspect(offset)
+    /// The programs through which a file can be seen, the most fitting first. One that no shader imports is its own root.
+    pub fn programs(&self, file: &Path) -> Vec<Options> {
+        let own = self.options(file).ok().flatten().or_else(|| self.project(file).ok()?.options(file).ok());
+        let mut programs = Vec::from_iter(own);
+        for (root, _) in self.roots.iter().filter(|(_, read)| read.contains(file)) {
+            if programs.iter().all(|program| program.root.path != *root) {
+                programs.extend(self.options(root).ok().flatten());
+            }
+        }
+        programs
+    }
+
+    /// The Zig files that are open, that a shader reads, or that are in the folder. Without one, those beside `near`.
+    pub fn zig_files(&self, near: Option<&Path>) -> BTreeSet<PathBuf> {
+        let mut files: BTreeSet<_> = self.buffers.keys().chain(self.roots.values().flatten()).cloned().collect();
+        let mut directories = Vec::from_iter(self.folder.as_deref().or(near.and_then(Path::parent)).map(PathBuf::from));
+        let mut allowance = 0..MAX_SEARCHED;
+        while let Some(directory) = directories.pop() {
+            for (entry, _) in directory.read_dir().into_iter().flatten().flatten().zip(&mut allowance) {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                let is_generated = name.starts_with('.') || ["zig-out", "zig-pkg", "node_modules"].contains(&&name[..]);
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !is_generated {
+                    directories.push(entry.path());
+                } else if name.ends_with(".zig") {
+                    files.insert(identity(&entry.path()));
+                }
+            }
+        }
+        files.retain(|file| file.extension().is_some_and(|extension| extension == "zig"));
+        files
     }
 
     fn project(&self, file: &Path) -> Result<Project, String> {
         let project = Project::find(file)?;
         let Some(settings) = &self.settings else { return Ok(project) };
         project
-            .with_settings(settings, &self.folder)
+            .with_settings(settings, &self.folder.clone().or(std::env::current_dir().ok()).unwrap_or_default())
             .map_err(|cause| format!("cannot use the editor's settings: {cause}"))
     }
 
@@ -165,7 +187,7 @@ impl Workspace {
 
     /// The text of a buffer, or else of the file.
     pub fn text(&self, file: &Path) -> Option<String> {
-        let bytes = Overlay { workspace: self, replaced: None }.read(file).ok()?;
+        let bytes = self.read(file).ok()?;
         source::decode(&bytes).ok().map(String::from)
     }
 

@@ -13,7 +13,7 @@ pub use json::to_json;
 use rustc_hash::FxHashSet;
 
 use self::excerpt::Excerpt;
-use crate::diagnostic::{Error, Note};
+use crate::diagnostic::{Error, Fix, Note};
 use crate::source::{Provenance, SourceMap, Span, Text};
 
 const MAX_ERRORS: usize = 1000;
@@ -32,6 +32,8 @@ pub struct Diagnostic {
     pub location: Option<Location>,
     /// What explains it, in order. A note has no notes.
     pub notes: Vec<Diagnostic>,
+    /// For a note whose advice is one edit: the text to replace, and what to put there.
+    pub(crate) fix: Option<Box<(Location, String)>>,
 }
 
 /// The kind of a [`Diagnostic`].
@@ -92,7 +94,7 @@ impl Diagnostic {
 
     /// An error about no place in the source.
     pub(crate) fn general(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new() }
+        Self { severity: Severity::Error, message: message.into(), location: None, notes: Vec::new(), fix: None }
     }
 
     /// A note about no place in the source.
@@ -113,12 +115,8 @@ impl Diagnostic {
         };
         let mut sources = SourceMap::default();
         let offset = sources.add(path.into(), Text::Shared(text.into()), Provenance::User) + offset as u32;
-        Self {
-            severity,
-            message,
-            location: Location::new(Span::new(offset, offset + 1), severity, &sources),
-            notes: Vec::new(),
-        }
+        let location = Location::new(Span::new(offset, offset + 1), severity, &sources);
+        Self { severity, location, ..Self::general(message) }
     }
 
     /// An error inside a standard library is shown at the user's code that led there.
@@ -133,16 +131,18 @@ impl Diagnostic {
                 .into_iter()
                 .filter(|note| !sources.is_library(note.span))
                 .partition(|note| note.span == Span::default());
-            error.notes =
-                [advice, rest, vec![Note { span: origin, message: "the library reports it here".into() }]].concat();
+            error.notes = [advice, rest, vec![Note::new(origin, "the library reports it here")]].concat();
         }
         let one = |severity, span, message| Self {
             severity,
-            message,
             location: Location::new(span, severity, sources),
-            notes: Vec::new(),
+            ..Self::general(message)
         };
-        let notes = error.notes.into_iter().map(|note| one(Severity::Note, note.span, note.message)).collect();
+        let note = |note: Note| Self {
+            fix: note.fix.and_then(|fix| locate_fix(*fix, sources)),
+            ..one(Severity::Note, note.span, note.message)
+        };
+        let notes = error.notes.into_iter().map(note).collect();
         Self { notes, ..one(severity, error.span, error.message) }
     }
 
@@ -214,6 +214,14 @@ impl Location {
             excerpt: Excerpt::new(file, span, max_lines),
         })
     }
+}
+
+fn locate_fix(Fix { end, old, new }: Fix, sources: &SourceMap) -> Option<Box<(Location, String)>> {
+    let span = Span::new(end.checked_sub(old.len() as u32)?, end);
+    if sources.is_library(span) || sources.text(span) != old {
+        return None;
+    }
+    Some(Box::new((Location::new(span, Severity::Note, sources)?, new)))
 }
 
 /// Keeps a message that quotes the user's text on one line, and harmless to a terminal.

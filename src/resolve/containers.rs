@@ -1,5 +1,6 @@
 //! The members of a container, and the shape that each kind of container must have.
 
+use super::Definition;
 use super::resolver::{Resolver, repeats};
 use crate::diagnostic::Error;
 use crate::source::Span;
@@ -12,7 +13,10 @@ impl<'a> Resolver<'a> {
     pub fn file_fields(&mut self, root: &Container<'a>) {
         match root.fields.iter().find(|field| field.name.is_none()) {
             Some(field) => {
-                self.reject(field_type_span(field), "a field of a file is written 'name: Type'");
+                self.in_frame(root.id, |this| {
+                    this.reject(field_type_span(field), "a field of a file is written 'name: Type'");
+                });
+                root.fields.iter().for_each(|field| self.account_for_repairs(root.id, field.span));
                 self.fields(&Container { fields: &[], ..*root });
             }
             None => self.fields(root),
@@ -33,6 +37,7 @@ impl<'a> Resolver<'a> {
             this.fields(container);
             container.declarations.iter().for_each(|declaration| this.declaration(declaration));
             this.provide_for_deferred(container);
+            this.account_for_repairs(container.id, container.span);
         });
         if let Some(captures) = self.captures.pop().filter(|captures| !captures.is_empty()) {
             self.resolution.captures.insert(container.id, captures);
@@ -46,6 +51,8 @@ impl<'a> Resolver<'a> {
             this.values(container.argument);
             this.values(container.fields.iter().flat_map(|field| [field.ty, field.alignment, field.value]).flatten());
         });
+        container.fields.iter().for_each(|field| self.account_for_repairs(container.id, field.span));
+        self.note_definitions(|| container.fields.iter().filter_map(|field| Definition::of_field(container, field)));
     }
 
     pub fn declare_members(&mut self, container: &Container<'a>) {
@@ -53,6 +60,8 @@ impl<'a> Resolver<'a> {
         for (index, declaration) in container.declarations.iter().enumerate() {
             declaration.name().into_iter().for_each(|name| self.declare_member(name, index));
         }
+        let declared = container.declarations.iter().filter_map(Definition::of_declaration);
+        self.note_definitions(|| declared.map(|definition| definition.within(container.span)));
     }
 
     fn check_names_differ(&mut self, container: &Container<'a>) {

@@ -1,9 +1,9 @@
 //! Conditionals, loops, switches, and the jumps out of them.
 
-use super::Binding;
 use super::expressions::{Use, is_string};
 use super::resolver::Resolver;
 use super::scopes::{LocalKind, is_discard};
+use super::{Binding, Definition, NameKind};
 use crate::diagnostic::Error;
 use crate::source::Span;
 use crate::syntax::ast::{
@@ -50,6 +50,9 @@ impl<'a> Resolver<'a> {
                     .note(outer.span, "it is here"),
             );
         }
+        self.note_definitions(|| {
+            label.map(|&label| Definition::new(label, NameKind::Label, node.span).within(node.span))
+        });
         self.frame.targets.push(Target { node: node.id, label, kind, how, is_label_used: false });
         visit(self);
         let unused = self.frame.targets.pop().filter(|target| !target.is_label_used && !self.frame.has_failed);
@@ -177,9 +180,12 @@ impl<'a> Resolver<'a> {
         }
         let target = &mut self.frame.targets[position];
         target.is_label_used |= label.is_some();
-        let (target, found) = (target.node, (target.kind, target.how));
-        self.bind(node.id, Binding::Target(target));
-        Some(found)
+        let Target { node: construct, label: own, kind, how, .. } = *target;
+        self.bind(node.id, Binding::Target(construct));
+        if let Some((label, own)) = label.zip(own) {
+            self.note_use(label.span, own.span);
+        }
+        Some((kind, how))
     }
 
     fn loop_else(&mut self, otherwise: Option<Else<'a>>, how: Use) {
@@ -231,6 +237,8 @@ impl<'a> Resolver<'a> {
                 self.report_and_continue(Error::new(star, "'_' captures nothing, so it takes no '*'"));
             }
             self.declare_local(capture.binder, LocalKind::Capture);
+            let name = capture.binder.name;
+            self.note_local(Definition::new(name, NameKind::Constant, name.span).inferred(true));
         }
     }
 

@@ -1,14 +1,12 @@
 //! Container-level variables, functions and tests, and function types.
 
-use super::Binding;
 use super::expressions::Use;
 use super::resolver::{Context, Resolver};
 use super::scopes::LocalKind;
+use super::{Binding, Definition, NameKind};
 use crate::diagnostic::Error;
 use crate::source::Span;
-use crate::syntax::ast::{
-    Declaration, DeclarationKind, Expr, Modifier, NodeKind, Parameter, Placement, Prototype, Variable,
-};
+use crate::syntax::ast::{Declaration, DeclarationKind, Expr, Modifier, NodeKind, Parameter, Prototype, Variable};
 
 impl<'a> Resolver<'a> {
     pub fn declaration(&mut self, declaration: &Declaration<'a>) {
@@ -23,6 +21,7 @@ impl<'a> Resolver<'a> {
             DeclarationKind::Invalid(_) => this.mark_broken(),
             DeclarationKind::Deferred(_) => {}
         });
+        self.account_for_repairs(declaration.id, declaration.span);
     }
 
     pub fn function_type(&mut self, prototype: &Prototype<'a>) {
@@ -31,7 +30,7 @@ impl<'a> Resolver<'a> {
         if let Some(name) = prototype.name {
             self.reject(name.name.span, "a function type has no name");
         }
-        if let Some(placed) = placement_values(prototype.placement).next() {
+        if let Some(placed) = prototype.placement.expressions().next() {
             self.reject(placed.span, "alignment, address space and section belong to a function, not to its type");
         }
         self.check_explicit_errors(prototype);
@@ -47,7 +46,7 @@ impl<'a> Resolver<'a> {
             ),
             _ => {}
         }
-        self.values(variable.ty.into_iter().chain(placement_values(variable.placement)));
+        self.values(variable.ty.into_iter().chain(variable.placement.expressions()));
         self.at_comptime(|this| this.values(variable.value));
     }
 
@@ -80,12 +79,13 @@ impl<'a> Resolver<'a> {
             Some(binder) => {
                 self.values(parameter.ty);
                 self.declare_local(binder, if has_body { LocalKind::Parameter } else { LocalKind::PrototypeParameter });
+                self.note_local(Definition::new(binder.name, NameKind::Parameter, parameter.span));
             }
         }
     }
 
     fn prototype_tail(&mut self, prototype: &Prototype<'a>) {
-        self.values(placement_values(prototype.placement).chain(prototype.calling_convention));
+        self.values(prototype.placement.expressions().chain(prototype.calling_convention));
         self.value(prototype.return_type);
     }
 
@@ -111,8 +111,4 @@ impl<'a> Resolver<'a> {
             self.reject(name.span, "a test is named by a string or by a declaration");
         }
     }
-}
-
-fn placement_values(placement: Placement<'_>) -> impl Iterator<Item = Expr<'_>> {
-    [placement.alignment, placement.address_space, placement.section].into_iter().flatten()
 }

@@ -1,7 +1,7 @@
 //! The walk over expressions.
 
-use super::Binding;
 use super::resolver::{Context, Resolver, repeats};
+use super::{Binding, Definition, NameKind};
 use crate::diagnostic::Error;
 use crate::source::Span;
 use crate::syntax::Builtin;
@@ -56,16 +56,22 @@ impl<'a> Resolver<'a> {
             if !self.frame.has_failed {
                 self.reject(node.span, format!("expressions nest deeper than the limit of {DEPTH_LIMIT}"));
             }
+            self.resolution.broken.insert(node.id);
             return self.mark_broken();
         }
+        let breaks = self.frame.breaks;
         self.depth += 1;
         self.dispatch(node, how);
         self.depth -= 1;
+        self.position = node.span.end;
+        if self.frame.breaks != breaks {
+            self.resolution.broken.insert(node.id);
+        }
     }
 
     fn dispatch(&mut self, node: Expr<'a>, how: Use) {
         match node.kind {
-            NodeKind::Invalid => self.mark_broken(),
+            NodeKind::Invalid => self.frame.has_failed = true,
             NodeKind::Identifier { name, quoted } => {
                 let binding = self.identifier(Name { text: name, span: node.span }, quoted, how);
                 self.bind(node.id, binding);
@@ -158,6 +164,7 @@ impl<'a> Resolver<'a> {
             }
             NodeKind::FunctionType(prototype) => self.function_type(prototype),
             NodeKind::ErrorSetType(names) => {
+                self.note_definitions(|| names.iter().map(|&name| Definition::new(name, NameKind::Error, name.span)));
                 for (first, name) in repeats(names.iter().copied()) {
                     self.fail(
                         Error::new(name.span, format!("this set already has the error '{}'", name.text))

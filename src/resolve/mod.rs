@@ -4,6 +4,8 @@ mod containers;
 mod control;
 mod declarations;
 mod expressions;
+mod glossary;
+mod guesses;
 mod primitive;
 mod resolution;
 mod resolver;
@@ -12,6 +14,8 @@ mod skimmed;
 mod statements;
 
 pub use expressions::ungrouped;
+pub use glossary::{Definition, Glossary, NameKind};
+pub use primitive::{COMMON_NAMES, primitive, usual_import};
 pub use resolution::{Binding, Captured, Primitive, Resolution, Slot};
-pub use resolver::resolve;
+pub use resolver::{resolve, resolve_with_glossary};
 pub use skimmed::FileScope;

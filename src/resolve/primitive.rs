@@ -66,3 +66,12 @@ pub fn primitive(name: &str) -> Option<Result<Primitive, &'static str>> {
         _ => return None,
     }))
 }
+
+/// The module that a name is for by convention.
+pub fn usual_import(name: &str) -> Option<&'static str> {
+    match name {
+        "std" => Some("std"),
+        "gpu" => Some("shader"),
+        _ => None,
+    }
+}

@@ -82,6 +82,7 @@ pub struct Resolution {
     pub(super) bindings: Table<NodeId, Binding>,
     pub(super) captures: FxHashMap<NodeId, Vec<Captured>>,
     pub(super) broken: FxHashSet<NodeId>,
+    pub(super) guessed: FxHashSet<NodeId>,
     pub(super) continued: FxHashSet<NodeId>,
     /// The blocks and loops that a `break` gives a `.{ ... }`.
     pub(super) given_literals: FxHashSet<NodeId>,
@@ -97,6 +98,7 @@ impl Resolution {
         }
         self.captures.extend(other.captures);
         self.broken.extend(other.broken);
+        self.guessed.extend(other.guessed);
         self.continued.extend(other.continued);
         self.given_literals.extend(other.given_literals);
         self
@@ -135,12 +137,17 @@ impl Resolution {
         }
     }
 
-    /// Whether a declaration, or the argument and fields of a container, hold an error that rules out analysis.
+    /// Whether an expression, a declaration, or the argument and fields of a container, are ill formed.
     ///
-    /// Whatever is not broken is well formed: its names are bound, its builtin calls have the right number
-    /// of arguments, its jumps have targets and its loops have a capture for each input. An error inside a
-    /// nested container or declaration breaks only that one. An unused or unmutated local breaks nothing.
-    pub fn is_broken(&self, member: NodeId) -> bool {
-        self.broken.contains(&member)
+    /// In whatever is not, builtin calls have the right number of arguments, jumps have targets and loops have a
+    /// capture for each input. What is ill formed breaks all around it up to the innermost statement of a block, or
+    /// member of a container. An undeclared name is merely unbound, and an unused local breaks nothing.
+    pub fn is_broken(&self, node: NodeId) -> bool {
+        self.broken.contains(&node)
+    }
+
+    /// Whether a statement or such a member has a syntax error of its own, so that its meaning is the parser's guess.
+    pub fn is_guessed(&self, unit: NodeId) -> bool {
+        self.guessed.contains(&unit)
     }
 }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::expressions::Use;
-use super::primitive::{COMMON_NAMES, primitive};
+use super::primitive::{COMMON_NAMES, primitive, usual_import};
 use super::resolver::Resolver;
 use super::{Binding, Captured, Slot};
-use crate::diagnostic::{ERRORS_WITH_SUGGESTIONS, Error, closest};
+use crate::diagnostic::{ERRORS_WITH_SUGGESTIONS, Error, Note, closest};
 use crate::dialects;
 use crate::index::Id;
 use crate::source::Span;
@@ -114,6 +114,7 @@ impl<'a> Resolver<'a> {
             };
             if let Meaning::Local(local) = entry.meaning {
                 self.check_local_is_used(entry.name, &local);
+                self.note_end_of_scope(entry.name);
             }
         }
         result
@@ -133,7 +134,7 @@ impl<'a> Resolver<'a> {
     /// Brings `declarations[index]` of the innermost container into scope.
     pub fn declare_member(&mut self, name: Name<'a>, index: usize) {
         let outer = self.lookup(name.text);
-        if outer.is_some_and(|outer| outer.level == self.captures.len()) {
+        if name.text.is_empty() || outer.is_some_and(|outer| outer.level == self.captures.len()) {
             return;
         }
         if let Some(outer @ Entry { meaning: Meaning::Local(_), .. }) = outer {
@@ -144,7 +145,7 @@ impl<'a> Resolver<'a> {
 
     /// Gives a binder the next slot of the frame.
     pub fn declare_local(&mut self, binder: Binder<'a>, kind: LocalKind) {
-        if is_discard(binder) {
+        if is_discard(binder) || binder.name.text.is_empty() {
             return self.bind(binder.id, Binding::Discard);
         }
         let slot = Slot::from_index(self.frame.slot_count);
@@ -187,6 +188,7 @@ impl<'a> Resolver<'a> {
             );
         }
         let Some(&position) = self.scopes.innermost.get(name.text) else { return self.undeclared(name) };
+        self.note_use(name.span, self.scopes.entries[position].name.span);
         let entry = &mut self.scopes.entries[position];
         let (level, declared) = (entry.level, entry.name.span);
         let local = match &mut entry.meaning {
@@ -264,10 +266,11 @@ impl<'a> Resolver<'a> {
 
     #[cold]
     fn undeclared(&mut self, name: Name<'a>) -> Binding {
-        if self.has_lost_names {
-            self.mark_broken();
+        if self.has_lost_names || name.text.is_empty() {
+            self.frame.has_failed = true;
             return Binding::None;
         }
+        self.note_undeclared(name);
         let error = Error::new(name.span, format!("'{}' is not declared", name.text));
         // Comparing against every name for every error would be quadratic.
         let names = self.scopes.entries.iter().rev().take(SUGGESTION_CANDIDATES).map(|entry| entry.name.text);
@@ -280,15 +283,18 @@ impl<'a> Resolver<'a> {
                 Some(similar) => error.help(advice).help(format!("or did you mean '{similar}'?")),
                 None => error.help(advice),
             },
-            Some(similar) => error.help(format!("did you mean '{similar}'?")),
-            None if name.text == "std" => error.help("add 'const std = @import(\"std\");'"),
+            Some(similar) => error.with([Note::misspelling(name.span.end, name.text, similar)]),
+            None if let Some(module) = usual_import(name.text) => {
+                error.help(format!("add 'const {} = @import(\"{module}\");'", name.text))
+            }
             None => error,
         };
         self.unbound(error)
     }
 
     fn unbound(&mut self, error: Error) -> Binding {
-        self.fail(error);
+        self.frame.has_failed = true;
+        self.report_and_continue(error);
         Binding::None
     }
 
@@ -313,8 +319,12 @@ impl<'a> Resolver<'a> {
             _ => {}
         }
         if matches!(local.kind, LocalKind::Variable | LocalKind::ComptimeVariable) && !local.may_be_mutated {
+            let mut advice = Note::advice("declare it with 'const'");
+            if local.kind == LocalKind::Variable {
+                advice = advice.replacing(span.start, "var ", "const ");
+            }
             self.report_and_continue(
-                Error::new(span, format!("the variable '{text}' is never changed")).help("declare it with 'const'"),
+                Error::new(span, format!("the variable '{text}' is never changed")).with([advice]),
             );
         }
     }

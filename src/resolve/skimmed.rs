@@ -39,7 +39,7 @@ fn is_deferred(declaration: &Declaration) -> bool {
 impl<'a> FileScope<'a> {
     /// Resolves the members that skimming has parsed.
     pub fn new(text: &'a str, tree: &Tree<'a>, errors: &mut Vec<Error>) -> Self {
-        let mut resolver = Resolver::at_file_scope(tree);
+        let mut resolver = Resolver::at_file_scope(tree, None);
         (resolver.skimmed.text, resolver.skimmed.base) = (text, tree.root.span.start);
         if !tree.root.fields.is_empty() {
             resolver.file_fields(tree.root);

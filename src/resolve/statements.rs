@@ -1,10 +1,10 @@
 //! Blocks, local variables and assignments.
 
-use super::Binding;
 use super::control::TargetKind;
 use super::expressions::{Use, always_leaves, is_underscore, ungrouped, unreachable_code};
 use super::resolver::{Context, Resolver};
 use super::scopes::{LocalKind, is_discard};
+use super::{Binding, Definition, NameKind};
 use crate::diagnostic::Error;
 use crate::source::Span;
 use crate::syntax::Builtin;
@@ -26,6 +26,7 @@ impl<'a> Resolver<'a> {
             self.depth += 1;
             self.block_of(body, block, rest, how);
             self.depth -= 1;
+            self.position = body.span.end;
             return;
         }
         self.expression(body, how);
@@ -44,7 +45,7 @@ impl<'a> Resolver<'a> {
         } else if variable.is_comptime {
             self.check_not_comptime(span.at(span.start), "comptime");
         }
-        self.declare_variable(variable);
+        self.declare_variable(span, variable);
     }
 
     pub fn assignment(&mut self, is_compound: bool, target: Expr<'a>, value: Expr<'a>) {
@@ -80,7 +81,7 @@ impl<'a> Resolver<'a> {
         self.value(value);
         for target in destructure.targets {
             if let NodeKind::Variable(variable) = target.kind {
-                self.declare_variable(variable);
+                self.declare_variable(target.span, variable);
             }
         }
     }
@@ -99,7 +100,10 @@ impl<'a> Resolver<'a> {
                 if let Some(exit) = exit.take() {
                     this.report_and_continue(unreachable_code(statement.span, exit));
                 }
+                let breaks = this.frame.breaks;
                 this.value(statement);
+                this.frame.breaks = breaks;
+                this.account_for_repairs(statement.id, statement.span);
                 exit = Some(statement).filter(|statement| always_leaves(statement));
             }
         });
@@ -107,9 +111,7 @@ impl<'a> Resolver<'a> {
 
     fn variable_head(&mut self, variable: &Variable<'a>) {
         let placement = variable.placement;
-        self.values(
-            [variable.ty, placement.alignment, placement.address_space, placement.section].into_iter().flatten(),
-        );
+        self.values(variable.ty.into_iter().chain(placement.expressions()));
         if let Some(space) = placement.address_space {
             self.reject(space.span, "only a container-level variable has an address space");
         }
@@ -118,7 +120,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn declare_variable(&mut self, variable: &Variable<'a>) {
+    fn declare_variable(&mut self, span: Span, variable: &Variable<'a>) {
         if is_discard(variable.binder) {
             self.fail(
                 Error::new(variable.binder.name.span, "'_' cannot be declared")
@@ -131,6 +133,8 @@ impl<'a> Resolver<'a> {
             false => LocalKind::Variable,
         };
         self.declare_local(variable.binder, kind);
+        let kind = if variable.is_const { NameKind::Constant } else { NameKind::Variable };
+        self.note_local(Definition::new(variable.binder.name, kind, span).inferred(variable.ty.is_none()));
     }
 
     fn assigned(&mut self, target: Expr<'a>) {

@@ -25,7 +25,7 @@ mod types;
 mod values;
 
 use self::body::{Body, Exit, Hint, Operand, Outcome};
-pub use self::editor::{Insight, MemberKind};
+pub use self::editor::{Hint as InlayHint, HintKind, Inspector, Meaning};
 pub use self::program::reporting::Site;
 pub use self::program::tests::Test;
 use self::program::{Answer, Arenas, Program, Query};
@@ -46,11 +46,8 @@ pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
     let used = query.program.reports.errors.len();
     query.analyze_focus();
     query.report_exhaustion();
-    let all = query.program.reports.errors.len();
-    let insight = query.insight();
-    query.program.reports.errors.truncate(all);
     let unused_errors = query.program.reports.errors.split_off(used);
-    if all == 0 {
+    if used == 0 && unused_errors.is_empty() {
         query.find_declared_variables();
         query.report_exhaustion();
     }
@@ -60,10 +57,20 @@ pub fn analyze(sources: &mut SourceMap, request: &Request) -> Analysis {
         unused_errors,
         errors: program.reports.errors,
         warnings: program.reports.warnings,
-        insight,
         files: program.files.paths_read,
         tests: program.tests.found,
         test_workgroups: program.tests.workgroups,
         sites: program.sites.list,
     }
+}
+
+/// Analyses the file that the request's goal asks to have indexed, for `ask`. `None` if it cannot be read.
+pub fn inspect<T>(sources: &mut SourceMap, request: &Request, ask: impl FnOnce(&mut Inspector) -> T) -> Option<T> {
+    let arenas = Arenas::default();
+    let mut pool = Pool::new(&arenas.main, request.target.pointer_bits);
+    let mut program = Program::new(&arenas, sources, request);
+    let mut query = Query { pool: &mut pool, program: &mut program, here: Span::default(), instance: None };
+    let _ = query.analyze_goal();
+    query.analyze_focus();
+    Some(ask(&mut Inspector::new(query)?))
 }

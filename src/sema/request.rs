@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use super::{Insight, Site, Test};
+use super::{Site, Test};
 use crate::diagnostic::Error;
 use crate::ir;
 use crate::options::Reporting;
@@ -49,8 +49,8 @@ pub enum Goal {
     Exports,
     /// Also the root module's tests whose names contain a filter, or all without one.
     Tests { filters: Vec<String> },
-    /// Also the rest of the file with this identity, and what is at an offset into its text.
-    Edit { file: PathBuf, cursor: Option<u32> },
+    /// Also the rest of the file with this identity, of whose names an index may be made. Then errors mean nothing.
+    Edit { file: PathBuf, is_indexed: bool },
 }
 
 pub struct Analysis {
@@ -60,7 +60,6 @@ pub struct Analysis {
     /// Those in the part of an edited file that nothing uses.
     pub unused_errors: Vec<Error>,
     pub warnings: Vec<Error>,
-    pub insight: Insight,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     pub tests: Vec<Test>,

@@ -16,6 +16,9 @@ define_id! {
 pub struct Tree<'a> {
     pub root: &'a Container<'a>,
     pub id_count: usize,
+    /// The offsets, in order, at which tokens were imagined or dropped to get past a syntax error. An imagined name or
+    /// expression is an empty identifier.
+    pub repairs: &'a [u32],
 }
 
 pub type Expr<'a> = &'a Node<'a>;

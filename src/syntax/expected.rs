@@ -1,19 +1,19 @@
 //! Words the error for a token that the parser cannot take.
 
-use super::lexer::{Lexer, NESTING_LIMIT};
+use super::lexer::NESTING_LIMIT;
+use super::parse::Expected;
 use super::token::{Kind, Token};
 use crate::diagnostic::Error;
 use crate::source::Span;
 
-pub struct Rejection<'a> {
+pub(super) struct Rejection<'a> {
     /// The whole file.
     pub text: &'a str,
     pub base: u32,
-    /// At the start of what was being parsed.
-    pub lexer: Lexer<'a>,
+    /// From the start of what was being parsed.
+    pub before: &'a [Token],
     pub found: Token,
-    /// The grammar's names of the terminals that would do, each in double quotes.
-    pub expected: Vec<String>,
+    pub expected: &'a Expected,
 }
 
 impl Rejection<'_> {
@@ -59,7 +59,7 @@ impl Rejection<'_> {
     }
 
     fn unexpected_token(&self) -> Error {
-        let before: Vec<Token> = self.lexer.clone().take_while(|token| token.start < self.found.start).collect();
+        let before = self.before;
         // What is missing at the end of a line is reported there, and not at the next line's first token.
         let starts_anew = self.expects("test") || self.expects("defer");
         let span = match before.last() {
@@ -69,16 +69,16 @@ impl Rejection<'_> {
             }
             _ => self.found.span(),
         };
-        let mut error = Error::new(span, format!("expected {}, found {}", self.summary(&before), self.found_text()));
+        let mut error = Error::new(span, format!("expected {}, found {}", self.summary(before), self.found_text()));
         let is_structural = matches!(self.found.kind, Kind::End | Kind::Pub | Kind::Export | Kind::Test)
             || matches!(
                 self.found.kind,
                 Kind::CloseBrace | Kind::CloseBracket | Kind::CloseParenthesis | Kind::Semicolon
             );
-        if let Some(open) = innermost_open(&before).filter(|open| is_structural && !self.belongs_in(open.kind)) {
+        if let Some(open) = innermost_open(before).filter(|open| is_structural && !self.belongs_in(open.kind)) {
             error = error.note(open.span(), format!("this '{}' is still open", self.slice(open.start, open.end)));
         }
-        self.hint(&before).into_iter().fold(error, Error::help)
+        self.hint(before).into_iter().fold(error, Error::help)
     }
 
     fn belongs_in(&self, open: Kind) -> bool {
@@ -91,7 +91,7 @@ impl Rejection<'_> {
     }
 
     fn expects(&self, terminal: &str) -> bool {
-        self.expected.iter().any(|quoted| quoted.trim_matches('"') == terminal)
+        self.expected.contains(terminal)
     }
 
     /// The full list has dozens of entries, so name the construct, or only what would finish this one.
@@ -112,11 +112,10 @@ impl Rejection<'_> {
         if names.is_empty() {
             names = ["=", "{"].into_iter().filter(|terminal| self.expects(terminal)).collect();
         }
-        if names.is_empty() || self.expects("identifier") || self.expected.len() <= 3 {
+        if names.is_empty() || self.expects("identifier") || self.expected.terminals().len() <= 3 {
             names = self
                 .expected
-                .iter()
-                .map(|quoted| quoted.trim_matches('"'))
+                .terminals()
                 .filter(|name| !matches!(*name, "label:" | "///" | "deferred function"))
                 .collect();
         }

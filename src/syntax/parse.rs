@@ -1,4 +1,4 @@
-//! Runs the generated parser over a file, and over its declarations one by one if that fails.
+//! Runs the generated parser over a file, or over a part of one.
 
 use std::ops::Range;
 
@@ -18,20 +18,18 @@ use crate::diagnostic::Error;
 use crate::parallel;
 use crate::source::Span;
 
-/// Finding what the parser expected is slow, so it gives up on a file after this many declarations with errors.
-const MAX_FAILURES: usize = 1000;
-
 /// Holds the trees of large files: a list of arenas for each thread that has parsed.
 pub type ShardArenas = Arena<Arena<Bump>>;
 
 /// Parses a Zig file whose first byte has the offset `base`.
 ///
-/// A top-level declaration with a syntax error becomes an invalid declaration, and gives one error.
+/// A syntax error is [repaired](Tree::repairs). If that fails, its top-level declaration becomes an invalid one.
 pub fn parse<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Error>) -> Tree<'a> {
     let mut builder = Builder::new(arena, text, base);
-    let members =
-        run(&mut builder, 0..text.len(), None).map_or_else(|first| recover(&mut builder, first), Parsed::members);
-    let tree = builder.tree(&members);
+    let tree = match parse_members(&mut builder, 0..text.len()) {
+        Ok(members) => builder.tree(&members),
+        Err(first) => recovery::recover(&mut builder, first),
+    };
     errors.append(&mut builder.errors);
     tree
 }
@@ -125,42 +123,62 @@ pub fn check_length(text: &str, base: u32) -> Result<(), Error> {
     Ok(())
 }
 
-/// Parses part of the text. After a failure, the actions' own errors are withdrawn.
+/// Parses part of the text.
 fn run<'a>(builder: &mut Builder<'a>, range: Range<usize>, marker: Option<Token>) -> Result<Parsed<'a>, Error> {
     let (text, base) = (builder.text, builder.base);
     let mut lexer = Lexer::new(&text[range.clone()], base + range.start as u32);
     lexer.defers_functions = builder.defers_functions;
-    let error_count = builder.errors.len();
-    let tokens = marker.into_iter().chain(lexer.clone()).map(|token| Ok(((), token, ())));
-    FileParser::new().parse(builder, tokens).map_err(|error| {
-        builder.errors.truncate(error_count);
-        let (found, expected) = match error {
-            ParseError::UnrecognizedToken { token, expected } => (token.1, expected),
-            ParseError::ExtraToken { token } => (token.1, Vec::new()),
-            _ => unreachable!("the lexer reports no errors and always ends with a token"),
-        };
-        Rejection { text, base, lexer, found, expected }.describe()
+    parse_tokens(builder, &mut Tokens::Lexed(marker, lexer.clone())).map_err(|(found, expected)| {
+        let before: Vec<Token> = lexer.take_while(|token| token.start < found.start).collect();
+        Rejection { text, base, before: &before, found, expected: &expected }.describe()
     })
 }
 
-/// `first` is the error from the whole file, which is what Zig reports.
-fn recover<'a>(builder: &mut Builder<'a>, first: Error) -> Vec<Member<'a>> {
-    let outline = recovery::outline(builder.text, builder.base);
-    let mut members = Vec::new();
-    let mut failures = Vec::new();
-    for segment in outline.segments {
-        match (failures.len() < MAX_FAILURES).then(|| run(builder, segment.range.clone(), None)) {
-            Some(Ok(parsed)) => members.extend(parsed.members()),
-            failure => {
-                failures.extend(failure.and_then(Result::err));
-                members.push(builder.invalid_declaration(&segment.range, segment.name));
-            }
+/// The parser's input. It has one type, so that there is one copy of the parser.
+pub(super) enum Tokens<'t> {
+    /// With one that comes before those of the text.
+    Lexed(Option<Token>, Lexer<'t>),
+    Listed(std::slice::Iter<'t, Token>),
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        match self {
+            Self::Lexed(marker, lexer) => marker.take().or_else(|| lexer.next()),
+            Self::Listed(tokens) => tokens.next().copied(),
         }
     }
-    builder.errors.push(first);
-    // Without balanced brackets the segments are guesses, and their errors might be false.
-    if outline.is_balanced {
-        builder.errors.extend(failures.into_iter().skip(1));
+}
+
+/// The terminals that the parser could have taken where it stopped.
+pub(super) struct Expected(Vec<String>);
+
+impl Expected {
+    /// As the grammar names them.
+    pub fn terminals(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.iter().map(|quoted| quoted.trim_matches('"'))
     }
-    members
+
+    pub fn contains(&self, terminal: &str) -> bool {
+        self.terminals().any(|own| own == terminal)
+    }
+}
+
+/// Fails with the last token that it took, and then withdraws the errors of the grammar's actions.
+pub(super) fn parse_tokens<'a>(
+    builder: &mut Builder<'a>,
+    tokens: &mut Tokens,
+) -> Result<Parsed<'a>, (Token, Expected)> {
+    let error_count = builder.errors.len();
+    FileParser::new().parse(builder, tokens.map(|token| Ok(((), token, ())))).map_err(|error| {
+        builder.errors.truncate(error_count);
+        match error {
+            ParseError::UnrecognizedToken { token, expected } => (token.1, Expected(expected)),
+            ParseError::ExtraToken { token } => (token.1, Expected(Vec::new())),
+            _ => unreachable!("the lexer reports no errors and always ends with a token"),
+        }
+    })
 }

@@ -28,6 +28,12 @@ impl Token {
     }
 }
 
+/// The words that are not identifiers, between blanks.
+pub const KEYWORDS: &str = "addrspace align allowzero and anyframe anytype asm break callconv catch comptime const \
+    continue defer else enum errdefer error export extern fn for if inline linksection noalias \
+    noinline nosuspend opaque or orelse packed pub resume return struct suspend switch test \
+    threadlocal try union unreachable var volatile while";
+
 /// An operator that stands between two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -262,4 +268,16 @@ pub enum Kind {
     Volatile,
     #[token("while")]
     While,
+}
+
+impl Kind {
+    /// Whether it is an opening bracket of any shape.
+    pub fn opens(self) -> bool {
+        matches!(self, Self::OpenParenthesis | Self::OpenBrace | Self::OpenBracket | Self::TooDeep)
+    }
+
+    /// Whether it is a closing one.
+    pub fn closes(self) -> bool {
+        matches!(self, Self::CloseParenthesis | Self::CloseBrace | Self::CloseBracket)
+    }
 }

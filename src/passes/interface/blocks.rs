@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Note};
 use crate::ir::{BUFFER_STRIDE, Definition, Global, Member, Module, Shape, Space, Type};
 use crate::named::Named;
 use crate::passes::Options;
@@ -105,7 +105,8 @@ impl Checker<'_> {
                 if !fits(rule) {
                     let needed = self.alignment(ty, rule);
                     let problem = format!("the elements of '{name}' are {stride} bytes apart");
-                    let fix = format!("use elements of {needed} bytes, such as vectors or a padded struct");
+                    let fix =
+                        Note::advice(format!("use elements of {needed} bytes, such as vectors or a padded struct"));
                     return Err(self.violation(span, &problem, needed, rule, fix, fits));
                 }
                 self.check_type(element, rule, name, span)
@@ -138,7 +139,9 @@ impl Checker<'_> {
             return Ok(());
         }
         let problem = format!("'{}' is at offset {}", member.name, member.offset);
-        let fix = format!("declare the field with 'align({})', or reorder the fields", needed(rule));
+        let alignment = format!("align({})", needed(rule));
+        let fix = Note::advice(format!("declare the field with '{alignment}', or reorder the fields"));
+        let fix = fix.replacing(member.span.end, "", &format!(" {alignment}"));
         Err(self.violation(span, &problem, needed(rule), rule, fix, fits))
     }
 
@@ -148,7 +151,7 @@ impl Checker<'_> {
         problem: &str,
         needed: u64,
         rule: Rule,
-        fix: String,
+        fix: Note,
         fits: impl Fn(Rule) -> bool,
     ) -> Error {
         let name = |rule| match rule {
@@ -157,7 +160,7 @@ impl Checker<'_> {
             Rule::Scalar => "scalar",
         };
         let error = Error::new(span, format!("{problem}, but the {} layout needs a multiple of {needed}", name(rule)));
-        let error = self.in_buffer(error).help(fix);
+        let error = self.in_buffer(error).with([fix]);
         match [Rule::Std430, Rule::Scalar].into_iter().find(|&rule| fits(rule)) {
             Some(Rule::Std430) => {
                 error.help("or use a storage buffer, or pass '--layout std430' if the device allows it")

@@ -1,6 +1,6 @@
 //! Advice that repeats the user's own expressions.
 
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Note};
 use crate::pool::{AddressSpace, PointerSize, Type};
 use crate::sema::{Body, Operand};
 use crate::source::Span;
@@ -38,18 +38,23 @@ impl Body<'_, '_> {
     }
 
     /// For such a pointer where the number or the vector that it points to is wanted.
-    pub fn dereference_advice(&self, operand: Operand) -> Option<String> {
+    pub fn dereference_advice(&self, operand: Operand) -> Option<Note> {
         let child = self.pool.as_pointer(operand.ty).filter(|_| self.is_interface_pointer(operand.ty))?.child;
-        let name = self.quote_receiver(operand.span, "pointer");
         (self.program.is_users(self.here) && self.pool.is_number(self.pool.scalar_of(child)))
-            .then(|| format!("it is a pointer; read it with '{name}.*'"))
+            .then(|| self.advise_dereference("read it", operand.span))
+    }
+
+    /// Says to do something with what the expression at `span` points to.
+    pub fn advise_dereference(&self, action: &str, span: Span) -> Note {
+        let advice = |name| Note::advice(format!("it is a pointer; {action} with '{name}.*'"));
+        match self.quote_receiver(span, "") {
+            "" => advice("pointer"),
+            name => advice(name).replacing(span.end, "", ".*"),
+        }
     }
 
     /// Adds that advice to an error about an operand, if it applies.
     pub fn with_dereference_advice(&self, error: Error, operand: Operand) -> Error {
-        match self.dereference_advice(operand) {
-            Some(advice) => error.help(advice),
-            None => error,
-        }
+        error.with(self.dereference_advice(operand))
     }
 }

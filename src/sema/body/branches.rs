@@ -49,7 +49,11 @@ impl<'a> Body<'_, 'a> {
             self.require_known(condition, "a condition in a comptime scope")?;
         }
         let condition = self.runtime(condition)?;
-        let (then, otherwise) = (self.runtime_region(then)?, self.runtime_region(otherwise)?);
+        let then = match self.runtime_region(then) {
+            Ok(region) => region,
+            Err(exit) => return self.or_check(Err(exit), |this| this.runtime_region(otherwise)),
+        };
+        let otherwise = self.runtime_region(otherwise)?;
         self.emit_closed(Op::If { condition, then, otherwise })
     }
 

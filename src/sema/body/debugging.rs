@@ -43,7 +43,7 @@ impl Body<'_, '_> {
                 }
                 self.at(name.span, |this| this.initialized_local(name.text, Pointer::to(operand.ty), operand))?
             }
-            Local::Unbound => return Ok(()),
+            Local::Unbound | Local::Poisoned(_) => return Ok(()),
         };
         if let Source::Runtime(id) = address.source
             && let ir::Instruction { op: Op::Local(variable), span, .. } = &mut self.code.instructions[id]

@@ -7,6 +7,7 @@ use crate::resolve::{Binding, Slot};
 use crate::sema::body::labels::Label;
 use crate::sema::language::choices::Alternative;
 use crate::sema::language::locations::Assignment;
+use crate::sema::program::Reported;
 use crate::sema::program::files::FileId;
 use crate::sema::values::places::Place;
 use crate::sema::{Body, Operand, Program};
@@ -34,6 +35,12 @@ pub struct Frame<'a> {
     pub float_mode: FloatMode,
     /// A type expression, and how the type that it makes is to be named.
     pub naming: Option<(NodeId, Naming<'a>)>,
+    /// Whether an editor wants to know what the names here mean.
+    pub is_indexed: bool,
+    /// After a failure: the depth of run-time conditions at which the code that follows may be dead.
+    pub doubt: Option<u32>,
+    /// A local that is bound although its initialiser has just failed.
+    pub salvaged: Option<NodeId>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +57,8 @@ pub enum Naming<'a> {
 pub enum Local {
     /// A parameter while its prototype is evaluated without a call.
     Unbound,
+    /// Its declaration has failed.
+    Poisoned(Reported),
     Value(Operand),
     /// A variable, by its address.
     Memory(Operand),
@@ -92,12 +101,21 @@ impl Frame<'_> {
             safety: None,
             float_mode: program.files.float_mode(file),
             naming: None,
+            is_indexed: program.is_indexed(file),
+            doubt: None,
+            salvaged: None,
         }
     }
 
     /// A frame for a declaration, which starts out comptime.
     pub fn of_declaration(program: &Program, declaration: DeclarationId) -> Self {
         Self { owner: Some(declaration), ..Self::of_container(program, program.declarations[declaration].container) }
+    }
+
+    /// A frame that sees the same names, and from which nothing can jump or return to this one.
+    pub(super) fn isolated(&self, program: &Program) -> Self {
+        let Self { owner, result, is_comptime, .. } = *self;
+        Self { owner, result, is_comptime, locals: self.locals.clone(), ..Self::of_container(program, self.container) }
     }
 
     /// What a parameter or a local is bound to.
@@ -109,7 +127,7 @@ impl Frame<'_> {
     pub fn known_locals(&self) -> impl Iterator<Item = Value> {
         self.locals.iter().filter_map(|local| match local {
             Local::Value(operand) | Local::Memory(operand) => operand.value(),
-            Local::Unbound => None,
+            Local::Unbound | Local::Poisoned(_) => None,
         })
     }
 }
@@ -123,9 +141,9 @@ impl<'a> Body<'_, 'a> {
     /// Gives a local its meaning from here on, in this frame.
     pub fn bind(&mut self, binder: Binder<'a>, local: Local) {
         match local {
-            Local::Value(operand) => self.program.focus.notice_binder(binder.name, Place::Value(operand)),
-            Local::Memory(pointer) => self.program.focus.notice_binder(binder.name, Place::Memory(pointer)),
-            Local::Unbound => {}
+            Local::Value(operand) => self.index_place(binder.name.span, Place::Value(operand)),
+            Local::Memory(pointer) => self.index_place(binder.name.span, Place::Memory(pointer)),
+            Local::Unbound | Local::Poisoned(_) => {}
         }
         if let Binding::Local(slot) = self.binding(binder.id) {
             if self.is_debugged() {

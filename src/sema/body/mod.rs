@@ -111,6 +111,13 @@ impl<'a> Body<'_, 'a> {
         result
     }
 
+    /// Runs `work` so that it changes nothing of this body: not its locals, its comptime variables or its quota.
+    pub fn in_isolation(&mut self, work: impl FnOnce(&mut Body<'_, 'a>)) {
+        let (mut frame, mut code) = (self.frame.isolated(self.program), self.code.hypothetical());
+        code.runtime_depth += 1;
+        work(&mut Body { frame: &mut frame, code: &mut code, quota: &mut Quota::default(), ..self.reborrow() });
+    }
+
     /// Runs `work` with errors and instructions located at `span`.
     pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.here, span);

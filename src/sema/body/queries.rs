@@ -65,7 +65,7 @@ impl<'a> Body<'_, 'a> {
             return Ok(self.query().fail_expected(span, wanted, found)?);
         };
         let error = self.query().expected(span, wanted, found);
-        self.raise(error.help(advice))
+        self.raise(error.with([advice]))
     }
 
     /// A type's name in quotes.

@@ -1,9 +1,16 @@
-//! What an editor needs besides errors: analysis of a whole file, and what is under the cursor.
+//! What an editor needs: analysis of all of one file, an index of its names, and answers from that index.
 //!
-//! Bodies tell the [`Focus`] of each name that they meet. These files run after them, as a [`Query`](super::Query).
+//! [`index`] is what bodies record, and [`exploring`] takes them to the code that evaluation passes over. The other
+//! files run afterwards, as a [`Query`](super::Query). They may evaluate declarations, and their errors are dropped.
 
-pub mod focus;
-mod insight;
+mod candidates;
+mod descriptions;
+mod exploring;
+mod focus;
+mod hints;
+pub mod index;
+mod meanings;
 
 pub use self::focus::Focus;
-pub use self::insight::{Insight, MemberKind};
+pub use self::hints::{Hint, HintKind};
+pub use self::meanings::{Inspector, Meaning};

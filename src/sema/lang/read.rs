@@ -20,7 +20,7 @@ impl<'a> Body<'_, 'a> {
         // The embedded enum has just these names, so a literal needs no type. An editor wants it all the same.
         if let NodeKind::EnumLiteral(name) = node.kind
             && let Some(variant) = T::from_name(name.text)
-            && !self.program.focus.is_at_cursor(name.span)
+            && !self.frame.is_indexed
             && self.query().provided_lang()?.is_none()
         {
             return Ok(variant);

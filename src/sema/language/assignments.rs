@@ -5,7 +5,7 @@ use crate::resolve::Binding;
 use crate::sema::body::frame::{Local, Naming};
 use crate::sema::language::locations::Reach;
 use crate::sema::values::places::Intent;
-use crate::sema::{Body, Hint, Operand, Outcome};
+use crate::sema::{Body, Exit, Hint, Operand, Outcome};
 use crate::syntax::ast::{self, BinaryOperator, Expr};
 
 impl<'a> Body<'_, 'a> {
@@ -19,9 +19,22 @@ impl<'a> Body<'_, 'a> {
         }
         self.frame.naming = Some((initializer.id, Naming::Local(variable.binder.name.text)));
         self.comptime_if(variable.is_comptime, |this| {
-            let initial = this.evaluate_to(initializer, ty)?;
+            let initial = this.evaluate_to(initializer, ty).inspect_err(|&exit| this.salvage(variable, ty, exit))?;
             this.declare(variable, initial)
         })
+    }
+
+    /// The uses of a run-time variable depend only on its type, so they can be checked without its initial value. So can
+    /// those of a constant, for an editor, which does not mind the error if one needs it at comptime.
+    #[cold]
+    fn salvage(&mut self, variable: &ast::Variable<'a>, ty: Option<Type>, exit: Exit) {
+        let is_wanted = !variable.is_const || self.frame.is_indexed;
+        let (Some(ty), Exit::Failed(_), true) = (ty, exit, is_wanted && !self.frame.is_comptime) else { return };
+        let address = self.runtime_local(variable.binder.name.text, Pointer::to(ty));
+        if let Ok(address) = address {
+            self.bind(variable.binder, Local::Memory(address));
+            self.frame.salvaged = Some(variable.binder.id);
+        }
     }
 
     /// Binds a local, whose initial value has its type.

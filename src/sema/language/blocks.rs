@@ -35,7 +35,8 @@ impl<'a> Body<'_, 'a> {
     /// Evaluates the last statements of a block, and then what they have deferred.
     pub(super) fn rest_of_block(&mut self, statements: &[Expr<'a>]) -> Outcome<()> {
         let count = self.frame.deferred.len();
-        let result = self.each_statement(statements).and_then(|()| self.run_deferred(count));
+        let result = self.each_statement(statements);
+        let result = self.or_check(result, |this| this.run_deferred(count)).and_then(|()| self.run_deferred(count));
         self.frame.deferred.truncate(count);
         result
     }
@@ -46,6 +47,10 @@ impl<'a> Body<'_, 'a> {
                 Err(failure @ Exit::Failed(_)) if self.program.is_testing() => {
                     self.look_for_tests(statement, &statements[index + 1..]);
                     return Err(failure);
+                }
+                Err(Exit::Failed(reported)) => {
+                    self.go_on_after(statement, reported, &statements[index + 1..]);
+                    return Err(reported.into());
                 }
                 other => other?,
             }
@@ -61,7 +66,7 @@ impl<'a> Body<'_, 'a> {
     /// The statements of a `test` or `comptime` block seldom depend on one another except through the locals that
     /// they declare, so those are evaluated. In a function, a failure may well be a guard for what follows.
     #[cold]
-    fn look_for_tests(&mut self, failed: Expr<'a>, rest: &[Expr<'a>]) {
+    pub(super) fn look_for_tests(&mut self, failed: Expr<'a>, rest: &[Expr<'a>]) {
         let owner = self.frame.owner.map(|owner| self.program.declarations[owner].syntax.kind);
         let is_block = matches!(owner, Some(DeclarationKind::Test { .. } | DeclarationKind::Comptime(_)));
         let mut rest = rest.iter();
@@ -79,6 +84,9 @@ impl<'a> Body<'_, 'a> {
 
     /// Evaluates for the effect alone. A result other than `void` is an error.
     pub fn statement(&mut self, node: Expr<'a>) -> Outcome<()> {
+        if self.program.is_ruled_out(self.frame.file, node.id) {
+            return self.fail_as_broken();
+        }
         if let NodeKind::Defer(body) | NodeKind::Errdefer(body) = node.kind {
             self.frame.deferred.push(Deferred::new(body, matches!(node.kind, NodeKind::Errdefer(_))));
             return Ok(());
@@ -101,7 +109,13 @@ impl<'a> Body<'_, 'a> {
             Target::Continue(id) | Target::InlineContinue(id) => !is_break && id == construct,
             Target::Anonymous => false,
         });
-        let Some(index) = index else { return self.fail("this jump cannot leave the declaration that it is in") };
+        // Without its label, the jump is in a loop whose head has failed, or is only being explored.
+        let Some(index) = index else {
+            return match self.program.reports.errors.is_empty() {
+                true => self.fail("this jump cannot leave the declaration that it is in"),
+                false => self.fail_as_broken(),
+            };
+        };
         let Label { hint, deferred_count, .. } = self.frame.labels[index];
         let operand = match value {
             Some(value) => self.evaluate(value, hint)?,

@@ -10,7 +10,7 @@ use crate::named::Named;
 use crate::pool::{Convention, DeclarationId, PointerSize, Signature, Type, ValueKind};
 use crate::sema::body::frame::Frame;
 use crate::sema::body::labels::Target;
-use crate::sema::editor::focus::Scope;
+use crate::sema::editor::index::Scope;
 use crate::sema::lang::Item;
 use crate::sema::lang::options::CallModifier;
 use crate::sema::language::initializers::item_spans;
@@ -73,7 +73,7 @@ impl<'a> Body<'_, 'a> {
         let outer = self.place_type(place)?;
         let ty = self.pool.through_single_pointer(outer);
         if ty != Type::TYPE {
-            self.program.focus.notice_scope(name, Scope::Value(ty));
+            self.index_scope(name, Scope::Value(ty));
         }
         let is_field = !self.pool.is_enum(ty) && self.find_field(ty, name.text)?.is_some();
         if is_field || self.pool.container(ty).is_none() {
@@ -167,6 +167,10 @@ impl<'a> Body<'_, 'a> {
             }
         }
         if let Some(error) = self.objection_to_call(signature, arguments.len(), callee) {
+            // An editor asks about the arguments that have been typed so far.
+            if self.frame.is_indexed {
+                let _ = self.bind_arguments(function, signature, arguments, false);
+            }
             return self
                 .raise(error.note(self.program.declarations[function].syntax.span, "the function is declared here"));
         }
@@ -236,12 +240,16 @@ impl<'a> Body<'_, 'a> {
                 (ty, _) => ty,
             };
             let is_comptime = parameter.is_comptime || ty.map_or(Ok(false), |ty| self.is_comptime_only(ty))?;
-            let operand = self.comptime_if(is_comptime, |this| this.argument(argument, ty, is_comptime))?;
+            let operand = self.comptime_if(is_comptime, |this| this.argument(argument, ty, is_comptime));
+            let operand = self.or_check(operand, |this| this.later_arguments(signature, given, arguments.len()))?;
             let is_comptime = is_comptime || self.is_comptime_only(operand.ty)?;
             arguments.push((operand, is_comptime));
             let is_visible = is_comptime || self.frame.is_comptime || is_inline || self.size_of(operand.ty)? == 0;
             let visible = if is_visible { operand } else { Operand::placeholder(operand.ty, operand.span) };
             self.in_frame(&mut frame).bind_parameter(written, visible);
+        }
+        if self.frame.is_indexed {
+            self.index_swizzle(&frame, arguments.first().map(|first| first.0), given);
         }
         let prototype = self.program.prototype(function);
         let infers_errors = prototype.is_some_and(|prototype| prototype.infers_errors);
@@ -254,6 +262,30 @@ impl<'a> Body<'_, 'a> {
             (None, None) => unreachable!("a test has a result type"),
         };
         Ok(Call { function, frame, arguments, result, infers_errors })
+    }
+
+    /// Evaluates the run-time arguments after the one at `position`, where their types do not depend on it.
+    #[cold]
+    fn later_arguments(&mut self, signature: &Signature, given: &[Argument<'a>], position: usize) -> Outcome<()> {
+        let later = signature.parameters.iter().zip(given).skip(position + 1);
+        let checked = self.each_part(later, |this, (parameter, &argument)| match parameter.ty {
+            Some(ty) if !parameter.is_comptime && !this.is_comptime_only(ty)? => {
+                this.argument(argument, Some(ty), false)
+            }
+            _ => Ok(this.void()),
+        });
+        checked.map(drop)
+    }
+
+    /// Tells an editor which lanes the letters of a swizzle may name.
+    fn index_swizzle(&mut self, callee: &Frame, first: Option<Operand>, given: &[Argument<'a>]) {
+        if let (Some(vector), Some(Argument::Written(letters))) = (first, given.get(1))
+            && let NodeKind::EnumLiteral(&name) = letters.kind
+            && self.program.files.embedded_path(callee.file) == Some(Path::new("shader/swizzle.zig"))
+            && let Some(array) = self.pool.as_sequence(self.pool.through_single_pointer(vector.ty))
+        {
+            self.index_scope(name, Scope::Lanes(array.length.min(4) as u32));
+        }
     }
 
     /// A type in a prototype that depends on earlier arguments.

@@ -100,15 +100,16 @@ impl<'a> Body<'_, 'a> {
         self.bind(capture.binder, Local::Value(error));
         match (body.kind, label) {
             (NodeKind::Switch(switch), Some(label)) if switch.label.is_none() => {
-                self.at(body.span, |this| this.switch_into(switch, label))
+                self.at(body.span, |this| this.switch_into(body, switch, label))
             }
             _ => self.evaluate(body, hint),
         }
     }
 
     /// `if`, with or without captures and an `else`.
-    pub fn if_expression(&mut self, syntax: &ast::If<'a>, hint: Hint<'a>) -> Outcome {
-        let condition = self.condition(syntax.condition, syntax.capture, syntax.otherwise)?;
+    pub fn if_expression(&mut self, node: Expr<'a>, syntax: &ast::If<'a>, hint: Hint<'a>) -> Outcome {
+        let condition = self.condition(syntax.condition, syntax.capture, syntax.otherwise);
+        let condition = self.after_head(node, condition)?;
         let then = |this: &mut Self| {
             this.bind_payload(condition, syntax.capture)?;
             this.evaluate(syntax.body, hint)

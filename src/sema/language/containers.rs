@@ -37,7 +37,10 @@ impl<'a> Body<'_, 'a> {
             Captured::Outer(index) => Ok(self.program.namespaces[self.frame.container].captures[index as usize]),
             Captured::Container { depth } => Ok(Capture::Container(self.enclosing_container(depth))),
             Captured::Local(slot) => match self.frame.local(slot) {
+                Local::Unbound if self.frame.is_indexed && self.code.is_hypothetical => Ok(Capture::Unknown),
+                Local::Poisoned(_) if self.frame.is_indexed => Ok(Capture::Unknown),
                 Local::Unbound => Err(Exit::Generic),
+                Local::Poisoned(reported) => Err(reported.into()),
                 Local::Value(operand) => self.capture_operand(operand),
                 Local::Memory(pointer) if self.pointer_of(pointer).is_const && self.is_comptime_memory(pointer) => {
                     let operand = self.load(pointer)?;

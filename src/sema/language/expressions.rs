@@ -50,6 +50,9 @@ impl<'a> Body<'_, 'a> {
             self.query().report_exhaustion();
             result = Err(exhausted.into());
         }
+        if self.frame.is_indexed {
+            self.explore_rest(node, result.is_err());
+        }
         self.here = outer;
         Ok(result?.at(node.span))
     }
@@ -95,12 +98,14 @@ impl<'a> Body<'_, 'a> {
             NodeKind::Assembly(assembly) => self.assembly(assembly),
 
             NodeKind::Block(block) => self.block(node, block, hint),
-            NodeKind::If(syntax) => self.if_expression(syntax, hint),
-            NodeKind::While(syntax) => self.while_loop(node.id, syntax, hint),
-            NodeKind::For(syntax) => self.for_loop(node.id, syntax, hint),
-            NodeKind::Switch(syntax) => self.switch_expression(node.id, syntax, hint),
-            NodeKind::Break(_, value) | NodeKind::Continue(_, value) => self.jump(node, value),
-            NodeKind::Return(value) => self.return_expression(value),
+            NodeKind::If(syntax) => self.if_expression(node, syntax, hint),
+            NodeKind::While(syntax) => self.while_loop(node, syntax, hint),
+            NodeKind::For(syntax) => self.for_loop(node, syntax, hint),
+            NodeKind::Switch(syntax) => self.switch_expression(node, syntax, hint),
+            NodeKind::Break(_, value) | NodeKind::Continue(_, value) => {
+                self.jump(node, value).inspect_err(|&exit| self.note_jump(exit))
+            }
+            NodeKind::Return(value) => self.return_expression(value).inspect_err(|&exit| self.note_jump(exit)),
             NodeKind::Comptime(inner) => self.comptime_expression(inner, hint),
             NodeKind::Suspend(_) | NodeKind::Resume(_) | NodeKind::AnyframeType(_) => {
                 self.fail("Zig has no asynchronous functions at present")

@@ -32,12 +32,13 @@ impl<'a> Body<'_, 'a> {
             _ if operator == Subtract && self.pool.as_pointer(right.ty).is_some() && !is_plain(left) => return Ok(()),
             _ => self
                 .matrix_advice(operator, left, right)
+                .map(Note::advice)
                 .or(self.dereference_advice(left))
                 .or(self.dereference_advice(right)),
         };
         let Some(advice) = advice else { return Ok(()) };
         let message = format!("this operator does not apply to {} and {}", self.show(left.ty), self.show(right.ty));
-        self.raise(Error::new(self.here, message).help(advice))
+        self.raise(Error::new(self.here, message).with([advice]))
     }
 
     /// One operand is a vector, and the other a number.
@@ -142,9 +143,8 @@ impl<'a> Body<'_, 'a> {
         if !outer.is_const || !is_writable || !self.is_interface_pointer(outer.child) {
             return Ok(());
         }
-        let advice =
-            format!("it is a pointer; write through it with '{}.*'", self.quote_receiver(address.span, "pointer"));
-        self.raise(Error::new(address.span, "this is constant, so it cannot be assigned to").help(advice))
+        let advice = self.advise_dereference("write through it", address.span);
+        self.raise(Error::new(address.span, "this is constant, so it cannot be assigned to").with([advice]))
     }
 
     /// Adds advice to error number `first`, if a call of the library has failed with that.
@@ -158,17 +158,18 @@ impl<'a> Body<'_, 'a> {
         let advice = match arguments {
             [texture, at, ..] if name == "texture" && error.span == texture.span => {
                 let (texture, at) = (self.quote_receiver(texture.span, "map"), self.quote(at.span, "uv"));
-                Some(format!("this function declares a texture; sample one with '{texture}.sample({at})'"))
+                Some(Note::advice(format!(
+                    "this function declares a texture; sample one with '{texture}.sample({at})'"
+                )))
             }
             _ if is_inside && !takes_pointer => arguments.iter().find_map(|node| self.argument_advice(node)),
             _ => None,
         };
-        let notes = &mut self.program.reports.errors[first].notes;
-        notes.extend(advice.map(|message| Note { span: Span::default(), message }));
+        self.program.reports.errors[first].notes.extend(advice);
     }
 
     /// For an argument that names a pointer. Only a name can be evaluated again without any effect.
-    fn argument_advice(&mut self, node: Expr<'a>) -> Option<String> {
+    fn argument_advice(&mut self, node: Expr<'a>) -> Option<Note> {
         if !matches!(node.kind, NodeKind::Identifier { .. } | NodeKind::Field(..)) {
             return None;
         }
@@ -177,7 +178,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// For a name that `ty` lacks, if that is a namespace of the shader library. `known` are those that it has.
-    pub fn library_advice<'n>(&self, ty: Type, name: &str, known: impl Iterator<Item = &'n str>) -> Option<String> {
+    pub fn library_advice<'n>(&self, ty: Type, missing: Name, known: impl Iterator<Item = &'n str>) -> Option<Note> {
+        let name = missing.text;
         let counterpart = match self.embedded_path_of(ty)? {
             path if path == "shader.zig" => dialects::advice(name),
             path if path == "shader/subgroup.zig" => {
@@ -185,7 +187,8 @@ impl<'a> Body<'_, 'a> {
             }
             _ => return None,
         };
-        counterpart.or_else(|| Some(format!("did you mean '{}'?", dialects::nearest(name, known)?)))
+        let nearest = || Some(Note::misspelling(missing.span.end, name, dialects::nearest(name, known)?));
+        counterpart.map(Note::advice).or_else(nearest)
     }
 
     /// Or a pointer to one.

@@ -3,9 +3,10 @@
 use crate::diagnostic::Error;
 use crate::pool::{ContainerKind, Field, Members, Packing, Type};
 use crate::resolve::{Binding, ungrouped};
-use crate::sema::editor::focus::{Scope, Subject};
+use crate::sema::editor::index::Scope;
 use crate::sema::language::locations::{Location, Step};
 use crate::sema::program::report::counted;
+use crate::sema::values::places::Place;
 use crate::sema::{Body, Hint, Operand, Outcome};
 use crate::source::Span;
 use crate::syntax::ast::{Expr, FieldInit, Name, NodeKind};
@@ -58,15 +59,19 @@ impl<'a> Body<'_, 'a> {
         inits: &[FieldInit<'a>],
         at: Option<Location>,
     ) -> Outcome {
+        if self.frame.is_indexed {
+            inits.iter().for_each(|init| self.index_scope(init.name, Scope::Fields(ty)));
+        }
         if self.pool.is_union(ty) {
             return self.union_initializer(ty, inits, at);
         }
         if self.pool.is_struct(ty) {
             let mut fields = vec![None; self.fields(ty)?.len()];
-            for init in inits {
-                let index = self.initialized_field(ty, init.name)?;
-                fields[index] = Some(self.field_item(ty, index, init.value, init.name.span, at)?);
-            }
+            self.each_part(inits, |this, init| {
+                let index = this.initialized_field(ty, init.name)?;
+                fields[index] = Some(this.field_item(ty, index, init.value, init.name.span, at)?);
+                Ok(())
+            })?;
             return self.add_defaults(ty, fields, at);
         }
         if inits.is_empty() && self.pool.as_sequence(ty).is_some() {
@@ -81,10 +86,8 @@ impl<'a> Body<'_, 'a> {
 
     /// The position of the field that an initializer names.
     fn initialized_field(&mut self, ty: Type, name: Name<'a>) -> Outcome<usize> {
-        self.program.focus.notice_scope(name, Scope::Fields(ty));
-        let Some(index) = self.find_field(ty, name.text)? else { return self.fail_no_field(ty, name) };
-        self.program.focus.notice(name, Subject::Field(ty, index));
-        Ok(index)
+        self.index_scope(name, Scope::Fields(ty));
+        self.find_field(ty, name.text)?.map_or_else(|| self.fail_no_field(ty, name), Ok)
     }
 
     /// The position of the field that `init` names, and its value.
@@ -118,8 +121,11 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn anonymous_struct(&mut self, node: Expr<'a>, inits: &[FieldInit<'a>]) -> Outcome {
-        let items = inits.iter().map(|init| Ok((init.name.text, self.evaluate(init.value, Hint::None)?)));
-        let items = items.collect::<Outcome<Vec<_>>>()?;
+        let items = self.each_part(inits, |this, init| {
+            let item = this.evaluate(init.value, Hint::None)?;
+            this.index_place(init.name.span, Place::Value(item));
+            Ok((init.name.text, item))
+        })?;
         self.struct_of(node, &items)
     }
 
@@ -159,7 +165,7 @@ impl<'a> Body<'_, 'a> {
     /// `T{ x, y }` and `.{ x, y }`
     pub fn array_initializer(&mut self, written: Option<Expr<'a>>, items: &[Expr<'a>], hint: Hint<'a>) -> Outcome {
         let Some(ty) = self.initialized_type(written, items.len(), hint)? else {
-            let operands = items.iter().map(|item| self.evaluate(item, Hint::None)).collect::<Outcome<Vec<_>>>()?;
+            let operands = self.each_part(items, |this, item| this.evaluate(item, Hint::None))?;
             return self.anonymous_tuple(&operands);
         };
         match hint {
@@ -181,6 +187,10 @@ impl<'a> Body<'_, 'a> {
             return self.sequence_initializer(ty, items, at);
         }
         let Some(fields) = self.pool.as_tuple(ty) else {
+            // This is how the first field of a struct looks until its `=` is typed.
+            if let NodeKind::EnumLiteral(&name) = items[0].kind {
+                self.index_scope(name, Scope::Fields(ty));
+            }
             let span = written.map_or(self.here, |node| node.span);
             let error = Error::new(span, format!("{} cannot be initialised with a list of items", self.show(ty)));
             let is_slice = self.pool.as_pointer(ty).is_some();
@@ -197,16 +207,19 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn sequence_initializer(&mut self, ty: Type, items: &[Expr<'a>], at: Option<Location>) -> Outcome {
+        let element = self.pool.item_type(ty, 0);
         if items.len() as u64 != self.pool.item_count(ty) {
+            // An editor asks about the items that have been typed so far.
+            if self.frame.is_indexed {
+                items.iter().for_each(|item| _ = self.evaluate_as(item, element));
+            }
             return self.fail_item_count(ty, items.len());
         }
-        let element = self.pool.item_type(ty, 0);
-        let operands = items.iter().enumerate().map(|(index, item)| {
-            let Some(whole) = at else { return self.evaluate_as(item, element) };
-            let location = self.part_location(whole, Step::Item(index), element);
-            self.evaluate_at(location, item, item.span)
-        });
-        let operands = operands.collect::<Outcome<Vec<_>>>()?;
+        let operands = self.each_part(items.iter().enumerate(), |this, (index, item)| {
+            let Some(whole) = at else { return this.evaluate_as(item, element) };
+            let location = this.part_location(whole, Step::Item(index), element);
+            this.evaluate_at(location, item, item.span)
+        })?;
         if let (Some(whole), Some(sentinel)) = (at, self.pool.as_array(ty).and_then(|array| array.sentinel)) {
             let location = self.part_location(whole, Step::Item(items.len()), element);
             self.deliver(location, self.known(sentinel))?;

@@ -51,11 +51,12 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// `while`. `node` is what its jumps name.
-    pub fn while_loop(&mut self, node: NodeId, syntax: &ast::While<'a>, hint: Hint<'a>) -> Outcome {
+    pub fn while_loop(&mut self, node: Expr<'a>, syntax: &ast::While<'a>, hint: Hint<'a>) -> Outcome {
         let is_unrolled = syntax.is_inline || self.frame.is_comptime;
-        self.labelled(Target::Break(node), hint, |this, exit| {
+        self.labelled(Target::Break(node.id), hint, |this, exit| {
             this.repeat(is_unrolled, |this| {
-                let condition = this.condition(syntax.condition, syntax.capture, syntax.otherwise)?;
+                let condition = this.condition(syntax.condition, syntax.capture, syntax.otherwise);
+                let condition = this.after_head(node, condition)?;
                 if is_unrolled {
                     this.require_known(condition.holds, "the condition of an inline or comptime loop")?;
                 }
@@ -64,21 +65,22 @@ impl<'a> Body<'_, 'a> {
                     this.arrive(exit, result)
                 })?;
                 this.bind_payload(condition, syntax.capture)?;
-                this.loop_body(node, is_unrolled, syntax.body)?;
+                this.loop_body(node.id, is_unrolled, syntax.body)?;
                 syntax.continuation.map_or(Ok(()), |continuation| this.statement(continuation))
             })
         })
     }
 
     /// `for`. `node` is what its jumps name.
-    pub fn for_loop(&mut self, node: NodeId, syntax: &ast::For<'a>, hint: Hint<'a>) -> Outcome {
+    pub fn for_loop(&mut self, node: Expr<'a>, syntax: &ast::For<'a>, hint: Hint<'a>) -> Outcome {
         let is_unrolled = syntax.is_inline || self.frame.is_comptime;
-        let (inputs, count) = self.for_inputs(syntax)?;
+        let inputs = self.for_inputs(syntax);
+        let (inputs, count) = self.after_head(node, inputs)?;
         if is_unrolled {
             self.require_known(count, "the length of an inline or comptime loop")?;
         }
         let mut readings = Vec::new();
-        let result = self.labelled(Target::Break(node), hint, |this, exit| {
+        let result = self.labelled(Target::Break(node.id), hint, |this, exit| {
             let iteration = |this: &mut Self, index| {
                 for (position, (&input, capture)) in inputs.iter().zip(syntax.captures).enumerate() {
                     let place = this.input_item(input, index)?;
@@ -87,7 +89,7 @@ impl<'a> Body<'_, 'a> {
                     }
                     this.bind_capture(capture, place)?;
                 }
-                this.loop_body(node, is_unrolled, syntax.body)
+                this.loop_body(node.id, is_unrolled, syntax.body)
             };
             this.count_up(count, is_unrolled, iteration, |this| {
                 let result = match syntax.otherwise {

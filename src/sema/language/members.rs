@@ -6,7 +6,7 @@ use crate::diagnostic::Error;
 use crate::pool::{DeclarationId, Type, TypeKind, ValueKind};
 use crate::resolve::Binding;
 use crate::sema::body::frame::Local;
-use crate::sema::editor::focus::{Scope, Subject};
+use crate::sema::editor::index::Scope;
 use crate::sema::program::report::suggest;
 use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Hint, Operand, Outcome};
@@ -25,6 +25,7 @@ impl<'a> Body<'_, 'a> {
             }
         }
         let literal = self.pool.value(Type::ENUM_LITERAL, ValueKind::EnumLiteral(name.text));
+        self.index_place(name.span, Place::Value(self.known(literal)));
         Ok(self.known(literal))
     }
 
@@ -40,7 +41,7 @@ impl<'a> Body<'_, 'a> {
         let outer = self.place_type(object)?;
         let ty = self.pool.through_single_pointer(outer);
         if ty != Type::TYPE {
-            self.program.focus.notice_scope(name, Scope::Value(ty));
+            self.index_scope(name, Scope::Value(ty));
         }
         if let (Some(array), "len") = (self.pool.as_array(ty), name.text) {
             return Ok(Place::Value(self.integer(Type::USIZE, array.length)));
@@ -64,10 +65,7 @@ impl<'a> Body<'_, 'a> {
             }
             (TypeKind::Tuple(fields), "len") => Ok(Place::Value(self.integer(Type::USIZE, fields.len()))),
             _ if self.pool.is_struct(ty) || self.pool.is_union(ty) => match self.find_field(ty, name.text)? {
-                Some(index) => {
-                    self.program.focus.notice(name, Subject::Field(ty, index));
-                    self.field(object, index, intent)
-                }
+                Some(index) => self.field(object, index, intent),
                 None => self.fail_no_field(ty, name),
             },
             (TypeKind::Array(_), _) => self.fail_no_field(ty, name),
@@ -130,6 +128,7 @@ impl<'a> Body<'_, 'a> {
     /// `Type.name`
     fn type_member(&mut self, ty: Type, name: Name<'a>) -> Outcome<Place> {
         if self.pool.is_error_set(ty) {
+            self.index_scope(name, Scope::Members(ty));
             return self.error_set_member(ty, name).map(Place::Value);
         }
         if self.pool.container(ty).is_none() {
@@ -146,9 +145,8 @@ impl<'a> Body<'_, 'a> {
 
     /// The declaration of `ty` with this name. It is an error if the current file may not use it.
     pub fn visible_declaration(&mut self, ty: Type, name: Name<'a>) -> Outcome<Option<DeclarationId>> {
-        self.program.focus.notice_scope(name, Scope::Members(ty));
+        self.index_scope(name, Scope::Members(ty));
         let Some(id) = self.query().find_declaration(ty, name.text) else { return Ok(None) };
-        self.program.focus.notice(name, Subject::Place(Place::Declaration(id)));
         let declaration = &self.program.declarations[id];
         if declaration.syntax.is_public || self.program.namespaces[declaration.container].file == self.frame.file {
             return Ok(Some(id));
@@ -168,8 +166,8 @@ impl<'a> Body<'_, 'a> {
         };
         let public = self.query().declarations_of(ty).iter().filter(|declaration| declaration.is_public);
         let names = public.filter_map(|declaration| Some(declaration.name()?.text));
-        let error = match self.library_advice(ty, name.text, names.clone()) {
-            Some(advice) => error.help(advice),
+        let error = match self.library_advice(ty, name, names.clone()) {
+            Some(advice) => error.with([advice]),
             None => suggest(error, name.text, names.chain(self.known_field_names(ty))),
         };
         self.raise(self.with_declaration(error, ty))

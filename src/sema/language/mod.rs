@@ -24,6 +24,7 @@ mod loops;
 mod members;
 mod names;
 mod operators;
+mod recovery;
 mod switch;
 pub mod switch_items;
 mod switch_search;

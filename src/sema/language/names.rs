@@ -4,14 +4,13 @@ use crate::diagnostic::Error;
 use crate::pool::{Address, IntAlias, IntType, PointerSize, Type, TypeKind, Value};
 use crate::resolve::{Binding, Primitive};
 use crate::sema::body::frame::Local;
-use crate::sema::editor::focus::Subject;
 use crate::sema::language::choices::always_jumps;
 use crate::sema::language::expressions::{forwards_hint, passes_on};
 use crate::sema::program::namespaces::Capture;
 use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Exit, Hint, Operand, Outcome};
 use crate::syntax::Builtin;
-use crate::syntax::ast::{Expr, Name, NodeKind};
+use crate::syntax::ast::{Expr, NodeKind};
 
 fn is_block(node: Expr) -> bool {
     match node.kind {
@@ -24,17 +23,16 @@ impl<'a> Body<'_, 'a> {
     /// The place that an expression names. Any other expression is evaluated, and is its own place.
     pub fn locate(&mut self, node: Expr<'a>, intent: Intent) -> Outcome<Place> {
         let place = self.at(node.span, |this| match node.kind {
-            NodeKind::Identifier { name, .. } => this.identifier(node, name).inspect(|&place| {
-                this.program.focus.notice(Name { text: name, span: node.span }, Subject::Place(place))
-            }),
+            NodeKind::Identifier { name, .. } => {
+                this.identifier(node, name).inspect(|&place| this.index_place(node.span, place))
+            }
             NodeKind::Grouped(inner) => this.locate(inner, intent),
             NodeKind::Field(object, name) => {
                 if let Some(length) = this.length_behind_runtime_path(object, *name)? {
                     return Ok(Place::Value(length));
                 }
                 let object = this.locate_whole(object, intent)?;
-                this.member(object, *name, intent)
-                    .inspect(|&place| this.program.focus.notice(*name, Subject::Place(place)))
+                this.member(object, *name, intent).inspect(|&place| this.index_place(name.span, place))
             }
             NodeKind::BuiltinCall(Builtin::Field, [object, name]) => this.member_by_string(object, name, intent),
             NodeKind::Index(object, index) => this.index_expression(object, index, intent),
@@ -58,7 +56,11 @@ impl<'a> Body<'_, 'a> {
                 this.object_place(&object)
             }
             _ => this.evaluate(node, Hint::None).map(Place::Value),
-        })?;
+        });
+        if self.frame.is_indexed {
+            self.explore_rest(node, place.is_err());
+        }
+        let place = place?;
         Ok(match place {
             Place::Value(operand) => Place::Value(operand.at(node.span)),
             Place::Memory(pointer) => Place::Memory(pointer.at(node.span)),
@@ -77,6 +79,7 @@ impl<'a> Body<'_, 'a> {
                 Local::Value(operand) => Ok(Place::Value(operand)),
                 Local::Memory(pointer) => Ok(Place::Memory(pointer)),
                 Local::Unbound => Err(Exit::Generic),
+                Local::Poisoned(reported) => Err(reported.into()),
             },
             Binding::Declaration { depth, index } => {
                 let container = self.enclosing_container(depth);
@@ -93,6 +96,12 @@ impl<'a> Body<'_, 'a> {
                 }
             },
             Binding::Discard => self.fail("'_' can only be assigned to"),
+            Binding::None
+                if self.frame.is_indexed
+                    && let Some(place) = self.assumed_meaning(name) =>
+            {
+                Ok(place)
+            }
             Binding::None | Binding::Target(_) => self.fail_as_broken(),
         }
     }

@@ -20,7 +20,12 @@ impl<'a> Body<'_, 'a> {
             let operands = [self.evaluate(left, Hint::None)?, self.evaluate(right, Hint::None)?];
             return self.concatenate(operands, [&item_spans(left), &item_spans(right)]);
         }
-        let left = self.evaluate(left, Hint::None)?;
+        let left = self.evaluate(left, Hint::None);
+        let left = match operator {
+            // The amount takes its result type from the left.
+            BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight => left?,
+            _ => self.or_check(left, |this| this.evaluate(right, Hint::None))?,
+        };
         let right = match operator {
             BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight => self.shift_amount(left, right)?,
             BinaryOperator::Repeat => return self.repetition(left, right),

@@ -1,5 +1,7 @@
 //! `switch`: choosing a prong, and binding its captures.
 
+use std::rc::Rc;
+
 use crate::diagnostic::Error;
 use crate::ir::{self, BinaryOperator, Comparison, Op};
 use crate::pool::{Pointer, Type, Value};
@@ -9,7 +11,7 @@ use crate::sema::language::switch_items::Cases;
 use crate::sema::language::switch_search::Numbered;
 use crate::sema::values::places::{Intent, Place};
 use crate::sema::{Body, Hint, Operand, Outcome};
-use crate::syntax::ast::{self, Capture, NodeId};
+use crate::syntax::ast::{self, Capture, Expr};
 
 /// A longer range is tested by comparing, and not listed case by case.
 const MAX_LISTED_RANGE: u32 = 16;
@@ -46,19 +48,25 @@ fn subject_intent(syntax: &ast::Switch) -> Intent {
 
 impl<'a> Body<'_, 'a> {
     /// `switch`. `node` is what its jumps name.
-    pub fn switch_expression(&mut self, node: NodeId, syntax: &ast::Switch<'a>, hint: Hint<'a>) -> Outcome {
-        let is_loop = syntax.label.is_some() && self.program.files.resolution(self.frame.file).is_continued(node);
-        self.labelled(Target::Break(node), hint, |this, exit| {
-            if is_loop { this.switch_loop(node, syntax, exit) } else { this.switch_into(syntax, exit) }
+    pub fn switch_expression(&mut self, node: Expr<'a>, syntax: &ast::Switch<'a>, hint: Hint<'a>) -> Outcome {
+        let is_loop = syntax.label.is_some() && self.program.files.resolution(self.frame.file).is_continued(node.id);
+        self.labelled(Target::Break(node.id), hint, |this, exit| {
+            if is_loop { this.switch_loop(node, syntax, exit) } else { this.switch_into(node, syntax, exit) }
         })
     }
 
     /// Evaluates a switch whose prongs arrive at `exit`.
-    pub fn switch_into(&mut self, syntax: &ast::Switch<'a>, exit: u32) -> Outcome {
-        let (subject, value) = self.subject(syntax.operand, subject_intent(syntax))?;
-        let cases = self.switch_cases(syntax, value)?;
+    pub fn switch_into(&mut self, node: Expr<'a>, syntax: &ast::Switch<'a>, exit: u32) -> Outcome {
+        let (subject, value, cases) = self.switch_head(node, syntax)?;
         let key = self.switch_key(value, &cases)?;
         self.dispatch_switch(Dispatch { syntax, cases: &cases, subject, key, exit })
+    }
+
+    /// The place and the value of the operand, and the values of the prongs.
+    fn switch_head(&mut self, node: Expr<'a>, syntax: &ast::Switch<'a>) -> Outcome<(Place, Operand, Rc<Cases>)> {
+        let subject = self.subject(syntax.operand, subject_intent(syntax));
+        let head = subject.and_then(|(subject, value)| Ok((subject, value, self.switch_cases(syntax, value)?)));
+        self.after_head(node, head)
     }
 
     fn switch_key(&mut self, value: Operand, cases: &Cases) -> Outcome {
@@ -66,9 +74,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// A switch that `continue` repeats. It is a loop whose state is the subject, or the subject's address.
-    fn switch_loop(&mut self, node: NodeId, syntax: &ast::Switch<'a>, exit: u32) -> Outcome {
-        let (subject, value) = self.subject(syntax.operand, subject_intent(syntax))?;
-        let cases = self.switch_cases(syntax, value)?;
+    fn switch_loop(&mut self, node: Expr<'a>, syntax: &ast::Switch<'a>, exit: u32) -> Outcome {
+        let (subject, value, cases) = self.switch_head(node, syntax)?;
         let by_pointer = subject_intent(syntax) == Intent::Address;
         let initial = if by_pointer { self.address(subject)? } else { value };
         let state = match initial.value() {
@@ -85,7 +92,7 @@ impl<'a> Body<'_, 'a> {
             let value = this.read(subject)?;
             let key = this.switch_key(value, &cases)?;
             let dispatch = Dispatch { syntax, cases: &cases, subject, key, exit };
-            let next = this.labelled(Target::Continue(node), hint, |this, _| this.dispatch_switch(dispatch))?;
+            let next = this.labelled(Target::Continue(node.id), hint, |this, _| this.dispatch_switch(dispatch))?;
             this.store(state, next)
         })
     }
@@ -118,12 +125,12 @@ impl<'a> Body<'_, 'a> {
             return self.compare_arms(dispatch, &compared, &fallback);
         }
         let selector = self.runtime(selector)?;
-        let cases = listed.iter().map(|arm| {
-            let bits = arm.values.iter().filter_map(|&value| u32::try_from(self.pool.bits_of(value)?).ok()).collect();
-            Ok(ir::Case { values: bits, body: self.runtime_region(|this| this.run_arm(dispatch, arm))? })
+        let cases = self.each_part(&listed, |this, arm| {
+            let bits = arm.values.iter().filter_map(|&value| u32::try_from(this.pool.bits_of(value)?).ok()).collect();
+            Ok(ir::Case { values: bits, body: this.runtime_region(|this| this.run_arm(dispatch, arm))? })
         });
-        let cases = cases.collect::<Outcome<Vec<_>>>()?;
-        let default = self.runtime_region(|this| this.compare_arms(dispatch, &compared, &fallback))?;
+        let others = |this: &mut Self| this.runtime_region(|this| this.compare_arms(dispatch, &compared, &fallback));
+        let (cases, default) = (self.or_check(cases, others)?, others(self)?);
         self.emit_closed(Op::Switch(Box::new(ir::Switch { selector, cases, default })))
     }
 

@@ -128,7 +128,10 @@ impl<'a> Body<'_, 'a> {
         cases.unlisted =
             self.named_values(key)?.map(|all| all.into_iter().filter(|value| !seen.contains_key(value)).collect());
         let covers_integers = self.check_intervals(key, intervals)?;
-        self.check_coverage(syntax, &cases, operand.ty, covers_integers)?;
+        // An editor asks about the prongs that have been typed so far.
+        if !self.frame.is_indexed {
+            self.check_coverage(syntax, &cases, operand.ty, covers_integers)?;
+        }
         Ok(cases)
     }
 

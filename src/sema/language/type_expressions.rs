@@ -63,6 +63,10 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn pointer_type(&mut self, syntax: &ast::PointerType<'a>) -> Outcome<Type> {
+        // An editor asks about the address space before the rest is typed.
+        if let (true, Some(node)) = (self.frame.is_indexed, syntax.address_space) {
+            self.evaluate_address_space(node)?;
+        }
         let child = self.evaluate_type(syntax.child)?;
         let size = match syntax.size {
             ast::PointerSize::One => PointerSize::One,

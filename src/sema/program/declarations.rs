@@ -92,7 +92,7 @@ impl<'a> Query<'_, 'a> {
         work: impl FnOnce(&mut Body<'_, 'a>) -> Outcome<T>,
     ) -> Answer<T> {
         let (frame, syntax) = (Frame::of_declaration(self.program, id), self.program.declarations[id].syntax);
-        if self.program.files.resolution(frame.file).is_broken(syntax.id) {
+        if self.program.is_ruled_out(frame.file, syntax.id) {
             self.program.note_skipped(frame.file, syntax.span);
             return Err(self.program.reports.earlier());
         }

@@ -9,8 +9,9 @@ use crate::index::{Table, define_id};
 use crate::ir::FloatMode;
 use crate::pool::Type;
 use crate::resolve::{self, FileScope, Resolution};
+use crate::sema::editor::index::Index;
 use crate::sema::program::imports::{joined, normalize};
-use crate::sema::{Answer, Goal, Query};
+use crate::sema::{Answer, Goal, Program, Query};
 use crate::source::{Provenance, Text};
 use crate::syntax::Outline;
 use crate::syntax::ast::{Container, Declaration, Expr, NodeId, Tree};
@@ -100,6 +101,17 @@ impl Files<'_> {
     }
 }
 
+impl Program<'_> {
+    /// Whether an earlier stage has ruled out evaluating a statement or a member. A guess is good enough for an index.
+    #[inline]
+    pub fn is_ruled_out(&self, file: FileId, unit: NodeId) -> bool {
+        !self.reports.errors.is_empty() && {
+            let resolution = self.files.resolution(file);
+            resolution.is_broken(unit) || (resolution.is_guessed(unit) && self.focus.index.is_none())
+        }
+    }
+}
+
 impl<'a> Query<'_, 'a> {
     /// The root struct of a module, by its position in the request.
     pub fn import_module(&mut self, module: usize) -> Answer<Type> {
@@ -107,7 +119,7 @@ impl<'a> Query<'_, 'a> {
     }
 
     /// The root struct of a file of the user's, which is read and parsed if it is new.
-    pub(super) fn import_provided(&mut self, path: PathBuf, module: usize) -> Answer<Type> {
+    pub fn import_provided(&mut self, path: PathBuf, module: usize) -> Answer<Type> {
         self.pool.budget.spend(steps::FILE)?;
         let origin = match self.program.request.provider.identity(&path) {
             Ok(identity) => Origin::Provided(identity),
@@ -116,18 +128,17 @@ impl<'a> Query<'_, 'a> {
                 return self.fail_to_read(&path, cause);
             }
         };
-        let cursor = match (&self.program.request.goal, &origin) {
-            (Goal::Edit { file, cursor }, Origin::Provided(identity)) if file == identity => Some(*cursor),
+        let is_indexed = match (&self.program.request.goal, &origin) {
+            (Goal::Edit { file, is_indexed }, Origin::Provided(identity)) if file == identity => Some(*is_indexed),
             _ => None,
         };
         self.import_once(origin, |this| {
             let (text, base) = this.read_source(&path, Provenance::User)?;
-            if let Some(cursor) = cursor {
-                (this.program.focus.file, this.program.focus.cursor) =
-                    (Some(this.program.files.table.next_id()), cursor.map_or(0, |cursor| base + cursor));
-            }
             syntax::check_length(text, base).or_else(|error| this.raise(error))?;
-            let (root, names) = this.parse_whole(text, base);
+            if is_indexed.is_some() {
+                this.program.focus.file = Some(this.program.files.table.next_id());
+            }
+            let (root, names) = this.parse_whole(text, base, is_indexed == Some(true));
             let float_mode = this.program.request.float_mode.into();
             Ok(this
                 .add_file(File { path, module: Some(module), provenance: Provenance::User, float_mode, names }, root))
@@ -187,13 +198,13 @@ impl<'a> Query<'_, 'a> {
 
     fn skim(&mut self, text: &'a str, base: u32, outline: &[Outline]) -> (&'a Container<'a>, Names<'a>) {
         let Some(tree) = syntax::skim(self.program.arena, text, base, outline) else {
-            return self.parse_whole(text, base);
+            return self.parse_whole(text, base, false);
         };
         let scope = Box::new(FileScope::new(text, &tree, &mut self.program.reports.errors));
         (tree.root, Names::Skimmed { text, scope, tree, parsed: FxHashMap::default() })
     }
 
-    fn parse_whole(&mut self, text: &'a str, base: u32) -> (&'a Container<'a>, Names<'a>) {
+    fn parse_whole(&mut self, text: &'a str, base: u32, is_indexed: bool) -> (&'a Container<'a>, Names<'a>) {
         let shards = syntax::cut(text, || parallel::threads(self.program.request.jobs));
         let threads = shards.len().max(1);
         // The pool does not see the arenas of shards.
@@ -201,7 +212,12 @@ impl<'a> Query<'_, 'a> {
         let errors = &mut self.program.reports.errors;
         let tree = syntax::parse_shards(&self.program.arenas.shards, text, base, shards, errors)
             .unwrap_or_else(|| syntax::parse(self.program.arena, text, base, errors));
-        (tree.root, Names::Whole(resolve::resolve(&tree, threads, &mut self.program.reports.errors)))
+        if !is_indexed {
+            return (tree.root, Names::Whole(resolve::resolve(&tree, threads, errors)));
+        }
+        let (resolution, glossary) = resolve::resolve_with_glossary(&tree, errors);
+        self.program.focus.index = Some(Box::new(Index::new(&tree, glossary)));
+        (tree.root, Names::Whole(resolution))
     }
 
     /// Parses and resolves a declaration of `container` that skimming left for later.

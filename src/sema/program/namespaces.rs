@@ -46,6 +46,8 @@ pub enum Capture {
     /// A run-time value or a variable, of which only the type can be used.
     Runtime(Type),
     Container(ContainerId),
+    /// What an editor's index has to do without.
+    Unknown,
 }
 
 /// Evaluating a type expression again gives the same type if this is the same.

@@ -10,6 +10,9 @@ use crate::source::Span;
 /// A longer chain of calls is cut short.
 const MAX_CHAIN_NOTES: usize = 8;
 
+/// How often evaluation goes on after a failure, so that errors in nested loops cannot use up the budget.
+const MAX_RECOVERIES: usize = 1000;
+
 /// What a query gives.
 pub type Answer<T> = Result<T, Reported>;
 
@@ -31,9 +34,16 @@ pub struct Reports {
     /// The calls and uses whose evaluation is under way, outermost first.
     pub trail: Vec<(Span, &'static str)>,
     has_reported_exhaustion: bool,
+    recoveries: usize,
 }
 
 impl Reports {
+    /// Whether evaluation may go on after one more failure.
+    pub fn count_recovery(&mut self) -> bool {
+        self.recoveries += 1;
+        self.recoveries <= MAX_RECOVERIES
+    }
+
     /// The failure of what parsing or resolving found to be broken.
     #[track_caller]
     pub fn earlier(&self) -> Reported {
@@ -42,12 +52,10 @@ impl Reports {
     }
 }
 
-/// Adds the likeliest intended name to an error about an unknown one.
+/// Adds the likeliest intended name to an error about an unknown one, with which the error's span ends.
 pub fn suggest<'n>(error: Error, name: &str, candidates: impl Iterator<Item = &'n str>) -> Error {
-    match closest(name, candidates) {
-        Some(candidate) => error.help(format!("did you mean '{candidate}'?")),
-        None => error,
-    }
+    let advice = closest(name, candidates).map(|candidate| Note::misspelling(error.span.end, name, candidate));
+    error.with(advice)
 }
 
 /// "1 item", "2 items".
@@ -173,7 +181,7 @@ impl Query<'_, '_> {
         chain.dedup_by_key(|link| link.0);
         // An error inside std is shown at its first note in the user's code, which must be the call.
         let position = if self.program.is_users(error.span) { error.notes.len() } else { 0 };
-        let notes = chain.into_iter().take(MAX_CHAIN_NOTES).map(|(span, what)| Note { span, message: what.into() });
+        let notes = chain.into_iter().take(MAX_CHAIN_NOTES).map(|(span, what)| Note::new(span, what));
         error.notes.splice(position..position, notes);
         if self.is_given_a_varying() {
             error = error.help("an argument is the pointer to an input or an output; read it with '.*'");

@@ -12,17 +12,13 @@ use crate::sema::program::files::FileId;
 use crate::sema::{Answer, Program, Query};
 use crate::source::Span;
 use crate::syntax::ast::{DeclarationKind, NodeKind};
-use crate::syntax::{self, Mention};
-
-/// How often evaluation goes on after a failure, so that errors in nested loops cannot use up the budget.
-const MAX_RECOVERIES: usize = 1000;
+use crate::syntax::{self, Role};
 
 /// Source that has not been analysed because of an error.
 #[derive(Default)]
 pub struct Skipped {
     pending: Vec<(FileId, Span)>,
     seen: FxHashSet<Span>,
-    recoveries: usize,
     /// What the source mentions: names in the scope of a file, and members of whatever has them.
     names: FxHashSet<(FileId, String)>,
     members: FxHashSet<String>,
@@ -39,8 +35,7 @@ impl Program<'_> {
 
     /// Whether evaluation should go on after a failure, to reach more tests. It must still fail in the end.
     pub fn may_recover(&mut self) -> bool {
-        self.tests.skipped.recoveries += 1;
-        self.is_testing() && self.tests.skipped.recoveries <= MAX_RECOVERIES
+        self.is_testing() && self.reports.count_recovery()
     }
 }
 
@@ -60,15 +55,16 @@ impl Query<'_, '_> {
     }
 
     fn read_mentions(&mut self, file: FileId, span: Span) {
-        for mention in syntax::mentions(self.program.sources.text(span), span.start) {
-            match mention {
-                Mention::Name(name) => drop(self.program.tests.skipped.names.insert((file, name))),
-                Mention::Member(name) => drop(self.program.tests.skipped.members.insert(name)),
-                Mention::Import(path, span) if path.ends_with(".zig") => {
+        let text = self.program.sources.text(span).to_owned();
+        for word in syntax::words(&text, span.start) {
+            match word.role {
+                Role::Plain => drop(self.program.tests.skipped.names.insert((file, word.text.into()))),
+                Role::Member => drop(self.program.tests.skipped.members.insert(word.text.into())),
+                Role::Import if word.text.ends_with(".zig") => {
                     // A file that cannot be read is an error in Zig too, even in dead code.
-                    let _ = self.at(span, |query| query.import_zig(file, &path));
+                    let _ = self.at(word.span, |query| query.import_zig(file, &word.text));
                 }
-                Mention::Import(..) => {}
+                Role::Import | Role::Error | Role::Label => {}
             }
         }
     }

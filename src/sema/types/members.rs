@@ -29,7 +29,7 @@ impl<'a> Query<'_, 'a> {
     fn define_container(&mut self, container: ContainerId) -> Answer<()> {
         let frame = Frame::of_container(self.program, container);
         let syntax = self.program.namespaces[container].syntax.expect("a type without source is defined at once");
-        if self.program.files.resolution(frame.file).is_broken(syntax.id) {
+        if self.program.is_ruled_out(frame.file, syntax.id) {
             return Err(self.program.reports.earlier());
         }
         let members = self.evaluating(frame, syntax.span, |body| body.declared_members(syntax))?;

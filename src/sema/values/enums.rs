@@ -6,7 +6,7 @@ use crate::diagnostic::Error;
 use crate::ir::{BinaryOperator, Comparison};
 use crate::pool::{Type, Value, ValueKind};
 use crate::sema::body::failures::Complaint;
-use crate::sema::editor::focus::{Scope, Subject};
+use crate::sema::editor::index::Scope;
 use crate::sema::values::places::Place;
 use crate::sema::{Body, Operand, Outcome};
 use crate::source::Span;
@@ -23,9 +23,8 @@ impl<'a> Body<'_, 'a> {
 
     /// The value of an enum that has this name. It is an error if there is none.
     pub fn enum_member(&mut self, ty: Type, name: Name<'a>) -> Outcome {
-        self.program.focus.notice_scope(name, Scope::Members(ty));
+        self.index_scope(name, Scope::Members(ty));
         let Some(index) = self.find_field(ty, name.text)? else { return self.fail_no_member(ty, name) };
-        self.program.focus.notice(name, Subject::Field(ty, index));
         let value = self.enum_value(ty, index)?;
         Ok(self.known(value))
     }

@@ -68,11 +68,13 @@ impl<'a> Builder<'a> {
             ContainerKind::Struct,
             members,
         );
-        Tree { root, id_count: self.id_count }
+        Tree { root, id_count: self.id_count, repairs: &[] }
     }
 
     fn plain_container(&mut self, span: Span, kind: ContainerKind, members: &[Member<'a>]) -> &'a mut Container<'a> {
-        self.check_fields_are_together(members);
+        if !self.is_recovering {
+            self.check_fields_are_together(members);
+        }
         let mut declarations = Vec::with_capacity(members.len());
         let mut fields = Vec::new();
         let mut marker = None;
@@ -105,6 +107,10 @@ impl<'a> Builder<'a> {
                     }
                 }
             }
+        }
+        // Stray text reads as the field of a tuple, which would cost the container its other members.
+        if self.is_recovering && (!declarations.is_empty() || fields.iter().any(|field| field.name.is_some())) {
+            fields.retain(|field| field.name.is_some());
         }
         let (fields, declarations) = (self.arena.alloc_slice_copy(&fields), self.arena.alloc_slice_copy(&declarations));
         let (id, is_open) = (self.id(), marker.is_some());

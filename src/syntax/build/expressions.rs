@@ -1,7 +1,7 @@
 //! Suffixes, calls, initialisers and inline assembly.
 
 use super::{Builder, Links};
-use crate::diagnostic::{ERRORS_WITH_SUGGESTIONS, Error, closest};
+use crate::diagnostic::{ERRORS_WITH_SUGGESTIONS, Error, Note, closest};
 use crate::source::Span;
 use crate::syntax::Builtin;
 use crate::syntax::ast::{Assembly, AssemblyOperand, Expr, FieldInit, NodeKind, Slice};
@@ -150,7 +150,10 @@ fn unknown_builtin(span: Span, name: &str, earlier_errors: usize) -> Error {
         ("Type", _) => error
             .help("Zig 0.17 builds types with '@Int', '@Struct', '@Enum', '@Union', '@Pointer', '@Fn' and '@Tuple'"),
         ("setCold", _) => error.help("write '@branchHint(.cold)'"),
-        (_, Some(similar)) => error.help(format!("did you mean '@{similar}'?")),
+        (_, Some(similar)) => {
+            let end = span.start + 1 + name.len() as u32;
+            error.with([Note::misspelling(end, &format!("@{name}"), &format!("@{similar}"))])
+        }
         (_, None) => error,
     }
 }

@@ -79,6 +79,8 @@ pub struct Builder<'a> {
     pub id_step: usize,
     /// Whether the functions of nested containers are left for later.
     pub defers_functions: bool,
+    /// Whether the file has a syntax error.
+    pub is_recovering: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -92,12 +94,17 @@ impl<'a> Builder<'a> {
             id_count: 0,
             id_step: 1,
             defers_functions: false,
+            is_recovering: false,
         }
     }
 
     #[inline]
     pub fn alloc<T>(&self, value: T) -> &'a mut T {
         self.arena.alloc(value)
+    }
+
+    pub fn alloc_slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(items)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::lsp_client::Client;
+use crate::editor::client::Client;
 use crate::support::{Scratch, run_tests, text, try_run};
 
 const PROGRAM: &str = r#"const gpu = @import("shader");

@@ -27,17 +27,22 @@ pub fn uri(path: &Path) -> String {
 
 impl Client {
     pub fn start(initialize: Value) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_zspv"));
-        command.arg("lsp").env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
-        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (input, output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
-        let mut client = Self { server, input, output, version: 0 };
+        let mut client = Self::spawn();
         assert_eq!(client.request("initialize", initialize)["capabilities"]["hoverProvider"], true);
         client.notify("initialized", json!({}));
         client
     }
 
-    fn receive(&mut self) -> Value {
+    /// Without the handshake.
+    pub fn spawn() -> Self {
+        let mut command = Command::new(std::env::var_os("ZSPV_BINARY").unwrap_or(env!("CARGO_BIN_EXE_zspv").into()));
+        command.arg("lsp").env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (input, output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        Self { server, input, output, version: 0 }
+    }
+
+    pub fn receive(&mut self) -> Value {
         serde_json::to_value(Message::read(&mut self.output).unwrap().expect("the server is still running")).unwrap()
     }
 
@@ -50,6 +55,14 @@ impl Client {
         Message::from(Request::new(1.into(), method.into(), params)).write(&mut self.input).unwrap();
         let response = std::iter::repeat_with(|| self.receive()).find(|message| message["id"] == 1).unwrap();
         response.get("error").unwrap_or(&response["result"]).clone()
+    }
+
+    /// A request about the end of `before`, which is the start of a file's text. Columns count UTF-16 units.
+    pub fn ask(&mut self, method: &str, path: &Path, before: &str, mut params: Value) -> Value {
+        let character = before.rsplit('\n').next().unwrap().encode_utf16().count();
+        params["position"] = json!({ "line": before.matches('\n').count(), "character": character });
+        params["textDocument"] = json!({ "uri": uri(path) });
+        self.request(&format!("textDocument/{method}"), params)
     }
 
     pub fn open(&mut self, path: &Path, text: &str) {

@@ -1,11 +1,17 @@
 //! `zspv lsp`, driven as an editor drives it.
 
-use std::io::Write;
+mod actions;
+pub mod client;
+mod protocol;
+mod renaming;
+mod replay;
+mod typing;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::lsp_client::{Client, uri};
+use self::client::{Client, uri};
 use crate::support::{Scratch, path, succeed, text, tool};
 
 const SHADER: &str = r#"const std = @import("std");
@@ -29,15 +35,25 @@ fn project() -> (Scratch, PathBuf, PathBuf) {
     (scratch, shader.canonicalize().unwrap(), shared.canonicalize().unwrap())
 }
 
-/// Asks about the end of the last `needle` in an ASCII text.
+/// Asks about the end of the last `needle` in a text.
 fn ask(client: &mut Client, method: &str, file: &Path, text: &str, needle: &str) -> Value {
-    let before = &text[..text.rfind(needle).unwrap() + needle.len()];
-    let position =
-        json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() });
-    client.request(
-        &format!("textDocument/{method}"),
-        json!({ "textDocument": { "uri": uri(file) }, "position": position }),
-    )
+    client.ask(method, file, &text[..text.rfind(needle).unwrap() + needle.len()], json!({}))
+}
+
+/// A text after some edits, which do not overlap. Their columns count bytes.
+fn edited(text: &str, edits: &Value) -> String {
+    let offset = |position: &Value| {
+        let lines = text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize);
+        lines.map(str::len).sum::<usize>() + position["character"].as_u64().unwrap() as usize
+    };
+    let mut edits: Vec<_> = edits.as_array().unwrap().iter().collect();
+    edits.sort_by_key(|edit| std::cmp::Reverse(offset(&edit["range"]["start"])));
+    let mut text = text.to_owned();
+    for edit in edits {
+        let range = offset(&edit["range"]["start"])..offset(&edit["range"]["end"]);
+        text.replace_range(range, edit["newText"].as_str().unwrap());
+    }
+    text
 }
 
 fn any(found: &[Value]) -> bool {
@@ -134,27 +150,6 @@ fn definitions_lead_to_locals_imports_and_std() {
 }
 
 #[test]
-fn half_typed_lines_are_completed() {
-    let (_scratch, shader, _) = project();
-    let mut client = Client::start(json!({}));
-    client.open(&shader, SHADER);
-    let cases = [
-        ("out.", "colour"),
-        ("shared.tw", "twice"),
-        ("std.spirv.", "workgroupBarrier"),
-        ("const light: shared.Light = .{ .", "count"),
-        ("_ = @", "@splat"),
-    ];
-    for (typed, expected) in cases {
-        let text = SHADER.replace("    out.count", &format!("    {typed}\n    out.count"));
-        client.change(&shader, &text);
-        let found = ask(&mut client, "completion", &shader, &text[..text.rfind("\n    out.count").unwrap()], typed);
-        assert!(found.as_array().unwrap().iter().any(|item| item["label"] == expected), "{typed}: {found}");
-    }
-    client.shut_down();
-}
-
-#[test]
 fn symbols_nest() {
     let (_scratch, _, shared) = project();
     let mut client = Client::start(json!({}));
@@ -190,21 +185,7 @@ fn the_project_file_serves_the_editor_and_the_command_line() {
 }
 
 #[test]
-fn bad_messages_and_runaway_loops_do_not_end_the_server() {
-    let (_scratch, _, shared) = project();
-    let mut client = Client::start(json!({}));
-    client.input.write_all(b"Content-Length: 5\r\n\r\n{oops").unwrap();
-    client.notify("textDocument/didChange", json!({ "textDocument": 3 }));
-    assert_eq!(client.request("textDocument/hover", json!([]))["code"], -32602);
-    assert_eq!(client.request("no/such/method", json!({}))["code"], -32601);
-    client.open(&shared, "comptime {\n    @setEvalBranchQuota(4000000000);\n    while (true) {}\n}\n");
-    client.change(&shared, "const small: u8 = 256;\n");
-    client.diagnostics(&shared, |found| found.iter().any(|found| found["message"].as_str().unwrap().contains("256")));
-    client.shut_down();
-}
-
-#[test]
-fn neovim_shows_a_vulkan_error_and_clears_it() {
+fn neovim_shows_an_error_completes_and_renames() {
     let Some(mut neovim) = tool("nvim") else { return };
     let scratch = Scratch::new();
     let shader = scratch.write("paint.frag.zig", "extern var colour: @Vector(4, f32) addrspace(.output);\nexport fn main() callconv(.{ .spirv_fragment = .{} }) void {\n    colour = @splat(1);\n}\n");
@@ -216,7 +197,15 @@ fn neovim_shows_a_vulkan_error_and_clears_it() {
         io.write(vim.diagnostic.get(0)[1].message)
         vim.api.nvim_buf_set_lines(0, 0, 1, false, { "var colour: @Vector(4, f32) = undefined;" })
         assert(vim.wait(20000, function() return #vim.diagnostic.get(0) == 0 end))
-        io.write("\ncleared")"#,
+        io.write("\ncleared")
+        vim.api.nvim_win_set_cursor(0, { 3, 7 })
+        local place = vim.lsp.util.make_position_params(0, vim.lsp.get_clients()[1].offset_encoding)
+        for _, item in ipairs(vim.lsp.buf_request_sync(0, "textDocument/completion", place, 20000)[1].result) do
+            if item.label == "colour" then io.write("\n" .. item.detail) end
+        end
+        vim.lsp.buf.rename("tint")
+        assert(vim.wait(20000, function() return vim.fn.getline(3):find("tint") ~= nil end))
+        io.write("\n" .. vim.fn.getline(1) .. "\n" .. vim.fn.getline(3))"#,
     );
     let binary = Path::new(env!("CARGO_BIN_EXE_zspv")).parent().unwrap().to_owned();
     neovim.env(
@@ -233,5 +222,6 @@ fn neovim_shows_a_vulkan_error_and_clears_it() {
         .arg(script)
         .args(["-c", "qa!"]);
     let shown = text(&succeed(&mut neovim));
-    assert!(shown.contains("location") && shown.ends_with("cleared"), "{shown}");
+    let end = "cleared\ncolour: @Vector(4, f32)\nvar tint: @Vector(4, f32) = undefined;\n    tint = @splat(1);";
+    assert!(shown.contains("location") && shown.ends_with(end), "{shown}");
 }
