@@ -33,7 +33,7 @@ if command -v micromamba >/dev/null; then
         "$tools/validation/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json" >"$tools/layers/new.$$"
     mv "$tools/layers/new.$$" "$tools/layers/validation.json"
     conda_install editor bin/nvim nvim >&2
-    if command -v apt-get >/dev/null; then apt_install spirv-cross make mesa-vulkan-drivers >&2; fi
+    if command -v apt-get >/dev/null; then apt_install spirv-cross make ninja-build mesa-vulkan-drivers >&2; fi
     printf 'export %s=%q\n' \
         VK_DRIVER_FILES "$tools/vulkan/share/vulkan/icd.d/lvp_icd.$(uname -m).json" \
         ZSPV_VULKAN_LIBRARY "$tools/loader/lib/libvulkan.so.1" \
@@ -41,7 +41,7 @@ if command -v micromamba >/dev/null; then
         OCL_ICD_VENDORS "$tools/opencl/etc/OpenCL/vendors" \
         OPENCL_LIBRARY "$tools/opencl/lib/libOpenCL.so"
 else
-    apt_install make spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers \
+    apt_install make ninja-build spirv-tools spirv-cross glslang-tools libvulkan1 mesa-vulkan-drivers \
         vulkan-validationlayers python3-pip >&2
 fi
 [[ -x $tools/ziglang/zig ]] || python3 -m pip install -q --target "$tools" ziglang==0.17.1 >&2

@@ -14,7 +14,7 @@ use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
 use crate::spirv::report::{ReportTable, Site};
 use crate::target::Os;
-use crate::{codegen, ir, parallel, passes, sema, spirv, stack};
+use crate::{codegen, ir, parallel, passes, sema, spirv, stack, zig_text};
 
 /// What came of compiling or checking a program.
 #[derive(Clone, Debug, Default)]
@@ -289,9 +289,26 @@ pub(crate) fn module_specs(options: &Options) -> Result<Vec<sema::ModuleSpec>, S
             position(name).map(|index| (import.clone(), index)).ok_or_else(missing)
         };
         let dependencies = module.imports.iter().map(dependency).collect::<Result<_, _>>()?;
-        Ok(sema::ModuleSpec { name: module.name.clone(), path: module.path.clone(), dependencies })
+        Ok(sema::ModuleSpec { name: module.name.clone(), path: module.path.clone(), text: None, dependencies })
     };
-    modules().enumerate().map(spec).collect()
+    with_options_module(modules().enumerate().map(spec).collect::<Result<_, String>>()?, &options.definitions)
+}
+
+/// Lets every module import the definitions, even if there are none, unless the program has its own `options`.
+fn with_options_module(
+    mut modules: Vec<sema::ModuleSpec>,
+    definitions: &[(String, String)],
+) -> Result<Vec<sema::ModuleSpec>, String> {
+    const NAME: &str = "options";
+    if modules.iter().any(|module| module.name == NAME) {
+        let Some((defined, _)) = definitions.first() else { return Ok(modules) };
+        return Err(format!("'{defined}' cannot be defined in '{NAME}', since another module has that name"));
+    }
+    let position = modules.len();
+    modules.iter_mut().for_each(|module| module.dependencies.push((NAME.into(), position)));
+    let text = Some(zig_text::options_module(definitions));
+    modules.push(sema::ModuleSpec { name: NAME.into(), path: "(options).zig".into(), text, dependencies: Vec::new() });
+    Ok(modules)
 }
 
 fn no_entry_point(module: &ir::Module, options: &Options) -> Error {

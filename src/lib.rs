@@ -20,6 +20,8 @@
 mod agreement;
 mod budget;
 #[cfg(feature = "cli")]
+mod c_api;
+#[cfg(feature = "cli")]
 mod checks;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -60,6 +62,7 @@ mod target;
 mod testing;
 #[cfg(feature = "cli")]
 mod worker;
+mod zig_text;
 
 pub use driver::{Compilation, check, compile};
 pub use options::{NamedModule, Options, Warnings};

@@ -16,6 +16,8 @@ pub struct Options {
     pub root: NamedModule,
     /// The modules that [`NamedModule::imports`] can refer to, besides the root.
     pub modules: Vec<NamedModule>,
+    /// The names and values in `@import("options")`, as `-DNAME=VALUE` gives them. Of two with one name, the later counts.
+    pub definitions: Vec<(String, String)>,
     /// The `lib` directory of a Zig installation, whose `std` then takes the place of the embedded one.
     pub zig_lib_dir: Option<PathBuf>,
     /// The bytes behind the allocators of Zig's std, for each invocation. By default 64 KiB.
@@ -104,6 +106,7 @@ impl Options {
         Self {
             root: NamedModule { name: "root".into(), path: root.into(), imports: Vec::new() },
             modules: Vec::new(),
+            definitions: Vec::new(),
             zig_lib_dir: None,
             heap_size: None,
             target: Target::default(),

@@ -28,6 +28,8 @@ pub struct Project {
     pub keep_unused: bool,
     /// Each can import the others, and the root can import them all.
     pub modules: Vec<(String, PathBuf)>,
+    /// What `@import("options")` holds, as `-D` would give it.
+    pub definitions: Vec<(String, String)>,
     /// Glob patterns for the root files of shaders.
     pub shaders: Vec<String>,
 }
@@ -46,6 +48,7 @@ struct Settings {
     warnings: Option<String>,
     keep_unused: Option<bool>,
     modules: Option<IndexMap<String, PathBuf>>,
+    options: Option<IndexMap<String, Value>>,
     shaders: Option<Vec<String>>,
     #[serde(flatten)]
     others: IndexMap<String, Value>,
@@ -57,6 +60,7 @@ impl Settings {
             let key = error.path().to_string();
             let expected = match key.as_str() {
                 "modules" => "an object of paths",
+                "options" => "an object of values",
                 "recursion_depth" | "heap_size" => "a whole number from 1 up",
                 "keep_unused" => "true or false",
                 "shaders" => "a list of patterns",
@@ -66,7 +70,7 @@ impl Settings {
         })?;
         if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
             let known = "target, cpu, layout, float_mode, recursion_depth, std, zig_lib_dir, heap_size, warnings, \
-                keep_unused, modules and shaders";
+                keep_unused, modules, options and shaders";
             return Err(format!("\"{key}\" is not a setting; there are {known}"));
         }
         Ok(settings)
@@ -87,8 +91,13 @@ impl Project {
 
     /// The project that `source` is in; without any, the defaults.
     pub fn find(source: &Path) -> Result<Self, String> {
-        let Some(path) = Self::locate(source) else { return Ok(Self::default()) };
-        Self::read(&path, path.parent().unwrap_or(&path))
+        Self::load(Self::locate(source).as_deref())
+    }
+
+    /// The project of this file; without one, the defaults.
+    pub fn load(file: Option<&Path>) -> Result<Self, String> {
+        let Some(path) = file else { return Ok(Self::default()) };
+        Self::read(path, path.parent().unwrap_or(path))
             .map_err(|cause| format!("cannot use '{}': {cause}", path.display()))
     }
 
@@ -130,6 +139,14 @@ impl Project {
             self.modules.retain(|module| module.0 != name);
             self.modules.push((name, directory.join(path)));
         }
+        for (name, value) in settings.options.unwrap_or_default() {
+            let text = match value {
+                Value::String(text) => text,
+                Value::Bool(_) | Value::Number(_) => value.to_string(),
+                _ => return Err(format!("\"options.{name}\" must be true, false, a number or a string")),
+            };
+            self.definitions.push((name, text));
+        }
         let prefix = glob::Pattern::escape(&directory.to_string_lossy());
         self.shaders.extend(settings.shaders.iter().flatten().map(|pattern| format!("{prefix}/{pattern}")));
         Ok(self)
@@ -164,6 +181,7 @@ impl Project {
             heap_size: self.heap_size,
             warnings: self.warnings.unwrap_or_default(),
             keep_unused: self.keep_unused,
+            definitions: self.definitions.clone(),
             ..Options::new(root)
         };
         self.add_modules(&mut options);

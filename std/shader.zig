@@ -82,6 +82,7 @@ pub const scale = arithmetic.scale;
 pub const saturate = arithmetic.saturate;
 
 pub const Shared = vector.Shared;
+pub const Address = @import("shader/address.zig").Address;
 pub const Mat = matrix.Mat;
 /// Two columns of two floats. GLSL: `mat2`.
 pub const Mat2 = Mat(2, 2);

@@ -40,6 +40,14 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Request, Strin
         "version" | "-V" | "--version" => return Ok(Request::Version),
         name => command(name)?,
     };
+    parse_after(syntax, words)
+}
+
+/// The words that follow the name of a command.
+pub fn parse_after(
+    syntax: &'static CommandSyntax,
+    mut words: impl Iterator<Item = OsString>,
+) -> Result<Request, String> {
     let mut items = Vec::new();
     while let Some(word) = words.next() {
         match word.as_encoded_bytes() {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
 use super::commands::Flag;
+use super::depfile::{self, Reader};
 use super::{Failure, Outcome, output, settings};
 use crate::driver::{self, Compilation, Part};
 use crate::options::Options;
-use crate::project::Project;
 use crate::source::SourceProvider;
 use crate::spirv::Module;
 
@@ -33,7 +33,7 @@ pub fn check(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
         Ok(Part::Module(path.into(), module.into()))
     };
     let parts = paths.iter().enumerate().map(part).collect::<Result<Vec<_>, Failure>>()?;
-    let policy = settings::warnings(arguments, &Project::find(paths[0]).map_err(Failure::input)?)?;
+    let policy = settings::warnings(arguments, &settings::project(arguments, paths[0])?)?;
     succeeded(driver::check_together(&parts, policy, files)).map(|compilation| compilation.diagnostics)
 }
 
@@ -62,9 +62,11 @@ pub fn build(arguments: &Arguments, files: &dyn SourceProvider) -> Outcome {
         (Emit::Assembly, Some(module)) => module.disassemble().into_bytes(),
         _ => compilation.ir.unwrap_or_default().into_bytes(),
     };
-    if let Some(depfile) = arguments.path(Flag::Depfile) {
-        let files: Vec<PathBuf> = compilation.files.iter().cloned().chain(settings::project_file(arguments)).collect();
-        output::write(depfile, &make_rule(&destination, &files)?, &files)?;
+    if let Some(path) = arguments.path(Flag::Depfile) {
+        let reader = arguments.choice(Flag::DepfileFormat, Reader::from_name)?.unwrap_or(Reader::of(path));
+        let project_file = settings::project_file(arguments, &options.root.path);
+        let files: Vec<PathBuf> = compilation.files.iter().cloned().chain(project_file).collect();
+        output::write(path, &depfile::text(reader, &destination, &files).map_err(Failure::input)?, &files)?;
     }
     output::write(&destination, &bytes, &compilation.files)?;
     Ok(compilation.diagnostics)
@@ -86,29 +88,4 @@ fn emit(name: &str) -> Option<Emit> {
 /// `shaders/sky.frag.zig` gives `sky.frag.spv`.
 pub fn default_output(root: &Path) -> PathBuf {
     Path::new(root.file_name().unwrap_or_default()).with_extension("spv")
-}
-
-/// A rule that make, ninja and Zig's build system all read.
-fn make_rule(target: &Path, files: &[PathBuf]) -> Result<Vec<u8>, Failure> {
-    let mut rule = Vec::new();
-    escape_for_make(target, &mut rule)?;
-    rule.push(b':');
-    for file in files {
-        rule.push(b' ');
-        escape_for_make(file, &mut rule)?;
-    }
-    rule.push(b'\n');
-    Ok(rule)
-}
-
-fn escape_for_make(path: &Path, rule: &mut Vec<u8>) -> Result<(), Failure> {
-    for &byte in path.as_os_str().as_encoded_bytes() {
-        match byte {
-            b'\n' | b'\r' | b'\t' => return Err(Failure::input(format!("a depfile cannot name the path {path:?}"))),
-            b' ' | b'#' => rule.extend([b'\\', byte]),
-            b'$' => rule.extend(b"$$"),
-            _ => rule.push(byte),
-        }
-    }
-    Ok(())
 }

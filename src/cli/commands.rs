@@ -29,6 +29,7 @@ pub enum Flag {
     NoOutput,
     Emit,
     Depfile,
+    DepfileFormat,
     Target,
     Cpu,
     Optimize,
@@ -49,7 +50,10 @@ pub enum Flag {
     HeapSize,
     Module,
     Dependency,
+    Define,
+    Project,
     Json,
+    Zig,
     Watch,
     Entry,
     Set,
@@ -99,6 +103,8 @@ const PROGRAM: &[FlagSyntax] = &[
     flag(Flag::HeapSize, &["--heap-size"], "N", "The bytes behind that library's allocators (default: 65536)"),
     flag(Flag::Module, &["-M"], "NAME=PATH", "Define a module; without FILE, the first is the root"),
     flag(Flag::Dependency, &["--dep"], "[IMPORT=]NAME", "Let the next module import this one"),
+    flag(Flag::Define, &["-D"], "NAME[=VALUE]", "Declare a constant in @import(\"options\"); may be repeated"),
+    flag(Flag::Project, &["--project"], "FILE", "The project file, or 'none' (default: the closest zspv.json)"),
     flag(Flag::Library, &["--lib"], "", "Keep ordinary exports and allow extern functions, for 'zspv link'"),
     flag(Flag::KeepUnused, &["--keep-unused"], "", "Keep the bindings and varyings that no code uses"),
     flag(Flag::Strip, &["-fstrip"], "", "Leave out names, lines and error names"),
@@ -116,11 +122,12 @@ const BUILD: &[FlagSyntax] = &[
     flag(Flag::NoOutput, &["-fno-emit-bin"], "", "Write nothing"),
     flag(Flag::Emit, &["--emit"], "spv|asm|ir", "Write a binary, or text (to standard output without -o)"),
     flag(Flag::Depfile, &["--depfile"], "PATH", "Also write the files that were read, as a make rule"),
+    flag(Flag::DepfileFormat, &["--depfile-format"], "make|ninja|zig", "Who reads that rule (default: make, or zig inside a .zig-cache)"),
 ];
 
 #[rustfmt::skip]
 const MESSAGES: &[FlagSyntax] = &[
-    flag(Flag::Format, &["--format"], "human|short|json", "How diagnostics reach standard error"),
+    flag(Flag::Format, &["--format"], "human|short|zig|json", "How diagnostics reach standard error"),
     flag(Flag::Colour, &["--color"], "auto|on|off", "Whether they are coloured"),
 ];
 
@@ -231,7 +238,11 @@ pub const COMMANDS: &[CommandSyntax] = &[
         operands: "FILE|IN.spv",
         summary: "Show the entry points, resources and requirements",
         flags: &[
-            &[flag(Flag::Json, &["--json"], "", "Write JSON in place of tables"), TEXT_OUTPUT],
+            &[
+                flag(Flag::Json, &["--json"], "", "Write JSON in place of tables"),
+                flag(Flag::Zig, &["--zig"], "", "Write a Zig module for the host, with the words and the interface"),
+                TEXT_OUTPUT,
+            ],
             CHECKS,
             PROGRAM,
             MESSAGES,
@@ -252,6 +263,15 @@ pub const COMMANDS: &[CommandSyntax] = &[
         flags: &[],
     },
 ];
+
+/// What the C API takes: `build`, without the flags that are about files and terminals.
+pub const IN_MEMORY: CommandSyntax = CommandSyntax {
+    command: Command::Build,
+    names: &["build"],
+    operands: "FILE",
+    summary: "Compile a Zig file in memory",
+    flags: &[CHECKS, PROGRAM],
+};
 
 impl CommandSyntax {
     pub fn all_flags(&self) -> impl Iterator<Item = &'static FlagSyntax> + use<> {

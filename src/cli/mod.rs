@@ -5,6 +5,7 @@ mod build;
 mod commands;
 mod completions;
 mod connection;
+mod depfile;
 mod help;
 mod messages;
 mod modules;
@@ -22,6 +23,8 @@ use std::ffi::OsString;
 use self::arguments::{Arguments, Request};
 use self::commands::Command;
 use self::output::{Reporter, print};
+pub(crate) use self::reflection::json as reflection_json;
+use crate::options::Options;
 use crate::report::{Diagnostic, Severity};
 use crate::worker;
 
@@ -74,6 +77,18 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     };
     reporter.report(&diagnostics);
     status
+}
+
+/// What a file and the flags of `zspv build` ask for. No project file is read unless they name one.
+pub(crate) fn options(words: impl Iterator<Item = OsString>) -> Result<Options, String> {
+    let words = ["--project", settings::NO_PROJECT].map(OsString::from).into_iter().chain(words);
+    let Request::Run(arguments) = arguments::parse_after(&commands::IN_MEMORY, words)? else {
+        return Err("only the command 'zspv build --help' lists the options".into());
+    };
+    settings::options(&arguments).map_err(|failure| match failure {
+        Failure::Usage(message) => message,
+        Failure::Input(errors) => errors.into_iter().map(|error| error.message).collect(),
+    })
 }
 
 fn dispatch(words: impl IntoIterator<Item = OsString>, reporter: &mut Reporter) -> Outcome {

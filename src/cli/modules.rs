@@ -37,6 +37,12 @@ pub fn link(arguments: &Arguments) -> Outcome {
 }
 
 pub fn reflect(arguments: &Arguments) -> Outcome {
+    let render = match (arguments.has(Flag::Json), arguments.has(Flag::Zig)) {
+        (true, true) => return Err(Failure::Usage("choose one of '--json' and '--zig'".into())),
+        (true, false) => reflection::json,
+        (false, true) => reflection::zig,
+        (false, false) => reflection::tables,
+    };
     let is_source = |path: &Path| path.extension().is_some_and(|extension| extension == "zig");
     let (module, warnings) = if arguments.has(Flag::Module) || arguments.operands().any(is_source) {
         let compilation = build::succeeded(driver::compile(&settings::options(arguments)?, &FileSystem))?;
@@ -44,7 +50,6 @@ pub fn reflect(arguments: &Arguments) -> Outcome {
     } else {
         (Some(read(arguments.only_operand()?)?), Vec::new())
     };
-    let render = if arguments.has(Flag::Json) { reflection::json } else { reflection::tables };
     write_text(arguments, &module.as_ref().map(render).unwrap_or_default()).map(|_| warnings)
 }
 

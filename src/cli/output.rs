@@ -14,6 +14,7 @@ enum Format {
     #[default]
     Human,
     Short,
+    Zig,
     Json,
 }
 
@@ -30,6 +31,7 @@ impl Reporter {
         let format = arguments.choice(Flag::Format, |name| match name {
             "human" => Some(Format::Human),
             "short" => Some(Format::Short),
+            "zig" => Some(Format::Zig),
             "json" => Some(Format::Json),
             _ => None,
         })?;
@@ -56,6 +58,7 @@ impl Reporter {
             Format::Json => report::to_json(diagnostics) + "\n",
             _ if diagnostics.is_empty() => return,
             Format::Short => diagnostics.iter().map(|diagnostic| diagnostic.to_string() + "\n").collect(),
+            Format::Zig => diagnostics.iter().map(Diagnostic::render_as_zig).collect(),
             Format::Human => {
                 let colour = self.colour.unwrap_or_else(terminal_takes_colour);
                 diagnostics.iter().map(|diagnostic| diagnostic.render(colour)).collect()

@@ -1,6 +1,6 @@
 //! Turns flags, and the project file, into the compiler's options.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Failure;
@@ -12,11 +12,13 @@ use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Reporting, W
 use crate::project::Project;
 use crate::target::{BlockLayout, FloatMode, Optimize, Os};
 
+/// The value of `--project` that leaves everything to the flags.
+pub const NO_PROJECT: &str = "none";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     let (root, modules) = modules(arguments)?;
-    let project = Project::find(&root.path).map_err(Failure::input)?;
+    let project = project(arguments, &root.path)?;
     let last_strip = arguments.items.iter().rfind(|item| matches!(item.flag, Some(Flag::Strip | Flag::NoStrip)));
     let depth = arguments.choice(Flag::RecursionDepth, |count| count.parse().ok())?;
     // A run would only ask for values that nothing reads.
@@ -38,6 +40,7 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
         keep_ir: false,
         zig_lib_dir: library(arguments)?.as_ref().unwrap_or(&project.library).directory().map_err(Failure::input)?,
         heap_size: arguments.choice(Flag::HeapSize, |bytes| bytes.parse().ok())?.or(project.heap_size),
+        definitions: [project.definitions.clone(), definitions(arguments)?].concat(),
         root,
         modules,
     };
@@ -49,16 +52,26 @@ pub fn warnings(arguments: &Arguments, project: &Project) -> Result<Warnings, Fa
     Ok(arguments.choice(Flag::Warnings, Warnings::from_name)?.or(project.warnings).unwrap_or_default())
 }
 
-/// The project file that [`options`] reads, on which a build depends as it does on its sources.
-pub fn project_file(arguments: &Arguments) -> Option<PathBuf> {
-    Project::locate(&modules(arguments).ok()?.0.path)
+/// The project that `--project` names, or else the one that `source` is in.
+pub fn project(arguments: &Arguments, source: &Path) -> Result<Project, Failure> {
+    Project::load(project_file(arguments, source).as_deref()).map_err(Failure::input)
+}
+
+/// The file of that project, on which a build depends as it does on its sources.
+pub fn project_file(arguments: &Arguments, source: &Path) -> Option<PathBuf> {
+    match arguments.path(Flag::Project) {
+        Some(path) if path == Path::new(NO_PROJECT) => None,
+        Some(path) => Some(path.into()),
+        None => Project::locate(source),
+    }
 }
 
 /// Every path at which a project file would count.
 pub fn project_candidates(arguments: &Arguments) -> Vec<PathBuf> {
-    match modules(arguments) {
-        Ok((root, _)) => Project::candidates(&root.path),
-        Err(_) => arguments.operands().flat_map(Project::candidates).collect(),
+    match (arguments.path(Flag::Project), modules(arguments)) {
+        (Some(named), _) => Vec::from_iter(project_file(arguments, named)),
+        (None, Ok((root, _))) => Project::candidates(&root.path),
+        (None, Err(_)) => arguments.operands().flat_map(Project::candidates).collect(),
     }
 }
 
@@ -74,6 +87,15 @@ pub fn api(options: &Options) -> Result<Api, Failure> {
 pub fn timeout(arguments: &Arguments) -> Result<Duration, Failure> {
     let given = arguments.choice(Flag::Timeout, |seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok())?;
     Ok(given.unwrap_or(DEFAULT_TIMEOUT))
+}
+
+/// What each `-D` says. A name alone is true.
+fn definitions(arguments: &Arguments) -> Result<Vec<(String, String)>, Failure> {
+    let definition = |text: &str| match text.split_once('=').unwrap_or((text, "true")) {
+        ("", _) => Err(Failure::Usage("an option is defined as '-Dname=value'".into())),
+        (name, value) => Ok((name.to_owned(), value.to_owned())),
+    };
+    arguments.texts(Flag::Define)?.into_iter().map(definition).collect()
 }
 
 /// What `--checks` says.

@@ -12,9 +12,11 @@
 mod formats;
 mod interpreter;
 mod job;
+pub(crate) mod lasting;
 mod opencl;
 mod rays;
 mod scene;
+mod signature;
 mod vulkan;
 
 use std::fmt;

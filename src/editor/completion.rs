@@ -7,9 +7,10 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{Edited, Indexed, NameKind, View, identifier};
+use super::{Edited, Indexed, NameKind, View};
 use crate::resolve::COMMON_NAMES;
 use crate::syntax::{Builtin, KEYWORDS, Kind, Lexer, Role, is_in_word};
+use crate::zig_text::identifier;
 
 const STAND_IN: &str = "zspv_cursor";
 /// Any width is a type, and these are the usual ones.

@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 
 pub use self::completion::{Completion, CompletionKind};
 pub use self::names::{Place, Target, Uses};
-pub use self::symbols::{Symbol, count_syntax_errors, identifier, symbols};
+pub use self::symbols::{Symbol, count_syntax_errors, symbols};
 use crate::driver::{self, Compilation};
 use crate::options::Options;
 use crate::report::{Diagnostic, Severity};

@@ -9,7 +9,7 @@ use crate::driver;
 use crate::resolve::Definition;
 use crate::source::Span;
 use crate::syntax::ast::{Container, ContainerKind, DeclarationKind, NodeKind};
-use crate::syntax::{self, Kind, Lexer};
+use crate::syntax;
 
 pub struct Symbol {
     pub name: String,
@@ -59,12 +59,4 @@ pub fn count_syntax_errors(text: &str) -> usize {
     let mut errors = Vec::new();
     syntax::parse(&Bump::new(), text, 1, &mut errors);
     errors.len()
-}
-
-/// A name as source text: a keyword, or whatever else is not a plain identifier, needs `@"..."`.
-pub fn identifier(name: &str) -> String {
-    let first = Lexer::new(name, 0).next();
-    let is_plain =
-        first.is_some_and(|token| token.kind == Kind::Identifier && token.span() == Span::new(0, name.len() as u32));
-    if is_plain { name.into() } else { format!("@\"{}\"", name.as_bytes().escape_ascii()) }
 }

@@ -14,6 +14,7 @@ use super::transport::notify;
 use crate::editor::{self, Edited, Target, Uses, View};
 use crate::report::Diagnostic;
 use crate::source::Provenance;
+use crate::zig_text;
 
 /// The uses in one file.
 struct Found {
@@ -87,7 +88,7 @@ impl Server {
     /// Refuses a name that gives any file an error more than it has.
     pub(super) fn rename(&self, document: &Document) -> Result<WorkspaceEdit, Refusal> {
         let name = document.question.new_name.as_deref().ok_or_else(|| Refusal::invalid("there is no new name"))?;
-        if editor::identifier(name) != name {
+        if zig_text::identifier(name) != name {
             return Err(Refusal::failed(format!("'{name}' is not an identifier")));
         }
         let target = self.renamable(document)?;

@@ -20,6 +20,8 @@ pub struct Excerpt {
     pub shown: Range<usize>,
     /// Within `shown`.
     pub marked: Range<usize>,
+    /// The byte that the diagnostic points at.
+    pub caret: usize,
 }
 
 impl Excerpt {
@@ -32,12 +34,16 @@ impl Excerpt {
         let (start, end) = (local(span.start).min(caret), local(span.end).max(caret));
         let whole = line_around(text, start).start..line_around(text, end).end;
         if is_compact(&text[whole.clone()], max_lines) {
-            return Self { file, shown: whole, marked: start..end };
+            return Self { file, shown: whole, marked: start..end, caret };
         }
         let shown = line_around(text, caret);
         let start = if shown.contains(&start) { start } else { caret };
         let marked = start..end.min(shown.end);
-        Self { file, shown, marked }
+        Self { file, shown, marked, caret }
+    }
+
+    pub fn caret_line(&self) -> Range<usize> {
+        line_around(self.file.source(), self.caret)
     }
 
     fn shown_text(&self) -> &str {

@@ -4,6 +4,7 @@ mod excerpt;
 mod human;
 #[cfg(feature = "cli")]
 mod json;
+mod zig;
 
 use std::fmt;
 use std::path::{Path, PathBuf};

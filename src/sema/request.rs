@@ -38,6 +38,8 @@ pub struct Request<'a> {
 pub struct ModuleSpec {
     pub name: String,
     pub path: PathBuf,
+    /// The source of a module that is in no file. Only messages then use `path`.
+    pub text: Option<String>,
     /// The names that this module may import, each with the position of its module.
     pub dependencies: Vec<(String, usize)>,
 }

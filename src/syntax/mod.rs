@@ -19,6 +19,7 @@ lalrpop_util::lalrpop_mod!(#[allow(clippy::all, unused)] #[rustfmt::skip] gramma
 
 pub use builtin::Builtin;
 pub use lexer::Lexer;
+pub use literals::number;
 pub use outline::{Outline, is_in_word, outline};
 pub use parse::{ShardArenas, check_length, parse, parse_deferred, parse_shards, parse_zon};
 pub use shards::cut;

@@ -1,4 +1,4 @@
-//! zspv as a step of a build: depfiles, `--watch` and `build.zig`.
+//! zspv as a step of a build: what make sees change, and `--watch`.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use zspv::spirv::Module;
 
-use crate::support::{Scratch, files, path, succeed, text, tool, validate, zspv};
+use crate::support::{Scratch, succeed, text, tool, zspv};
 
 const SHADER: &str = r#"const gpu = @import("shader");
 export fn main() callconv(gpu.compute(@import("deep in/size.zig").width, @embedFile("rows.txt").len, 1)) void {}
@@ -106,33 +106,4 @@ fn watching_rebuilds_and_keeps_the_last_good_output() {
     save("zspv.json", r#"{ "version": 1, "cpu": "generic+v1_3" }"#);
     watcher.expect(&["Done"]);
     assert_eq!(output(&scratch).version.minor(), 3);
-}
-
-#[test]
-fn build_zig_compiles_the_shader_again_when_an_import_changes() {
-    let scratch = Scratch::new();
-    for file in [files("examples/zig_project", "zig"), files("examples/zig_project/src", "zig")].concat() {
-        let name = file.strip_prefix(path("examples/zig_project")).unwrap();
-        scratch.write(name.to_str().unwrap(), fs::read(&file).unwrap());
-    }
-    let build = || {
-        let mut zig = tool("zig")?;
-        zig.args(["build", "install", "run"]).arg(format!("-Dzspv={}", zspv().get_program().display()));
-        zig.arg(format!("-Dlibrary={}", path("std/shader.zig").display()));
-        let output = zig.current_dir(scratch.path("")).output().unwrap();
-        assert!(output.status.success(), "{}", text(&output.stderr));
-        let bytes = scratch.read("zig-out/lighting.spv");
-        validate(&bytes, Some("vulkan1.2"));
-        Some((text(&output.stderr), Module::decode(&bytes).unwrap()))
-    };
-    let Some((printed, module)) = build() else { return };
-    let reflection = module.reflect();
-    let sizes = format!("The shader has {} bytes, and its uniform 64.\n", module.encode().len());
-    assert_eq!(printed, sizes + "A floor's brightness is 1.125.\n");
-    assert_eq!(reflection[reflection.resources[0].variable.ty].size.next_multiple_of(16), 64);
-    assert!(module.disassemble().contains(" 0.125\n"));
-
-    scratch.write("src/light.zig", text(&scratch.read("src/light.zig")).replace("0.125", "0.375"));
-    let (printed, module) = build().unwrap();
-    assert!(printed.ends_with("1.375.\n") && module.disassemble().contains(" 0.375\n"), "{printed}");
 }

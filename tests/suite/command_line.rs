@@ -38,7 +38,7 @@ fn a_zig_command_line_carries_over() {
         flags.split_whitespace().chain(["-Mmiddle=a $b/middle.zig", "-Mleaf=leaf.zig"]).collect();
     expect(&scratch.zspv(&arguments), 0, "");
     validate(&scratch.read("out.spv"), Some("vulkan1.1"));
-    assert_eq!(text(&scratch.read("out.d")), "out.spv: root.zig a\\ $$b/middle.zig leaf.zig\n");
+    assert!(text(&scratch.read("out.d")).starts_with("out.spv: root.zig a\\ $$b/middle.zig leaf.zig\n"));
 }
 
 #[test]

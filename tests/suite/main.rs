@@ -4,18 +4,23 @@
 //! skipped, unless `ZSPV_REQUIRE_TOOLS` is set. `ZSPV_BLESS=1` rewrites the expected diagnostics and results.
 
 mod assembly;
+mod bindings;
 mod builds;
+mod c_api;
 mod calls;
 mod checks;
 mod command_line;
 mod costs;
 mod data_files;
 mod debug_info;
+mod definitions;
+mod depfiles;
 mod devices;
 mod differential;
 mod editor;
 mod examples;
 mod excerpts;
+mod first_release;
 mod floats;
 mod fuzzing;
 mod generic_pointers;
@@ -36,6 +41,7 @@ mod lowering;
 mod manual;
 mod memory_model;
 mod modules;
+mod package;
 mod programs;
 mod project_file;
 mod provided_std;

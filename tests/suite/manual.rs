@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 use zspv::Options;
 
 use crate::examples::decode_png;
-use crate::support::{InMemory, Scratch, build, files, for_each, path, run, skip, succeed, text, zspv};
+use crate::support::{InMemory, Scratch, build, files, files_below, for_each, path, run, skip, succeed, text, zspv};
 
 fn pages() -> Vec<PathBuf> {
     [vec![path("README.md")], files("docs", "md")].concat()
 }
 
-fn read(file: &Path) -> String {
+pub fn read(file: &Path) -> String {
     fs::read_to_string(file).unwrap().replace("\r\n", "\n")
 }
 
-fn zig_blocks(page: &str) -> impl Iterator<Item = &str> {
+pub fn zig_blocks(page: &str) -> impl Iterator<Item = &str> {
     page.split("```zig\n").skip(1).map(|rest| rest.split_once("```").unwrap().0)
 }
 
@@ -30,12 +30,17 @@ fn with_uses(block: &str) -> String {
     names.fold(block.to_owned(), |source, name| source + &format!("comptime {{ _ = &{name}; }}\n"))
 }
 
+fn unindented(source: &str) -> String {
+    source.lines().map(|line| line.trim_start().to_owned() + "\n").collect()
+}
+
 #[test]
 fn the_zig_compiles_to_valid_modules() {
-    let build_script = read(&path("examples/zig_project/build.zig")).replace("\n    ", "\n");
+    let projects = ["examples/zig_project", "tests/host/project"].map(|project| files_below(&path(project), "zig"));
+    let host_code = unindented(&projects.concat().iter().map(|file| read(file)).collect::<String>());
     for_each(pages(), |page| {
-        // An excerpt of the build script is host code, which `builds` runs.
-        for block in zig_blocks(&read(page)).filter(|block| !build_script.contains(block)) {
+        // `package` builds and runs the excerpts of those projects.
+        for block in zig_blocks(&read(page)).filter(|block| !host_code.contains(&unindented(block))) {
             let mut options = Options::new("main.zig");
             options.library = !block.contains("callconv");
             build(&options, &InMemory(with_uses(block).as_bytes()));
@@ -44,9 +49,12 @@ fn the_zig_compiles_to_valid_modules() {
 }
 
 #[test]
-fn the_readme_shows_the_source_of_its_picture() {
+fn the_readme_shows_the_whole_example_project() {
     let readme = read(&path("README.md"));
-    assert!(read(&path("examples/sunset.zig")).ends_with(zig_blocks(&readme).next().unwrap()));
+    let files = ["src/digits.zig", "src/kernel.zig", "src/main.zig", "build.zig"];
+    let sources = files.map(|file| read(&path("examples/zig_project").join(file)));
+    assert_eq!(zig_blocks(&readme).collect::<Vec<_>>(), sources);
+    assert!(sources[2].lines().count() <= 20);
 }
 
 #[test]
@@ -78,7 +86,7 @@ fn the_page_on_debugging_shows_what_its_commands_give() {
 #[test]
 fn links_lead_to_files_and_headings() {
     let anchor = |heading: &str| {
-        heading.trim_start_matches(['#', ' ']).to_lowercase().replace(['`', '\''], "").replace(' ', "-")
+        heading.trim_start_matches(['#', ' ']).to_lowercase().replace(['`', '\'', ','], "").replace(' ', "-")
     };
     for_each(pages(), |page| {
         let source = read(page);

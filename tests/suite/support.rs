@@ -102,6 +102,13 @@ impl Scratch {
         self.path(name)
     }
 
+    /// Copies the files at any depth of a directory of the repository that have these extensions.
+    pub fn copy(&self, directory: &str, extensions: &[&str]) {
+        for file in extensions.iter().flat_map(|extension| files_below(&path(directory), extension)) {
+            self.write(file.strip_prefix(path(directory)).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        }
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
@@ -272,4 +279,22 @@ pub fn run_source(source: &str, flags: &str, inputs: &str) -> Option<Value> {
     let built = scratch.produce(zspv().args(["build", "main.zig"]).args(flags.split_whitespace()).arg("-o"));
     validate(&built, (!flags.contains("opencl")).then_some("vulkan1.2"));
     run(&scratch, &format!("main.zig {flags} {inputs}")).map(|printed| results(&printed))
+}
+
+/// The directory with `libzspv.a` and the shared library, which `cargo test` leaves out when it is given a filter.
+pub fn c_libraries() -> &'static Path {
+    static DIRECTORY: LazyLock<PathBuf> = LazyLock::new(|| {
+        let output = Path::new(env!("CARGO_BIN_EXE_zspv")).parent().unwrap();
+        let profile = if output.ends_with("debug") { "dev".as_ref() } else { output.file_name().unwrap() };
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--locked", "--example", "zspv", "--profile"]).arg(profile).current_dir(path(""));
+        succeed(cargo.arg("--target-dir").arg(output.parent().unwrap()));
+        output.join("examples")
+    });
+    &DIRECTORY
+}
+
+/// Whether a test that runs a program of its own on Vulkan can go on. If not, that is a skip.
+pub fn has_vulkan() -> bool {
+    Device::list(Api::Vulkan).inspect_err(|error| skip(&error.to_string())).is_ok()
 }

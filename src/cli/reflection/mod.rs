@@ -1,12 +1,14 @@
-//! Shows a module's interface, as JSON or as tables.
+//! Shows a module's interface, as JSON, as tables or as Zig.
 
 mod json;
 mod tables;
+mod zig;
 
 use std::collections::BTreeSet;
 
 pub use self::json::json;
 pub use self::tables::tables;
+pub use self::zig::zig;
 use crate::spirv::reflect::{Reflection, TypeIndex, TypeKind};
 use crate::spirv::{ExecutionModel, StorageClass};
 

@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::descriptors;
-use super::memory::{Buffer, Texture};
+use super::memory::{Buffer, Staging, Texture};
 use super::session::Session;
 use super::slots::{self, ImageUse};
 use super::stages::Stage;
@@ -22,13 +22,21 @@ pub struct Bindings {
 
 #[derive(Clone, Copy, Default)]
 pub struct Object {
-    pub buffer: Option<Buffer>,
+    pub buffer: vk::Buffer,
+    /// That of the buffer, if its contents go through the host.
+    pub staging: Option<Staging>,
     /// How many of its bytes a descriptor shows.
     pub range: usize,
     pub texels: vk::BufferView,
     pub texture: Option<Texture>,
     pub sampler: vk::Sampler,
     pub structure: vk::AccelerationStructureKHR,
+}
+
+impl From<Buffer> for Object {
+    fn from(buffer: Buffer) -> Self {
+        Self { buffer: buffer.handle, staging: Some(buffer.staging), range: buffer.staging.length, ..Self::default() }
+    }
 }
 
 impl Bindings {
@@ -56,22 +64,20 @@ impl Bindings {
             let is_viewed = stages.iter().any(|stage| stage.reflection.viewed_bindings.contains(binding));
             for &position in given {
                 objects[position].range = objects[position].range.next_multiple_of(if is_viewed { 4 } else { 1 });
-                warnings.extend(session.gpu.excess_of_range(*kind, objects[position].range));
+                let excess = session.gpu.check_range(*kind, objects[position].range).err();
+                warnings.extend(excess.map(|excess| format!("{excess}, so the results may be wrong")));
             }
         }
         let push_constants = push_constants(session, stages, inputs, &objects)?;
         let set_layouts = descriptors::set_layouts(session, &slots)?;
-        let range =
-            [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(push_constants.len() as u32)];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
-        let info = if push_constants.is_empty() { info } else { info.push_constant_ranges(&range) };
-        // SAFETY: the sets, their descriptors and the push constants have been checked against the device's limits, and
-        // the range is whole words and not empty.
-        let created = unsafe { session.device().create_pipeline_layout(&info, None) };
-        let layout = session.own(created, ash::Device::destroy_pipeline_layout)?;
-        let sets =
-            if slots.is_empty() { Vec::new() } else { descriptors::sets(session, &slots, &set_layouts, &objects)? };
+        let layout = descriptors::pipeline_layout(session, &set_layouts, push_constants.len())?;
+        let sets = descriptors::sets(session, &slots, &set_layouts, &objects)?;
         Ok(Self { layout, attachments, objects, sets, push_constants })
+    }
+
+    /// For objects that are on the device already, and stay there. The sets and the bytes must fit the layout.
+    pub fn in_place(layout: vk::PipelineLayout, sets: Vec<vk::DescriptorSet>, push_constants: Vec<u8>) -> Self {
+        Self { layout, attachments: Vec::new(), objects: Vec::new(), sets, push_constants }
     }
 
     /// Records the commands that bind a pipeline of this layout, and its inputs.
@@ -94,7 +100,7 @@ impl Bindings {
     /// The session has run.
     pub fn copy_results(&self, session: &mut Session<'_>, inputs: &mut Inputs) {
         for ((_, resource), object) in inputs.resources.iter_mut().zip(&self.objects) {
-            let staging = object.buffer.map(|buffer| buffer.staging).or(object.texture.map(|texture| texture.staging));
+            let staging = object.staging.or(object.texture.map(|texture| texture.staging));
             if let (Resource::Buffer(bytes) | Resource::Image(Image { bytes, .. }, _), Some(staging)) =
                 (resource, staging)
             {
@@ -111,12 +117,10 @@ fn create(
     warnings: &mut Vec<String>,
 ) -> Result<Object> {
     Ok(match resource {
-        Resource::Buffer(bytes) => {
-            Object { buffer: Some(session.buffer(bytes)?), range: bytes.len(), ..Object::default() }
-        }
+        Resource::Buffer(bytes) => session.buffer(bytes)?.into(),
         Resource::Image(image, _) if !used.buffer_usage.is_empty() => {
             let (buffer, texels) = session.texel_buffer(image, used.buffer_usage)?;
-            Object { buffer: Some(buffer), texels, ..Object::default() }
+            Object { texels, ..buffer.into() }
         }
         Resource::Image(image, filter) => {
             let Some(shape) = used.shape else { return Ok(Object::default()) };
@@ -155,12 +159,10 @@ fn push_constants(session: &mut Session<'_>, stages: &[Stage], inputs: &Inputs, 
         return Err(DeviceError::Unsupported("the device lacks bufferDeviceAddress".into()));
     }
     for address in &inputs.addresses {
-        let Some(buffer) = objects[address.buffer].buffer else { continue };
-        let base = session.address_of(buffer.handle);
-        let holder = address
-            .holder
-            .and_then(|holder| objects[holder].buffer)
-            .map_or(&mut *bytes, |holder| holder.staging.contents(session));
+        // `Inputs::check_sizes` found that both are buffers.
+        let base = session.address_of(objects[address.buffer].buffer);
+        let staging = address.holder.and_then(|holder| objects[holder].staging);
+        let holder = staging.map_or(&mut *bytes, |staging| staging.contents(session));
         holder[address.offset..][..8].copy_from_slice(&base.wrapping_add(address.target_offset).to_le_bytes());
     }
     bytes.resize(bytes.len().next_multiple_of(4), 0);

@@ -36,7 +36,7 @@ impl Device {
     }
 }
 
-fn pipeline(
+pub fn pipeline(
     session: &mut Session<'_>,
     stages: &[Stage],
     inputs: &Inputs,
@@ -51,7 +51,7 @@ fn pipeline(
     session.own_pipeline(created)
 }
 
-fn record(session: &Session<'_>, bindings: &Bindings, pipeline: vk::Pipeline, [x, y, z]: [u32; 3]) {
+pub fn record(session: &Session<'_>, bindings: &Bindings, pipeline: vk::Pipeline, [x, y, z]: [u32; 3]) {
     bindings.bind(session, vk::PipelineBindPoint::COMPUTE, pipeline);
     // SAFETY: the pipeline and all its inputs are bound, and the counts are within the device's limits.
     unsafe { session.device().cmd_dispatch(session.commands, x, y, z) };

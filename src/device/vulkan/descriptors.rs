@@ -35,12 +35,30 @@ pub fn set_layouts(session: &mut Session<'_>, slots: &Slots) -> Result<Vec<vk::D
     (0..=last_set).map(layout).collect()
 }
 
+/// `push_size` is in bytes, and of whole words.
+pub fn pipeline_layout(
+    session: &mut Session<'_>,
+    set_layouts: &[vk::DescriptorSetLayout],
+    push_size: usize,
+) -> Result<vk::PipelineLayout> {
+    let range = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(push_size as u32)];
+    let info = vk::PipelineLayoutCreateInfo::default().set_layouts(set_layouts);
+    let info = if push_size == 0 { info } else { info.push_constant_ranges(&range) };
+    // SAFETY: the sets, their descriptors and the push constants have been checked against the device's limits, and the
+    // range is whole words and not empty.
+    let created = unsafe { session.device().create_pipeline_layout(&info, None) };
+    session.own(created, ash::Device::destroy_pipeline_layout)
+}
+
 pub fn sets(
     session: &mut Session<'_>,
     slots: &Slots,
     layouts: &[vk::DescriptorSetLayout],
     objects: &[Object],
 ) -> Result<Vec<vk::DescriptorSet>> {
+    if slots.is_empty() {
+        return Ok(Vec::new());
+    }
     let sizes = pool_sizes(slots);
     let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
     // SAFETY: there is at least one slot, and so one set, and each slot has at least one descriptor.
@@ -64,8 +82,7 @@ pub fn sets(
 
 fn update(session: &Session<'_>, write: vk::WriteDescriptorSet<'_>, object: Object) {
     use vk::DescriptorType as Type;
-    let buffer = object.buffer.map(|buffer| buffer.handle).unwrap_or_default();
-    let buffers = [vk::DescriptorBufferInfo::default().buffer(buffer).range(object.range as u64)];
+    let buffers = [vk::DescriptorBufferInfo::default().buffer(object.buffer).range(object.range as u64)];
     let image_view = object.texture.map(|texture| texture.view).unwrap_or_default();
     let images =
         [vk::DescriptorImageInfo { sampler: object.sampler, image_view, image_layout: vk::ImageLayout::GENERAL }];

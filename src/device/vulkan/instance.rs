@@ -1,7 +1,7 @@
 //! The loader, and what it says of its devices.
 
 use std::collections::BTreeSet;
-use std::mem::ManuallyDrop;
+use std::sync::OnceLock;
 
 use ash::vk;
 
@@ -14,7 +14,7 @@ const ADVICE: &str =
 
 /// The loader, and its devices that have Vulkan 1.2.
 pub struct Instance {
-    pub(super) entry: ManuallyDrop<ash::Entry>,
+    pub(super) entry: &'static ash::Entry,
     pub(super) instance: ash::Instance,
     pub(super) devices: Vec<(vk::PhysicalDevice, vk::PhysicalDeviceProperties)>,
     /// Present if the validation layer is.
@@ -33,14 +33,7 @@ impl Instance {
         let unavailable = |cause: &dyn std::fmt::Display| {
             DeviceError::Unavailable(format!("Vulkan is not available ({cause}); {ADVICE}"))
         };
-        let entry = match std::env::var_os("ZSPV_VULKAN_LIBRARY") {
-            // SAFETY: the user names this as a Vulkan loader, and it is never unloaded.
-            Some(path) => unsafe { ash::Entry::load_from(path) },
-            // SAFETY: the system's library of this name is a Vulkan loader, and it is never unloaded.
-            None => unsafe { ash::Entry::load() },
-        };
-        // The loader stays loaded for good, because drivers leave threads running in it.
-        let entry = ManuallyDrop::new(entry.map_err(|error| unavailable(&error))?);
+        let entry = loader().map_err(|error| unavailable(&error))?;
         let application = vk::ApplicationInfo::default().application_name(c"zspv").api_version(version);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         let (mut extensions, mut layers) = (Vec::new(), Vec::new());
@@ -63,7 +56,7 @@ impl Instance {
         })?;
         let mut this = Self { entry, instance, devices: Vec::new(), listener: None, is_stuck: false, version };
         if !layers.is_empty() {
-            this.listener = Some(Listener::new(&this.entry, &this.instance)?);
+            this.listener = Some(Listener::new(this.entry, &this.instance)?);
         }
         // SAFETY: the instance lives until `this` is dropped.
         let devices = unsafe { this.instance.enumerate_physical_devices() }.unwrap_or_default();
@@ -135,4 +128,19 @@ impl Drop for Instance {
             unsafe { self.instance.destroy_instance(None) };
         }
     }
+}
+
+/// It stays loaded for good, because drivers leave threads running in it.
+fn loader() -> std::result::Result<&'static ash::Entry, ash::LoadingError> {
+    static LOADED: OnceLock<ash::Entry> = OnceLock::new();
+    if let Some(entry) = LOADED.get() {
+        return Ok(entry);
+    }
+    let entry = match std::env::var_os("ZSPV_VULKAN_LIBRARY") {
+        // SAFETY: the user names this as a Vulkan loader, and it is never unloaded.
+        Some(path) => unsafe { ash::Entry::load_from(path) },
+        // SAFETY: the system's library of this name is a Vulkan loader, and it is never unloaded.
+        None => unsafe { ash::Entry::load() },
+    }?;
+    Ok(LOADED.get_or_init(|| entry))
 }

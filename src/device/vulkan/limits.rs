@@ -1,6 +1,7 @@
 //! Refuses work that is past a device's limits. A driver checks none of them, and may crash.
 //!
-//! A buffer's size gets only a warning: drivers that state a small range still run buffers beyond it.
+//! Where there is someone to warn, a buffer's size gets only a warning: drivers that state a small range still run
+//! buffers beyond it.
 
 use ash::vk;
 
@@ -129,17 +130,17 @@ impl Device {
         at_most("views", views as usize, most.min(u32::BITS))
     }
 
-    pub(super) fn excess_of_range(&self, kind: vk::DescriptorType, bytes: usize) -> Option<String> {
+    pub(super) fn check_range(&self, kind: vk::DescriptorType, bytes: usize) -> Result<()> {
         let (name, limit) = match kind {
             vk::DescriptorType::UNIFORM_BUFFER => ("uniform", self.properties.limits.max_uniform_buffer_range),
             vk::DescriptorType::STORAGE_BUFFER => ("storage", self.properties.limits.max_storage_buffer_range),
-            _ => return None,
+            _ => return Ok(()),
         };
-        (bytes > limit as usize).then(|| {
-            format!(
-                "the device allows {limit} bytes in a {name} buffer, and one has {bytes}, so the results may be wrong"
-            )
-        })
+        if bytes > limit as usize {
+            let message = format!("the device allows {limit} bytes in a {name} buffer, and one has {bytes}");
+            return Err(DeviceError::Unsupported(message));
+        }
+        Ok(())
     }
 
     /// Every stage sees every descriptor, so the limits for one stage apply to them all.

@@ -10,7 +10,7 @@ use crate::device::{DeviceError, Filter, Image, Result, TexelFormat};
 /// A buffer that the host can see, through which the device's own memory is filled and read.
 #[derive(Clone, Copy)]
 pub struct Staging {
-    handle: vk::Buffer,
+    pub handle: vk::Buffer,
     mapping: *mut u8,
     pub length: usize,
 }
@@ -104,23 +104,28 @@ impl Session<'_> {
         unsafe { self.device().get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer)) }
     }
 
-    fn buffer_for(&mut self, bytes: &[u8], mut usage: vk::BufferUsageFlags) -> Result<Buffer> {
+    /// A buffer in the memory that is closest to the device, with an address if the device has those.
+    pub fn unfilled_buffer(&mut self, length: usize, mut usage: vk::BufferUsageFlags) -> Result<vk::Buffer> {
         if self.gpu.has_addresses() {
             usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
         }
-        let (handle, _) = self.bound_buffer(bytes.len(), usage, Placement::DEVICE)?;
+        Ok(self.bound_buffer(length, usage, Placement::DEVICE)?.0)
+    }
+
+    fn buffer_for(&mut self, bytes: &[u8], usage: vk::BufferUsageFlags) -> Result<Buffer> {
+        let handle = self.unfilled_buffer(bytes.len(), usage)?;
         let buffer = Buffer { handle, staging: self.staging(bytes)? };
         self.buffers.push(buffer);
         Ok(buffer)
     }
 
-    fn staging(&mut self, bytes: &[u8]) -> Result<Staging> {
+    pub fn staging(&mut self, bytes: &[u8]) -> Result<Staging> {
         let staging = self.mapped(bytes.len(), vk::BufferUsageFlags::empty())?;
         staging.contents(self).copy_from_slice(bytes);
         Ok(staging)
     }
 
-    fn mapped(&mut self, length: usize, usage: vk::BufferUsageFlags) -> Result<Staging> {
+    pub fn mapped(&mut self, length: usize, usage: vk::BufferUsageFlags) -> Result<Staging> {
         let (handle, memory) = self.bound_buffer(length, usage, Placement::HOST)?;
         // SAFETY: the memory is visible to the host, and is not mapped yet.
         let mapping = unsafe { self.device().map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;

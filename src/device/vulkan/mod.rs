@@ -1,7 +1,8 @@
 //! Runs shaders through Vulkan.
 //!
-//! A [`session::Session`] borrows its device mutably and owns every object made for one piece of work, none of which
-//! leaves the call that made the session. So every handle in use is alive, and only one thread uses it.
+//! A [`session::Session`] borrows its device mutably and owns every object made for one piece of work. Only those of
+//! [`lasting`] leave the call that made the session, and they go back to the same device to be used or destroyed. So
+//! every handle in use is alive, and only one thread uses it.
 
 mod bindings;
 mod compute;
@@ -11,6 +12,7 @@ mod features;
 mod formats;
 mod graphics;
 mod instance;
+pub mod lasting;
 mod limits;
 mod matrices;
 mod memory;

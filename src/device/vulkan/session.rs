@@ -9,7 +9,11 @@ use super::Device;
 use super::memory::{Buffer, Texture};
 use crate::device::{DeviceError, Result};
 
-type Destructor = Box<dyn FnOnce(&ash::Device)>;
+type Destructor = Box<dyn FnOnce(&ash::Device) + Send + Sync>;
+
+/// Objects that have outlived their session. [`Device::release`] destroys them.
+#[derive(Default)]
+pub struct Kept(Vec<Destructor>);
 
 pub struct Session<'a> {
     pub gpu: &'a mut Device,
@@ -47,7 +51,7 @@ impl<'a> Session<'a> {
     }
 
     /// Takes a newly created object, and destroys it with the session.
-    pub fn own<T: Copy + 'static>(
+    pub fn own<T: Copy + Send + Sync + 'static>(
         &mut self,
         created: VkResult<T>,
         destroy: unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>>),
@@ -59,7 +63,7 @@ impl<'a> Session<'a> {
     }
 
     /// `drop` calls this once, after those that are added later, and only when no work is running.
-    pub fn at_end(&mut self, destroy: impl FnOnce(&ash::Device) + 'static) {
+    pub fn at_end(&mut self, destroy: impl FnOnce(&ash::Device) + Send + Sync + 'static) {
         self.destructors.push(Box::new(destroy));
     }
 
@@ -115,10 +119,28 @@ impl<'a> Session<'a> {
 }
 
 impl Drop for Session<'_> {
-    /// What a running shader may still use is never destroyed.
     fn drop(&mut self) {
-        if !self.gpu.owner.is_stuck {
-            self.destructors.drain(..).rev().for_each(|destroy| destroy(&self.gpu.device));
+        self.gpu.release(Kept(std::mem::take(&mut self.destructors)));
+    }
+}
+
+impl Device {
+    /// Does some work in a session, and hands over the objects that it made.
+    pub fn keeping<T>(&mut self, work: impl FnOnce(&mut Session<'_>) -> Result<T>) -> Result<(T, Kept)> {
+        if self.owner.is_stuck {
+            return Err(DeviceError::TimedOut);
+        }
+        let mut session = Session::new(self)?;
+        let own_objects = session.destructors.len();
+        let outcome = work(&mut session);
+        let made = session.gpu.owner.check_validity().and(outcome)?;
+        Ok((made, Kept(session.destructors.split_off(own_objects))))
+    }
+
+    /// Destroys objects of this device. What a running shader may still use is never destroyed.
+    pub fn release(&mut self, objects: Kept) {
+        if !self.owner.is_stuck {
+            objects.0.into_iter().rev().for_each(|destroy| destroy(&self.device));
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::pool::Type;
 use crate::resolve::{self, FileScope, Resolution};
 use crate::sema::editor::index::Index;
 use crate::sema::program::imports::{joined, normalize};
-use crate::sema::{Answer, Goal, Program, Query};
+use crate::sema::{Answer, Goal, ModuleSpec, Program, Query};
 use crate::source::{Provenance, Text};
 use crate::syntax::Outline;
 use crate::syntax::ast::{Container, Declaration, Expr, NodeId, Tree};
@@ -115,7 +115,14 @@ impl Program<'_> {
 impl<'a> Query<'_, 'a> {
     /// The root struct of a module, by its position in the request.
     pub fn import_module(&mut self, module: usize) -> Answer<Type> {
-        self.import_provided(self.program.request.modules[module].path.clone(), module)
+        let ModuleSpec { path, text, .. } = &self.program.request.modules[module];
+        let Some(text) = text else { return self.import_provided(path.clone(), module) };
+        self.import_once(Origin::Provided(path.clone()), |this| {
+            let (provenance, float_mode) = (Provenance::User, this.program.request.float_mode.into());
+            let base = this.program.sources.add(path.clone(), Text::Shared(text.as_str().into()), provenance);
+            let (root, names) = this.parse_whole(text, base);
+            Ok(this.add_file(File { path: path.clone(), module: Some(module), provenance, float_mode, names }, root))
+        })
     }
 
     /// The root struct of a file of the user's, which is read and parsed if it is new.

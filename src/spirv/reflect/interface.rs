@@ -28,6 +28,8 @@ pub struct SpecializationConstant {
     pub id: u32,
     /// The value if the host gives none, as the disassembler writes it.
     pub default: String,
+    /// The bits of that value, if it is a number.
+    pub(crate) default_bits: u64,
 }
 
 /// A global `OpVariable`.
@@ -69,7 +71,8 @@ impl Reader<'_> {
                 )?,
                 _ => return None,
             };
-            Some(SpecializationConstant { variable, id, default })
+            let default_bits = global.operands()[2..].iter().rfold(0, |high, &word| high << 32 | u64::from(word));
+            Some(SpecializationConstant { variable, id, default, default_bits })
         };
         let mut constants: Vec<_> = self.module.section(Section::Globals).filter_map(constant).collect();
         constants.sort_by_key(|constant| constant.id);

@@ -1,0 +1,1 @@
+pub const width = 4;
