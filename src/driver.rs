@@ -13,7 +13,7 @@ use crate::options::{DEFAULT_HEAP_SIZE, NamedModule, Options, Warnings};
 use crate::report::{Diagnostic, Severity};
 use crate::source::{SourceMap, SourceProvider, Span};
 use crate::spirv::report::{ReportTable, Site};
-use crate::target::Os;
+use crate::target::{BlockLayout, Os, Profile};
 use crate::{codegen, ir, parallel, passes, sema, spirv, stack, zig_text};
 
 /// What came of compiling or checking a program.
@@ -191,6 +191,7 @@ pub(crate) fn back_end(
     let upgraded = module.has_cooperative_matrix().then(|| options.target.with_vulkan_memory_model());
     let settings = passes::Options {
         target: upgraded.as_ref().unwrap_or(&options.target),
+        profile: options.profile,
         optimize: options.optimize,
         layout: options.layout,
         strip: options.strip,
@@ -250,7 +251,22 @@ fn objection(options: &Options) -> Option<&'static str> {
         Options { debug_info: true, target, .. } if target.os != Os::Vulkan => {
             Some("only Vulkan takes the information that '-g' adds; '-O debug' gives names and lines")
         }
+        Options { profile: Profile::WebGpu, .. } => webgpu_objection(options),
         _ => None,
+    }
+}
+
+fn webgpu_objection(options: &Options) -> Option<&'static str> {
+    if options.target.os != Os::Vulkan {
+        Some("the profile 'webgpu' is a part of Vulkan; choose such a '-target'")
+    } else if options.layout != BlockLayout::Standard {
+        Some("WebGPU has only the layout 'standard'")
+    } else if options.library {
+        Some("the profile 'webgpu' needs the whole program, so it cannot go with '--lib'")
+    } else if options.debug_info {
+        Some("WebGPU does not take the information that '-g' adds; '-O debug' gives names and lines")
+    } else {
+        None
     }
 }
 

@@ -68,4 +68,4 @@ pub use driver::{Compilation, check, compile};
 pub use options::{NamedModule, Options, Warnings};
 pub use report::{Diagnostic, Location, Position, Severity};
 pub use source::{FileSystem, SourceProvider};
-pub use target::{BlockLayout, FloatMode, Optimize, Os, Target, TargetError};
+pub use target::{BlockLayout, FloatMode, Optimize, Os, Profile, Target, TargetError};

@@ -3,7 +3,7 @@
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
-use crate::target::{BlockLayout, FloatMode, Optimize, Target};
+use crate::target::{BlockLayout, FloatMode, Optimize, Profile, Target};
 
 pub const DEFAULT_RECURSION_DEPTH: NonZeroU32 = NonZeroU32::new(256).unwrap();
 pub const DEFAULT_HEAP_SIZE: NonZeroU32 = NonZeroU32::new(64 << 10).unwrap();
@@ -24,6 +24,8 @@ pub struct Options {
     pub heap_size: Option<NonZeroU32>,
     /// What the result runs on.
     pub target: Target,
+    /// The part of the target to keep to.
+    pub profile: Profile,
     /// What to favour.
     pub optimize: Optimize,
     /// The rule for offsets in buffers.
@@ -110,6 +112,7 @@ impl Options {
             zig_lib_dir: None,
             heap_size: None,
             target: Target::default(),
+            profile: Profile::default(),
             optimize: Optimize::default(),
             layout: BlockLayout::default(),
             float_mode: FloatMode::default(),

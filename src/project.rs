@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::installation::Library;
 use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Warnings};
 use crate::source;
-use crate::target::{BlockLayout, FloatMode, Target};
+use crate::target::{BlockLayout, FloatMode, Profile, Target};
 
 pub const FILE_NAME: &str = "zspv.json";
 const VERSION: u64 = 1;
@@ -19,6 +19,7 @@ const VERSION: u64 = 1;
 pub struct Project {
     pub target: Option<String>,
     pub cpu: Option<String>,
+    pub profile: Option<Profile>,
     pub layout: Option<BlockLayout>,
     pub float_mode: Option<FloatMode>,
     pub recursion_depth: Option<NonZeroU32>,
@@ -39,6 +40,7 @@ pub struct Project {
 struct Settings {
     target: Option<String>,
     cpu: Option<String>,
+    profile: Option<String>,
     layout: Option<String>,
     float_mode: Option<String>,
     recursion_depth: Option<NonZeroU32>,
@@ -69,8 +71,8 @@ impl Settings {
             format!("\"{key}\" must be {expected}")
         })?;
         if let Some((key, _)) = settings.others.iter().find(|&(key, value)| key != "version" && !value.is_null()) {
-            let known = "target, cpu, layout, float_mode, recursion_depth, std, zig_lib_dir, heap_size, warnings, \
-                keep_unused, modules, options and shaders";
+            let known = "target, cpu, profile, layout, float_mode, recursion_depth, std, zig_lib_dir, heap_size, \
+                warnings, keep_unused, modules, options and shaders";
             return Err(format!("\"{key}\" is not a setting; there are {known}"));
         }
         Ok(settings)
@@ -117,6 +119,9 @@ impl Project {
             (self.target, self.cpu) = (settings.target, None);
         }
         self.cpu = settings.cpu.or(self.cpu);
+        if let Some(name) = settings.profile {
+            self.profile = Some(Profile::from_name(&name).ok_or("\"profile\" must be full or webgpu")?);
+        }
         if let Some(name) = settings.layout {
             self.layout = Some(BlockLayout::from_name(&name).ok_or("\"layout\" must be standard, std430 or scalar")?);
         }
@@ -174,6 +179,7 @@ impl Project {
     pub fn options(&self, root: &Path) -> Result<Options, String> {
         let mut options = Options {
             target: self.target(None, None)?,
+            profile: self.profile.unwrap_or_default(),
             layout: self.layout.unwrap_or_default(),
             float_mode: self.float_mode.unwrap_or_default(),
             recursion_depth: self.recursion_depth.unwrap_or(DEFAULT_RECURSION_DEPTH),

@@ -32,6 +32,7 @@ pub enum Flag {
     DepfileFormat,
     Target,
     Cpu,
+    Profile,
     Optimize,
     Layout,
     FloatMode,
@@ -94,6 +95,7 @@ const fn flag(flag: Flag, names: &'static [&'static str], value: &'static str, s
 const PROGRAM: &[FlagSyntax] = &[
     flag(Flag::Target, &["-target", "--target"], "TRIPLE", "spirv32-vulkan (default), spirv64-vulkan, spirv32-opengl, spirv32-opencl or spirv64-opencl"),
     flag(Flag::Cpu, &["-mcpu"], "CPU", "generic, opencl_v2 or vulkan_v1_2, then any +feature and -feature"),
+    flag(Flag::Profile, &["--profile"], "full|webgpu", "Use all of the target (default), or only what wgpu loads"),
     flag(Flag::Optimize, &["-O"], "debug|safe|fast|small", "What to favour (default: fast)"),
     flag(Flag::Layout, &["--layout"], "standard|std430|scalar", "The rule for offsets in buffers"),
     flag(Flag::FloatMode, &["--float-mode"], "fused|strict|fast", "What a driver may do to float arithmetic (default: fused)"),

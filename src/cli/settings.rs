@@ -10,7 +10,7 @@ use crate::device::Api;
 use crate::installation::Library;
 use crate::options::{DEFAULT_RECURSION_DEPTH, NamedModule, Options, Reporting, Warnings};
 use crate::project::Project;
-use crate::target::{BlockLayout, FloatMode, Optimize, Os};
+use crate::target::{BlockLayout, FloatMode, Optimize, Os, Profile};
 
 /// The value of `--project` that leaves everything to the flags.
 pub const NO_PROJECT: &str = "none";
@@ -25,6 +25,7 @@ pub fn options(arguments: &Arguments) -> Result<Options, Failure> {
     let is_for_a_host = !matches!(arguments.command, Command::Run | Command::Test);
     let mut options = Options {
         target: project.target(arguments.text(Flag::Target)?, arguments.text(Flag::Cpu)?).map_err(Failure::Usage)?,
+        profile: arguments.choice(Flag::Profile, Profile::from_name)?.or(project.profile).unwrap_or_default(),
         optimize: arguments.choice(Flag::Optimize, optimize)?.unwrap_or_default(),
         layout: arguments.choice(Flag::Layout, BlockLayout::from_name)?.or(project.layout).unwrap_or_default(),
         float_mode: arguments.choice(Flag::FloatMode, FloatMode::from_name)?.or(project.float_mode).unwrap_or_default(),

@@ -50,6 +50,7 @@ impl Fragment<'_> {
         if self.capabilities.contains(&capability) {
             return;
         }
+        self.check_webgpu_capability(capability);
         self.capabilities.push(capability);
         self.push(Section::Capabilities, Op::Capability, &[capability as u32]);
         self.require_any_extension(&Operand::Capability(capability).required_extensions());
@@ -90,6 +91,7 @@ impl Fragment<'_> {
 
     /// Declares an extension, unless the target's version includes it.
     pub fn require_extension(&mut self, name: &str) {
+        self.check_webgpu_extension(name);
         if PROMOTED.iter().any(|&(promoted, version)| promoted == name && version <= self.version()) {
             return;
         }
@@ -131,6 +133,7 @@ impl Fragment<'_> {
     pub fn require_for(&mut self, instruction: Instruction) {
         let Some(syntax) = instruction.syntax() else { return };
         self.require_choices(syntax.capabilities, syntax.extensions);
+        self.check_webgpu_statement(instruction);
         let what = || format!("'Op{}'", syntax.opname);
         match syntax.opcode {
             Op::ExecutionModeId | Op::DecorateId => self.require_version(2, what),

@@ -12,7 +12,8 @@ use crate::spirv::{Section, VIEW_NAME};
 
 impl Fragment<'_> {
     pub fn memory_model(&mut self) {
-        let is_wide = self.context.options.target.pointer_bits == 64;
+        // WebGPU has no device addresses, and each use of one has been refused.
+        let is_wide = self.context.options.target.pointer_bits == 64 && !self.context.options.is_webgpu();
         let (addressing, capabilities): (_, &[_]) = match (self.is_opencl(), is_wide) {
             (true, true) => (AddressingModel::Physical64, &[Capability::Kernel, Capability::Addresses]),
             (true, false) => (AddressingModel::Physical32, &[Capability::Kernel, Capability::Addresses]),

@@ -16,6 +16,7 @@ mod scopes;
 mod specialization;
 mod types;
 mod unused;
+mod webgpu;
 
 use rspirv::spirv::Op;
 
@@ -45,8 +46,14 @@ pub fn generate(
     let (fragments, shared_bound) = (emit_fragments(&context)?, context.shared_bound());
     let span = module.entry_points.first().map_or(Span::default(), |entry| entry.span);
     let link = || link_fragments(&fragments, shared_bound, LinkOptions { library: options.library });
-    let linked = parallel::while_dropping(options.jobs, module, link);
-    linked.map_err(|error| error.message).and_then(within_limits).map_err(|message| vec![Error::new(span, message)])
+    let at_entry_point = |message| vec![Error::new(span, message)];
+    let linked = if options.is_webgpu() {
+        let linked = link().map_err(|error| at_entry_point(error.message))?;
+        webgpu::finish(linked, &module).map_err(|error| vec![error.or_at(span)])?
+    } else {
+        parallel::while_dropping(options.jobs, module, link).map_err(|error| at_entry_point(error.message))?
+    };
+    within_limits(linked).map_err(at_entry_point)
 }
 
 fn emit_fragments(context: &Context) -> Result<Vec<spirv::Module>, Vec<Error>> {

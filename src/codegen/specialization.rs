@@ -16,6 +16,7 @@ impl Fragment<'_> {
             Some((Op::Constant, operands)) => (Op::SpecConstant, Words::from_slice(operands)),
             other => unreachable!("a default is a constant scalar, not {other:?}"),
         };
+        self.check_webgpu_specialization(default, number);
         let (id, is_new) = self.intern_decorated(op, &operands, &[annotation(Decoration::SpecId, &[number])], &[]);
         if is_new {
             self.name(id, name);

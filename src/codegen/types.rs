@@ -125,6 +125,7 @@ impl Fragment<'_> {
     /// A pointer whose pointee may contain the pointer itself.
     fn physical_pointer(&mut self, ty: Type, space: Space) -> u32 {
         let (module, class) = (self.context.module, space.row().class);
+        self.check_webgpu_capability(Capability::PhysicalStorageBufferAddresses);
         match self.open_pointers.get(&ty) {
             Some(&Some(forward)) => return forward,
             Some(None) => return self.declare_forward(ty, class),

@@ -8,8 +8,8 @@ use super::NameKind;
 use crate::driver;
 use crate::resolve::Definition;
 use crate::source::Span;
-use crate::syntax::ast::{Container, ContainerKind, DeclarationKind, NodeKind};
 use crate::syntax;
+use crate::syntax::ast::{Container, ContainerKind, DeclarationKind, NodeKind};
 
 pub struct Symbol {
     pub name: String,

@@ -11,8 +11,8 @@
 use smallvec::SmallVec;
 
 use super::{
-    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FloatMode, FunctionId, GlobalId, TemplateId,
-    Type, UnaryOperator,
+    AtomicOperator, AtomicOrder, BinaryOperator, Comparison, ConstantId, FloatMode, FunctionId, GlobalId, Module,
+    TemplateId, Type, UnaryOperator,
 };
 use crate::gpu::Intrinsic;
 use crate::index::{Table, define_id};
@@ -65,6 +65,12 @@ impl Function {
     /// Adds an instruction that no region lists yet.
     pub fn create(&mut self, op: Op, ty: Type, span: Span) -> ValueId {
         self.instructions.push(Instruction { op, ty, float_mode: FloatMode::Fused, span })
+    }
+
+    /// Whether it takes or returns an image, a sampler or an acceleration structure.
+    pub fn passes_handle(&self, module: &Module) -> bool {
+        let mut types = self.parameters.iter().map(|parameter| parameter.ty).chain([self.result]);
+        types.any(|ty| module.layout(ty).has_handle)
     }
 
     /// The same signature, with no body.

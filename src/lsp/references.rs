@@ -11,7 +11,7 @@ use super::Server;
 use super::positions::Lines;
 use super::requests::{Document, Refusal};
 use super::transport::notify;
-use crate::editor::{self, Edited, Target, Uses, View};
+use crate::editor::{Edited, Target, Uses, View};
 use crate::report::Diagnostic;
 use crate::source::Provenance;
 use crate::zig_text;

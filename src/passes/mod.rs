@@ -31,6 +31,7 @@ mod uniformity;
 mod unrolling;
 mod verification;
 mod warnings;
+mod webgpu;
 
 pub use self::call_graph::CallGraph;
 pub use self::interface::{
@@ -51,12 +52,13 @@ use crate::ir::{FunctionId, Module, Phase, Scalar, Space, Template, TemplateId, 
 use crate::options::Reporting;
 use crate::parallel;
 use crate::source::Span;
-use crate::target::{BlockLayout, Optimize, Os, Target};
+use crate::target::{BlockLayout, Optimize, Os, Profile, Target};
 
 /// What the passes and code generation need to know of a compilation.
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub target: &'a Target,
+    pub profile: Profile,
     pub optimize: Optimize,
     pub layout: BlockLayout,
     /// Leave out names, lines and error names.
@@ -87,7 +89,8 @@ impl Options<'_> {
             (Scalar::Int { .. }, 2) => "int16",
             _ => return false,
         };
-        space == Space::Workgroup && self.target.offers(feature) && module.templates.as_slice().is_empty()
+        let is_offered = self.target.offers(feature) && !self.is_webgpu();
+        space == Space::Workgroup && is_offered && module.templates.as_slice().is_empty()
     }
 
     /// Whether a type has a part that [keeps its size](Self::keeps_narrow).
@@ -98,6 +101,10 @@ impl Options<'_> {
 
     pub fn is_opencl(&self) -> bool {
         self.target.os == Os::OpenCl
+    }
+
+    pub fn is_webgpu(&self) -> bool {
+        self.profile == Profile::WebGpu
     }
 
     pub fn is_interpreted(&self) -> bool {
@@ -154,6 +161,9 @@ pub fn run<'t>(
     let mut templates = Templates::new(texts);
     let interface = interface::check_interface(module, &source_calls, &summaries, &mut templates, options)?;
     let report_binding = reporting::bind_report(module, &interface.globals, options).map_err(|error| vec![error])?;
+    if options.is_webgpu() {
+        webgpu::check_interface(module, &interface)?;
+    }
     let subject =
         Subject { module, calls: &source_calls, summaries: &summaries, interface: &interface, templates: &templates };
     let warnings = if options.warns { warnings::find(subject) } else { Vec::new() };

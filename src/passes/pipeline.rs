@@ -9,7 +9,7 @@ use super::summary::{Summaries, Summary};
 use super::verification::{verify_function, verify_functions};
 use super::{
     CallGraph, Options, abort, exits, globals, idioms, indirect, inline, legalise, machines, nesting, prepare, roots,
-    threading,
+    threading, webgpu,
 };
 use crate::diagnostic::Error;
 use crate::index::Table;
@@ -176,10 +176,10 @@ fn inline_and_optimise(
             let candidate = inline::Candidate { size, is_called_once: call_counts[id] == 1, is_eager, is_debug };
             let copies = size * call_counts[id] as usize;
             let is_recursive = summary.calls.iter().any(|call| call.callee == id);
-            is_inlined[id] = copies <= allowance
-                && !is_recursive
-                && inline::is_worthwhile(module, &module.functions[id], &candidate);
-            allowance -= if is_inlined[id] { copies } else { 0 };
+            let is_needed = options.is_webgpu() && webgpu::must_inline(module, &module.functions[id]);
+            let is_wanted = copies <= allowance && inline::is_worthwhile(module, &module.functions[id], &candidate);
+            is_inlined[id] = !is_recursive && (is_needed || is_wanted);
+            allowance = allowance.saturating_sub(if is_inlined[id] { copies } else { 0 });
             summaries[id] = summary;
         }
     }
@@ -280,13 +280,15 @@ fn lower_function(
     verify_function(module, function, options, Phase::Lowered, "lowering pointers");
     let legalised = legalise::legalise(module, function, options)?;
     verify_function(module, function, options, Phase::Legal, "legalising");
+    let replaced = options.is_webgpu() && webgpu::replace_operations(module, function)?;
+    verify_function(module, function, options, Phase::Legal, "replacing what WebGPU lacks");
     let joined = !keeps_source_order(options) && threading::join_guards(function);
     verify_function(module, function, options, Phase::Legal, "joining guards");
     let divided = !options.is_opencl() && nesting::limit_depth(module, function);
     verify_function(module, function, options, Phase::Legal, "limiting the depth");
     let flattened = exits::flatten(function);
     verify_function(module, function, options, Phase::Flat, "flattening exits");
-    if lowered || legalised || joined || divided || flattened {
+    if lowered || legalised || replaced || joined || divided || flattened {
         optimise(module, function)?;
     }
     verify_function(module, function, options, Phase::Final, "optimising again");

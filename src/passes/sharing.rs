@@ -75,13 +75,16 @@ struct Survey {
     has_ordered_atomic: bool,
     /// Whether an ordering reaches beyond a workgroup, and so perhaps to the shaders of other modules.
     has_wide_ordering: bool,
+    has_buffer_atomic: bool,
+    /// Whether the API itself makes what a workgroup writes visible to all of it, at a barrier.
+    is_coherent_in_workgroups: bool,
     demotes: bool,
 }
 
 impl Sharing {
     /// `functions` are final, and include all that reach memory.
     pub fn find(module: &Module, functions: &[FunctionId], interface: &Interface, options: &Options) -> Self {
-        let mut survey = Survey::default();
+        let mut survey = Survey { is_coherent_in_workgroups: options.is_webgpu(), ..Survey::default() };
         for function in functions.iter().map(|&id| &module.functions[id]) {
             function.instructions.ids().for_each(|value| survey.instruction(module, function, value, options));
         }
@@ -170,6 +173,7 @@ impl Survey {
             self.has_ordered_atomic = true;
             self.has_wide_ordering |= !space.is_workgroups();
         }
+        self.has_buffer_atomic |= matches!(op, Op::Atomic { .. }) && !space.is_workgroups();
         let variable = variable_of(function, place);
         let memory = match (space, variable.and_then(|id| memory_of(module, id))) {
             (Space::PhysicalStorageBuffer, _) => Memory::Physical,
@@ -234,6 +238,9 @@ impl Survey {
         let uses = memories.iter().filter_map(|memory| self.uses.get(memory).copied()).fold(Uses::default(), Uses::and);
         let kinds = if memories.contains(&Memory::Images) { MemorySemantics::IMAGE_MEMORY } else { BUFFERS };
         let may_communicate = (uses.is_read && uses.is_written) || (self.has_wide_ordering && !is_constant);
+        // Only an atomic operation can tell another workgroup that a barrier has been passed.
+        let may_cross_workgroups = self.has_wide_ordering && self.has_buffer_atomic;
+        let may_communicate = may_communicate && (may_cross_workgroups || !self.is_coherent_in_workgroups);
         Traits {
             is_read_only: !uses.is_written,
             is_aliased: false,

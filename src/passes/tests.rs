@@ -112,6 +112,7 @@ fn run_passes(input: &str) -> Result<String, String> {
     let (optimize, layout) = (Optimize::Fast, BlockLayout::default());
     let options = Options {
         target: &target,
+        profile: Default::default(),
         optimize,
         layout,
         strip: false,

@@ -28,6 +28,17 @@ pub enum BlockLayout {
     Scalar,
 }
 
+/// A part of the target that a module keeps to, for the sake of a layer between it and the driver.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Profile {
+    /// All that the target has.
+    #[default]
+    Full,
+    /// What wgpu loads as SPIR-V. It needs a target of Vulkan.
+    WebGpu,
+}
+
 /// What a driver may do to float arithmetic outside the scopes of `@setFloatMode`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FloatMode {
@@ -127,6 +138,16 @@ impl BlockLayout {
             "standard" => Some(Self::Standard),
             "std430" => Some(Self::Std430),
             "scalar" => Some(Self::Scalar),
+            _ => None,
+        }
+    }
+}
+
+impl Profile {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "full" => Some(Self::Full),
+            "webgpu" => Some(Self::WebGpu),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::lsp_client::Client;
+use crate::editor::client::Client;
 use crate::support::{Scratch, text};
 
 /// What checking a file says, if it holds these claims about `options`.

@@ -129,6 +129,7 @@ impl Emitter<'_, '_> {
     }
 
     fn element(&mut self, base: ValueId, index: ValueId, pointee: Type, space: Space) -> Place {
+        self.fragment.check_webgpu_capability(spec::Capability::PhysicalStorageBufferAddresses);
         self.fragment.require_storage(space, pointee);
         let ty = if pointee.space().is_some() { self.module.usize() } else { pointee };
         let is_coherent =

@@ -133,6 +133,7 @@ impl Emitter<'_, '_> {
             self.borrowed.insert(global, pointer);
         }
         self.fragment.enforce_limit(self.parameters.len(), MAX_PARAMETERS, "parameters");
+        self.fragment.check_webgpu_signature(function);
         let control = if function.is_noinline { FunctionControl::DONT_INLINE } else { FunctionControl::NONE };
         let ty = self.fragment.intern(spec::Op::TypeFunction, &types);
         self.fragment.push(Section::Functions, spec::Op::Function, &[types[0], result, control.bits(), ty]);
@@ -333,6 +334,7 @@ impl Emitter<'_, '_> {
     /// The same for a result of any SPIR-V type.
     pub fn compute_as(&mut self, op: spec::Op, ty: u32, operands: &[u32]) -> u32 {
         let id = self.fragment.new_id();
+        self.fragment.check_webgpu_operation(op, operands);
         self.mark_line();
         self.code.push_parts(op, &[&[ty, id], operands]);
         id

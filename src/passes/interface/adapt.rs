@@ -32,6 +32,9 @@ pub fn separate_entry_points(module: &mut Module, calls: &CallGraph) {
 pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &Options) -> Interface {
     separate_flat_inputs(module, &mut interface);
     divide_mixed_varyings(module, &mut interface, options);
+    if options.is_webgpu() {
+        drop_point_size(module, &mut interface);
+    }
     let mut providers: FxHashMap<BuiltIn, GlobalId> = FxHashMap::default();
     let mut adapted = Vec::new();
     for (index, globals) in interface.globals.iter().enumerate() {
@@ -71,6 +74,14 @@ pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &
         make_constant_data_private(module);
     }
     interface
+}
+
+/// Every point of WebGPU covers one pixel, and a shader may not say so.
+fn drop_point_size(module: &mut Module, interface: &mut Interface) {
+    let sizes = interface.built_ins.iter().filter(|(_, variable)| variable.built_in == BuiltIn::PointSize);
+    for id in sizes.map(|(&id, _)| id).collect::<Vec<_>>() {
+        make_private(module, interface, id);
+    }
 }
 
 /// Constant data needs no descriptor: in a shader each invocation has it in private memory.

@@ -32,7 +32,7 @@ pub fn legalise(module: &Module, function: &mut Function, options: &Options) -> 
     if function.instructions.iter().all(|(_, instruction)| is_legal(function, &instruction.op, instruction.ty, os)) {
         return Ok(false);
     }
-    let has_packed_dot = options.target.has_packed_dot_product();
+    let has_packed_dot = options.target.has_packed_dot_product() && !options.is_webgpu();
     let mut legaliser = Legaliser { rewriter: Rewriter::new(module, function), os, has_packed_dot, error: None };
     legaliser.body();
     let Legaliser { rewriter, error, .. } = legaliser;

@@ -1,11 +1,12 @@
 //! The operations that take a place as it is, and cannot be divided as a load or a store can.
 
 use super::cursor::Cursor;
+use super::flow::Root;
 use super::lower::Lowerer;
 use super::transfer::Location;
 use crate::gpu::Intrinsic;
 use crate::gpu::intrinsics::Rule;
-use crate::ir::{Op, Shape, Space, Type, UNBOUNDED, ValueId};
+use crate::ir::{BinaryOperator, Op, Shape, Space, Type, UNBOUNDED, ValueId};
 use crate::passes::builder::Rewrite;
 
 impl Lowerer<'_> {
@@ -30,7 +31,19 @@ impl Lowerer<'_> {
         };
         let Shape::Sequence { stride, .. } = self.module.shape(last.ty) else { return None };
         let array = (self.module.size_of(last.ty) == UNBOUNDED).then(|| cursor.place(self.builder()))?;
-        Some(self.builder().add(Op::ArrayLength { array, stride }, Type::U32))
+        let length = self.builder().add(Op::ArrayLength { array, stride }, Type::U32);
+        let declared = self.memory.variables[&Root::Global(id)].ty;
+        if declared == self.module.globals[id].ty { Some(length) } else { self.length_from_words(length, declared) }
+    }
+
+    /// The length of the runtime array that ends a struct, whose buffer has become so many words.
+    fn length_from_words(&mut self, words: ValueId, declared: Type) -> Option<ValueId> {
+        let Shape::Record([.., last]) = self.module.shape(declared) else { return None };
+        let Shape::Sequence { stride, .. } = self.module.shape(last.ty) else { return None };
+        let builder = self.builder();
+        let bytes = builder.binary_with(BinaryOperator::MultiplyWrap, words, 4);
+        let rest = builder.binary_with(BinaryOperator::SubtractWrap, bytes, last.offset);
+        Some(builder.binary_with(BinaryOperator::Divide, rest, stride))
     }
 
     /// An intrinsic whose operand at `position` is a pointer, and must become its place.

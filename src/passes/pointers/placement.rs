@@ -83,7 +83,7 @@ pub fn place(module: &mut Module, order: &[FunctionId], flows: Flows, options: &
     memory.refuse_physical_addresses(module)?;
     memory.initial_words = define_words(module, &mut memory.variables, options)?;
     define_groups(module, &mut memory.variables);
-    memory.define_homes(module)?;
+    memory.define_homes(module, options)?;
     memory.explanations.extend(explain_homes(module, &memory.variables, options));
     Ok(memory)
 }
@@ -298,12 +298,12 @@ impl Memory {
         Ok(())
     }
 
-    fn define_homes(&mut self, module: &mut Module) -> Result<(), Error> {
+    fn define_homes(&mut self, module: &mut Module, options: &Options) -> Result<(), Error> {
         for variable in self.variables.values_mut().filter(|variable| variable.fallback.is_none()) {
             match variable.home {
                 Some((global, _)) => {
                     divide_into_rows(module, global);
-                    variable.puns.provide_integers(module, global)?;
+                    variable.puns.provide_integers(module, global, options)?;
                 }
                 None if variable.is_shared => {
                     variable.home = Some((define_global(module, &variable.name, variable.ty, None, variable.span), 0));

@@ -4,11 +4,15 @@
 //! operations for that only on integers. An atomic operation through a cast likewise needs an integer of its size.
 //! So such a buffer gets *views*, which are arrays of integers at the same binding. Workgroup variables cannot alias,
 //! so such a variable becomes an array of words itself.
+//!
+//! WebGPU has neither aliases nor small numbers in memory. A buffer that would need either becomes words there too.
 
 use super::cursor::{Mode, is_in_few_places, is_unambiguous};
 use super::merging::is_mergeable;
 use crate::diagnostic::Error;
 use crate::ir::{BUFFER_STRIDE, Definition, Global, GlobalId, Member, Module, Record, Scalar, Space, Type, UNBOUNDED};
+use crate::passes::Options;
+use crate::source::Span;
 
 /// The sizes of the integers of views.
 const VIEW_SIZES: [u64; 3] = [1, 4, 8];
@@ -21,6 +25,8 @@ pub struct Puns {
     /// Whether the variable's own type may not serve.
     needs_integers: bool,
     has_wide_atomic: bool,
+    /// Whether a number of fewer than 32 bits is stored.
+    has_small_store: bool,
     views: [Option<GlobalId>; 3],
 }
 
@@ -36,6 +42,7 @@ fn is_exact(module: &Module, variable: Type, mode: Mode, ty: Type) -> bool {
 
 impl Puns {
     pub fn note_store(&mut self, module: &Module, variable: Type, mode: Mode, ty: Type, alignment: u64) {
+        self.has_small_store |= module.layout(ty).grain < 4;
         let is_branched = mode == Mode::Searched && is_in_few_places(module, variable, ty);
         let (layout, is_exact) = (module.layout(variable), is_branched || is_exact(module, variable, mode, ty));
         if is_exact && !layout.has_union {
@@ -63,9 +70,14 @@ impl Puns {
     }
 
     /// Gives a variable the integers that it needs, once all its writes are noted.
-    pub fn provide_integers(&mut self, module: &mut Module, id: GlobalId) -> Result<(), Error> {
+    pub fn provide_integers(&mut self, module: &mut Module, id: GlobalId, options: &Options) -> Result<(), Error> {
         let Global { space, ty, ref name, span, .. } = module.globals[id];
         match space {
+            _ if options.is_webgpu() && space.is_buffer() && (self.needs_integers || module.layout(ty).grain < 4) => {
+                module.globals[id].ty = define_word_block(module, space, ty, span);
+                self.views = VIEW_SIZES.map(|size| (size == 4).then_some(id));
+                self.has_partial_store |= self.has_small_store;
+            }
             _ if !self.needs_integers => {}
             Space::StorageBuffer => self.views = VIEW_SIZES.map(|size| Some(define_view(module, id, size))),
             _ if space == Space::TaskPayload || module.size_of(ty) == UNBOUNDED => {
@@ -87,6 +99,16 @@ impl Puns {
     pub fn view(&self, size: u64) -> Option<GlobalId> {
         self.views[VIEW_SIZES.iter().position(|&other| other == size)?]
     }
+}
+
+/// A struct of the words that cover a `ty`. std140 has them only in vectors of four.
+fn define_word_block(module: &mut Module, space: Space, ty: Type, span: Span) -> Type {
+    let item = if space == Space::Uniform { Type::Vector(Scalar::U32, 4) } else { Type::U32 };
+    let (stride, is_sized) = (module.size_of(item), module.size_of(ty) < UNBOUNDED);
+    let length = if is_sized { module.size_of(ty).div_ceil(stride) as u32 } else { u32::MAX };
+    let members = vec![Member { name: "words".into(), ty: module.define_array(item, length), offset: 0, span }];
+    let size = if is_sized { u64::from(length) * stride } else { 0 };
+    module.define(Definition::Struct(Record { name: module.type_name(ty), members, size, alignment: stride, span }))
 }
 
 fn define_view(module: &mut Module, id: GlobalId, size: u64) -> GlobalId {

@@ -120,7 +120,7 @@ impl<'a> Query<'_, 'a> {
         self.import_once(Origin::Provided(path.clone()), |this| {
             let (provenance, float_mode) = (Provenance::User, this.program.request.float_mode.into());
             let base = this.program.sources.add(path.clone(), Text::Shared(text.as_str().into()), provenance);
-            let (root, names) = this.parse_whole(text, base);
+            let (root, names) = this.parse_whole(text, base, false);
             Ok(this.add_file(File { path: path.clone(), module: Some(module), provenance, float_mode, names }, root))
         })
     }
