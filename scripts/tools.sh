@@ -45,6 +45,8 @@ else
         vulkan-validationlayers python3-pip >&2
 fi
 [[ -x $tools/ziglang/zig ]] || python3 -m pip install -q --target "$tools" ziglang==0.17.1 >&2
+[[ -d $tools/python/wgpu ]] || python3 -m pip install -q --target "$tools/python" wgpu==0.33.0 ruff==0.17.8 >&2
+printf 'export PYTHONPATH=%q PATH="$PATH":%q\n' "$tools/python" "$tools/python/bin"
 # The tests make do with a naga that is quick to build. A benchmark must race the optimised one.
 naga=$tools/naga
 profile=release

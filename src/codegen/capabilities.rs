@@ -181,6 +181,9 @@ impl Fragment<'_> {
             (Op::TypeImage, &[texel, dimensions, _, arrayed, multisampled, usage, format, ..]) => {
                 self.require_enumerant(OperandKind::ImageFormat, format);
                 self.require_for_image(Dim::from_u32(dimensions), arrayed == 1, multisampled == 1, usage == 2);
+                if usage == 2 && format == spec::ImageFormat::Unknown as u32 {
+                    self.check_webgpu_capability(Capability::StorageImageReadWithoutFormat);
+                }
                 if matches!(self.definition(texel), Some((Op::TypeInt, [64, ..]))) {
                     self.require(Capability::Int64ImageEXT);
                 }

@@ -9,25 +9,25 @@ pub fn Address(comptime T: type) type {
         bits: u64,
 
         const Self = @This();
-        /// The address of nothing.
+        /// The address of nothing. GLSL: a reference made from `0ul`.
         pub const none: Self = .{ .bits = 0 };
 
-        /// Whether it is `none`.
+        /// Whether it is `none`. GLSL: `uint64_t(reference) == 0`.
         pub inline fn isNone(self: Self) bool {
             return self.bits == 0;
         }
 
-        /// The address that is so many items further on.
+        /// The address that is so many items further on. GLSL: `reference + count`.
         pub inline fn add(self: Self, count: u64) Self {
             return .{ .bits = self.bits + count * @sizeOf(T) };
         }
 
-        /// In a shader, a pointer to the one item.
+        /// In a shader, a pointer to the one item. GLSL: `reference.member`.
         pub inline fn pointer(self: Self) *addrspace(.physical_storage_buffer) T {
             return @ptrFromInt(self.bits);
         }
 
-        /// In a shader, a pointer to that item and those after it.
+        /// In a shader, a pointer to that item and those after it. GLSL: `reference[index]`.
         pub inline fn items(self: Self) [*]addrspace(.physical_storage_buffer) T {
             return @ptrFromInt(self.bits);
         }

@@ -65,5 +65,6 @@ mod twins;
 mod uniformity;
 mod validation;
 mod warnings;
+mod webgpu;
 #[path = "../../benches/compile/workloads/mod.rs"]
 mod workloads;

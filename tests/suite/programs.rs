@@ -90,18 +90,26 @@ pub fn wrap(program: &Path, api: Api, configure: impl FnOnce(&mut Options)) -> M
 /// Runs a module from [`wrap`] on [`inputs`].
 pub fn evaluate(module: &Module, api: Api) -> Option<Vec<u32>> {
     let groups = if api == Api::Vulkan { 1 } else { 64 };
-    dispatch(Shader { module, entry_point: "run" }, api, groups, &inputs(), 64)
+    dispatch(module, "run", api, groups, &inputs(), 64)
 }
 
-fn dispatch(shader: Shader<'_>, api: Api, groups: u32, input: &[u32], output_words: usize) -> Option<Vec<u32>> {
+/// With the input at binding 0, and the output at binding 1.
+pub fn dispatch(
+    module: &Module,
+    entry_point: &str,
+    api: Api,
+    groups: u32,
+    input: &[u32],
+    output_words: usize,
+) -> Option<Vec<u32>> {
     let mut inputs = Inputs::default();
     inputs.bind(0, 0, Resource::Buffer(to_bytes(input)));
     let output = inputs.bind(0, 1, Resource::Buffer(vec![0; 4 * output_words]));
-    device(api)?.dispatch(shader, [groups, 1, 1], &mut inputs).unwrap();
+    device(api)?.dispatch(Shader { module, entry_point }, [groups, 1, 1], &mut inputs).unwrap();
     Some(to_words(inputs.bytes(output)))
 }
 
-fn read_expected(program: &Path) -> Vec<u32> {
+pub fn read_expected(program: &Path) -> Vec<u32> {
     let words = fs::read_to_string(program.with_extension("expected")).expect("a file that ZSPV_BLESS=1 writes");
     words.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect()
 }
@@ -201,8 +209,7 @@ fn agree_with_their_glsl_twins(suite: &Suite, share: u32) {
         let (groups, output_words) = (workload.groups / share, workload.output_words / share as usize);
         let input = to_words(&workload.input);
         let run = |module: &Module| {
-            let shader = Shader { module, entry_point: "main" };
-            let output = dispatch(shader, Api::Vulkan, groups, &input, output_words)?;
+            let output = dispatch(module, "main", Api::Vulkan, groups, &input, output_words)?;
             Some(to_bytes(&output))
         };
         let (Some(actual), Some(expected)) = (run(&ours), run(&Module::decode(&twin).unwrap())) else { continue };

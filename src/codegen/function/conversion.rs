@@ -68,12 +68,12 @@ impl Emitter<'_, '_> {
         let [old, new] = [from, to].map(|ty| ty.lane().or(self.module.usize().lane()).map_or(0, Scalar::bits));
         let result = if register_bits(old) == register_bits(new) {
             self.retype(id, from, to)
-        } else if if new > old { from.is_signed() } else { to.is_signed() } {
-            self.compute(Op::SConvert, to, &[id])
         } else {
-            let unsigned = to.with_lane(Scalar::Int { bits: new, signed: false });
-            let resized = self.compute(Op::UConvert, unsigned, &[id]);
-            self.retype(resized, unsigned, to)
+            // The result has the sign that it is extended by, since naga goes by the types and not by the instruction.
+            let signed = if new > old { from.is_signed() } else { to.is_signed() };
+            let resized = to.with_lane(Scalar::Int { bits: new, signed });
+            let result = self.compute(if signed { Op::SConvert } else { Op::UConvert }, resized, &[id]);
+            self.retype(result, resized, to)
         };
         let keeps_value = if from.is_signed() == to.is_signed() { new >= old } else { to.is_signed() && new > old };
         if keeps_value { result } else { self.normalise(result, to) }

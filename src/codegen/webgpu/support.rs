@@ -112,6 +112,8 @@ impl Fragment<'_> {
     fn lacking_operation(&self, op: Op, operands: &[u32]) -> Option<String> {
         match (op, operands) {
             (Op::ImageTexelPointer, _) => Some("an atomic operation on an image".into()),
+            // naga would compute it in floats.
+            (Op::SMod, _) => Some("'OpSMod'".into()),
             _ if !has_operation(op) => Some(format!("'Op{op:?}'")),
             _ if is_lacking_scan(op, operands) => Some("a scan that neither adds nor multiplies".into()),
             (Op::ExtInst, &[_, number, ..]) => {

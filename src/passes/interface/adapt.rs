@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::interpolation::divide_mixed_varyings;
 use super::parameters::pass_resources;
+use super::scattering::scatter_varyings;
 use super::{Interface, SpecializedSize};
-use crate::gpu::{Intrinsic, Qualifiers, Stage, Varyings};
+use crate::gpu::{Intrinsic, Qualifier, Qualifiers, Stage, Varyings};
 use crate::ir::{EntryPoint, Function, Global, GlobalId, Module, Op, Scalar, Space, Type, ValueId};
 use crate::passes::globals::prepend;
 use crate::passes::{CallGraph, Options};
@@ -31,10 +32,12 @@ pub fn separate_entry_points(module: &mut Module, calls: &CallGraph) {
 /// fills first: a shader's workgroup size is a constant, and OpenCL's ids are as wide as `usize`.
 pub fn adapt_built_ins(module: &mut Module, mut interface: Interface, options: &Options) -> Interface {
     separate_flat_inputs(module, &mut interface);
-    divide_mixed_varyings(module, &mut interface, options);
     if options.is_webgpu() {
         drop_point_size(module, &mut interface);
+        scatter_varyings(module, &mut interface);
+        number_first_sources(module, &interface);
     }
+    divide_mixed_varyings(module, &mut interface, options);
     let mut providers: FxHashMap<BuiltIn, GlobalId> = FxHashMap::default();
     let mut adapted = Vec::new();
     for (index, globals) in interface.globals.iter().enumerate() {
@@ -84,6 +87,21 @@ fn drop_point_size(module: &mut Module, interface: &mut Interface) {
     }
 }
 
+/// Where a blend has two sources, WebGPU wants the index of the first spelt out too.
+fn number_first_sources(module: &mut Module, interface: &Interface) {
+    for globals in &interface.globals {
+        if globals.iter().any(|&id| module.globals[id].qualifiers.number(Qualifier::Index) == Some(1)) {
+            for &id in globals {
+                let global = &mut module.globals[id];
+                let is_colour = global.space == Space::Output && global.decoration.is_some();
+                if is_colour && !global.qualifiers.contains(Qualifier::Index) {
+                    global.qualifiers.insert(Qualifier::Index, 0);
+                }
+            }
+        }
+    }
+}
+
 /// Constant data needs no descriptor: in a shader each invocation has it in private memory.
 fn make_constant_data_private(module: &mut Module) {
     for global in module.globals.as_mut_slice() {
@@ -127,7 +145,7 @@ fn separate_flat_inputs(module: &mut Module, interface: &mut Interface) {
     shared.into_iter().for_each(|id| make_private(module, interface, id));
 }
 
-fn make_private(module: &mut Module, interface: &mut Interface, id: GlobalId) {
+pub fn make_private(module: &mut Module, interface: &mut Interface, id: GlobalId) {
     interface.built_ins.remove(&id);
     interface.flat.remove(&id);
     let global = &mut module.globals[id];
@@ -135,7 +153,7 @@ fn make_private(module: &mut Module, interface: &mut Interface, id: GlobalId) {
     global.qualifiers = Qualifiers::default();
 }
 
-/// Instructions for the start of a function.
+/// Instructions that an entry point gains, most often at its start.
 pub struct Prologue {
     pub values: Vec<ValueId>,
     pub span: Span,
@@ -153,6 +171,11 @@ impl Prologue {
         self.add(function, Op::load(pointer), ty)
     }
 
+    pub fn store(&mut self, function: &mut Function, global: GlobalId, space: Space, value: ValueId) {
+        let pointer = self.add(function, Op::Global(global), Type::Pointer(space, None));
+        self.add(function, Op::store(pointer, value), Type::Void);
+    }
+
     fn specialized_size(&mut self, function: &mut Function, size: SpecializedSize, ty: Type) -> ValueId {
         let literals = size.default.into_iter().chain([size.first_id]);
         let operands = literals.map(|literal| self.add(function, Op::Bits(literal.into()), Type::U32)).collect();
@@ -163,8 +186,7 @@ impl Prologue {
 
     /// Stores `value` in a private global, and puts all of this at the start of the function.
     pub fn store_on_entry(mut self, function: &mut Function, global: GlobalId, value: ValueId) {
-        let pointer = self.add(function, Op::Global(global), Type::Pointer(Space::Private, None));
-        self.add(function, Op::store(pointer, value), Type::Void);
+        self.store(function, global, Space::Private, value);
         prepend(function, self.values);
     }
 }

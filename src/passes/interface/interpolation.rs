@@ -13,7 +13,7 @@ use crate::ir::{
 use crate::passes::Options;
 
 /// No device has locations for more parts than this, so a larger varying is not worth dividing.
-const MAX_PARTS: u64 = 4096;
+pub const MAX_PARTS: u64 = 4096;
 
 /// How the members of a block of varyings are interpolated.
 pub struct VaryingBlock {

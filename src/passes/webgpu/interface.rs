@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Error;
 use crate::gpu::{Qualifier, Stage};
-use crate::ir::{EntryPoint, Global, GlobalId, Module, Scalar, Shape, Space};
+use crate::ir::{EntryPoint, Global, GlobalId, Module, Shape, Space};
 use crate::named::Named;
-use crate::passes::Interface;
+use crate::passes::interface::{Interface, can_scatter};
 
 /// With `PointSize`, which is dropped, and `WorkgroupSize`, which becomes a constant.
 const BUILT_INS: &[BuiltIn] = {
@@ -74,18 +74,16 @@ fn variable_objection(module: &Module, interface: &Interface, id: GlobalId) -> O
         ("is an array of descriptors", "use an arrayed texture, one larger buffer, or a binding for each")
     } else if global.qualifiers.length.is_some() {
         ("has a specialized length", "give it a length that is known at comptime")
-    } else if is_varying && !is_plain_varying(global) {
-        ("is an input or an output of this type", "pass each number or vector alone, in at most 32 bits a lane")
+    } else if is_varying && module.has_part(global.ty, &|ty| ty.lane().is_some_and(|lane| lane.bits() > 32)) {
+        ("passes numbers of 64 bits", "pass each half as a 'u32'")
+    } else if is_varying && !global.ty.is_native() && !can_scatter(module, global) {
+        ("passes a struct or an array", "pass each number or vector alone; zspv does that only without assembly")
     } else if global.qualifiers.contains(Qualifier::Component) {
         ("takes a part of a location", "give it a location of its own")
     } else {
         return None;
     };
     Some(Error::new(global.span, format!("'{}' {fault}, which WebGPU does not allow", global.name)).help(help))
-}
-
-fn is_plain_varying(global: &Global) -> bool {
-    global.ty.is_native() && global.ty.lane().map(Scalar::bits).is_some_and(|bits| bits <= 32)
 }
 
 /// `globals` are those of one entry point.

@@ -14,9 +14,15 @@ const PAIR: Type = Type::Vector(Scalar::F32, 2);
 
 /// Keeps a function [legal](crate::ir::Phase::Legal). Returns whether it changed.
 pub fn replace_operations(module: &Module, function: &mut Function) -> Result<bool, Error> {
-    let instructions = function.instructions.as_slice();
-    instructions.iter().try_for_each(|instruction| check_access(function, instruction))?;
-    if !instructions.iter().any(|instruction| is_lacking(function, instruction)) {
+    let (mut verdict, mut has_lacking) = (Ok(()), false);
+    function.walk(|_, instruction| {
+        if verdict.is_ok() {
+            verdict = check_access(function, instruction);
+        }
+        has_lacking |= is_lacking(function, instruction);
+    });
+    verdict?;
+    if !has_lacking {
         return Ok(false);
     }
     let mut replacer = Replacer { rewriter: Rewriter::new(module, function) };
@@ -29,10 +35,14 @@ fn check_access(function: &Function, instruction: &Instruction) -> Result<(), Er
     let (Op::Load { pointer, .. } | Op::Store { pointer, .. } | Op::Atomic { pointer, .. }) = instruction.op else {
         return Ok(());
     };
-    let is_shared = matches!(function.type_of(pointer).space(), Some(Space::StorageBuffer | Space::Workgroup));
+    let space = function.type_of(pointer).space();
+    let is_shared = matches!(space, Some(Space::StorageBuffer | Space::Workgroup));
     let (message, help) = match instruction.op {
         Op::Atomic { order, .. } if order != AtomicOrder::Relaxed => {
             ("WebGPU's atomic operations order nothing", "use '.monotonic', and barriers within a workgroup")
+        }
+        Op::Atomic { .. } if instruction.ty.is_float() && space == Some(Space::Workgroup) => {
+            ("WebGPU has no atomic arithmetic on floats in workgroup memory", "use a storage buffer, or integers")
         }
         _ if is_shared && instruction.op.is_volatile() => {
             ("WebGPU has no volatile access to shared memory", "use a plain pointer, with atomic operations")

@@ -160,7 +160,9 @@ impl<'a> Builder<'a> {
         let token = infix.token;
         let span = token.within(left.span.start, right.span.end);
         let bytes = self.text.as_bytes();
-        let (before, after) = (bytes[(token.start - self.base - 1) as usize], bytes[(token.end - self.base) as usize]);
+        let before = bytes[(token.start - self.base - 1) as usize];
+        // The text may end here, if the operand is one that recovery has imagined.
+        let after = bytes.get((token.end - self.base) as usize).copied().unwrap_or(before);
         let kind = match infix.operator() {
             _ if token.kind == Kind::Ampersand && after == b'&' => {
                 return self.invalid(span, "Zig has no '&&'; write 'and'");

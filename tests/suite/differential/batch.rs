@@ -2,8 +2,10 @@
 
 use std::num::NonZero;
 
+use zspv::device::Api;
+
 use super::draft::Draft;
-use crate::support::{Random, to_words};
+use crate::support::{Random, to_bytes, to_words};
 
 /// The invocations of a workgroup.
 pub const LANES: usize = 16;
@@ -51,4 +53,24 @@ pub fn source(drafts: &[Draft], platform: &str) -> String {
 
 pub fn results(bytes: &[u8]) -> Vec<Results> {
     to_words(bytes).as_chunks().0.to_vec()
+}
+
+/// The initial memory of `count` programs, by binding, as the API's platform file expects it.
+pub fn buffers(api: Api, count: usize) -> Vec<Vec<u8>> {
+    let initial = to_bytes(&initial());
+    if api == Api::OpenCl {
+        return vec![initial.repeat(count)];
+    }
+    let (words, buffers) = initial.split_at(4 * INVOCATIONS);
+    let buffers = buffers.chunks(4 * BUFFER_WORDS).cycle().take(count * BUFFERS).map(<[u8]>::to_vec);
+    [words.repeat(count)].into_iter().chain(buffers).collect()
+}
+
+/// The same memory, of one program after another.
+pub fn gathered(api: Api, buffers: &[Vec<u8>]) -> Vec<u8> {
+    if api == Api::OpenCl {
+        return buffers[0].clone();
+    }
+    let programs = buffers[0].chunks(4 * INVOCATIONS).zip(buffers[1..].chunks(BUFFERS));
+    programs.flat_map(|(words, own)| [words, &own.concat()].concat()).collect()
 }

@@ -20,7 +20,7 @@ use crate::support::{seeds, skip, tool};
 use batch::Results;
 use draft::Draft;
 use native::Backend;
-use subject::{Configuration, Fault};
+use subject::{Configuration, Fault, Runner};
 
 const TEST: &str = "differential::random_programs_agree_with_native_zig";
 const QUICK_SEEDS: Range<u64> = 0..50;
@@ -43,9 +43,11 @@ fn random_programs_agree_with_native_zig() {
         let expected =
             native::evaluate(&drafts, Backend::Default).or_else(|_| native::evaluate(&drafts, Backend::Llvm));
         let expected = expected.unwrap_or_else(|error| panic!("Zig fails on one of the seeds {seeds:?}: {error}"));
-        let mut batch = Batch { seeds, drafts, expected };
+        let batch = Batch { seeds: seeds.into(), drafts, expected };
         let has_variable_pointers = VARIABLE_POINTER_SEEDS.contains(&(seeds[0] % 200));
-        let passes = |&configuration| batch.passes(Configuration { has_variable_pointers, ..configuration });
+        let passes = |&configuration| {
+            batch.within(configuration).passes(Configuration { has_variable_pointers, ..configuration })
+        };
         faults += usize::from(!configurations.iter().all(passes));
         println!("to seed {}: {faults} batches with faults", seeds[seeds.len() - 1]);
     }
@@ -54,32 +56,37 @@ fn random_programs_agree_with_native_zig() {
 
 fn configurations() -> Vec<Configuration> {
     let filter = env::var("ZSPV_CONFIGURATIONS").unwrap_or_default();
-    let modes = [Optimize::Fast, Optimize::Debug].map(|optimize| [(optimize, false), (optimize, true)]).concat();
-    let all = [Api::Vulkan, Api::OpenCl].into_iter().flat_map(|api| {
-        let configuration = move |&(optimize, is_interpreted)| Configuration {
+    let runners = [Api::Vulkan, Api::OpenCl].map(|api| [(api, Runner::Driver), (api, Runner::Interpreter)]).concat();
+    let in_each_mode = |(api, runner)| {
+        [Optimize::Fast, Optimize::Debug].map(|optimize| Configuration {
             api,
             optimize,
-            is_interpreted,
+            runner,
             has_variable_pointers: false,
-        };
-        modes.iter().map(configuration)
-    });
+        })
+    };
+    let all = runners.into_iter().chain([(Api::Vulkan, Runner::Wgpu)]).flat_map(in_each_mode);
     let wanted: Vec<_> =
         all.filter(|configuration| filter.split(',').any(|part| configuration.name().contains(part))).collect();
     assert!(!wanted.is_empty(), "no configuration has '{filter}' in its name");
-    wanted
-        .into_iter()
-        .filter(|configuration| configuration.is_interpreted || subject::has_device(configuration.api))
-        .collect()
+    wanted.into_iter().filter(|configuration| configuration.can_run()).collect()
 }
 
-struct Batch<'a> {
-    seeds: &'a [u64],
+struct Batch {
+    seeds: Vec<u64>,
     drafts: Vec<Draft>,
     expected: Vec<Results>,
 }
 
-impl Batch<'_> {
+impl Batch {
+    /// The programs that a configuration takes.
+    fn within(&self, configuration: Configuration) -> Self {
+        let taken = (0..self.drafts.len()).filter(|&index| configuration.takes(&self.drafts[index]));
+        let (seeds, drafts, expected) =
+            taken.map(|index| (self.seeds[index], self.drafts[index].clone(), self.expected[index])).collect();
+        Self { seeds, drafts, expected }
+    }
+
     fn passes(&mut self, configuration: Configuration) -> bool {
         let Some(fault) = self.fault(configuration, 0..self.drafts.len()) else { return true };
         let alone =

@@ -14,8 +14,8 @@ use std::time::Duration;
 use zspv::device::{Api, Device, DeviceError, Inputs, Resource, Shader};
 use zspv::spirv::Module;
 
-use super::batch::{self, BUFFER_WORDS, BUFFERS, GROUPS, INVOCATIONS, Results};
-use crate::support::{Scratch, text, to_bytes};
+use super::batch::{self, GROUPS, Results};
+use crate::support::{Scratch, text};
 
 /// Set in a worker, to the name of its API.
 const WORKER: &str = "ZSPV_DIFFERENTIAL_WORKER";
@@ -93,33 +93,8 @@ pub fn dispatch(device: &mut Device, api: Api, count: usize, module: &Module) ->
     let mut inputs = Inputs::default();
     // lavapipe compiles the whole batch within this time, and the machine may be busy.
     inputs.timeout = Duration::from_secs(600);
-    for (binding, words) in buffers(api, count).iter().enumerate() {
-        inputs.bind(0, binding as u32, Resource::Buffer(to_bytes(words)));
-    }
+    let bind = |(bytes, binding)| inputs.bind(0, binding, Resource::Buffer(bytes));
+    let bound: Vec<_> = batch::buffers(api, count).into_iter().zip(0..).map(bind).collect();
     device.dispatch(Shader { module, entry_point: "main" }, [(count * GROUPS) as u32, 1, 1], &mut inputs)?;
-    Ok(gathered(api, &inputs))
-}
-
-/// The initial memory of `count` programs, arranged as the API's platform file expects it.
-fn buffers(api: Api, count: usize) -> Vec<Vec<u32>> {
-    let initial = batch::initial();
-    if api == Api::OpenCl {
-        return vec![initial.repeat(count)];
-    }
-    let (words, buffers) = initial.split_at(INVOCATIONS);
-    let buffers = buffers.chunks(BUFFER_WORDS).cycle().take(count * BUFFERS).map(<[u32]>::to_vec);
-    [words.repeat(count)].into_iter().chain(buffers).collect()
-}
-
-/// The memory of one program after another.
-fn gathered(api: Api, inputs: &Inputs) -> Vec<u8> {
-    if api == Api::OpenCl {
-        return inputs.bytes(0).to_vec();
-    }
-    let mut bytes = Vec::new();
-    for (position, words) in inputs.bytes(0).chunks(4 * INVOCATIONS).enumerate() {
-        bytes.extend(words);
-        bytes.extend((0..BUFFERS).flat_map(|number| inputs.bytes(1 + position * BUFFERS + number)));
-    }
-    bytes
+    Ok(batch::gathered(api, &bound.into_iter().map(|index| inputs.bytes(index).to_vec()).collect::<Vec<_>>()))
 }
