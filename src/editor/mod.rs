@@ -101,7 +101,7 @@ impl View<'_> {
     /// What `zspv build` would report. For a program without an entry point, also what is wrong in the rest of the file.
     pub fn check(&self) -> Compilation {
         self.run(false, |sources, request| self.finish_check(sema::analyze(sources, request), sources))
-            .unwrap_or_else(|bug| Compilation { diagnostics: vec![bug], ..Compilation::default() })
+            .unwrap_or_else(|bug| Compilation { diagnostics: vec![*bug], ..Compilation::default() })
     }
 
     fn finish_check(&self, analysis: Analysis, sources: &SourceMap) -> Compilation {
@@ -134,12 +134,13 @@ impl View<'_> {
         self.run(true, |sources, request| sema::inspect(sources, request, answer)).ok()??
     }
 
-    fn run<T>(&self, is_indexed: bool, work: impl FnOnce(&mut SourceMap, &Request) -> T) -> Result<T, Diagnostic> {
+    fn run<T>(&self, is_indexed: bool, work: impl FnOnce(&mut SourceMap, &Request) -> T) -> Result<T, Box<Diagnostic>> {
         let modules = driver::module_specs(self.options).map_err(Diagnostic::general)?;
         let goal = sema::Goal::Edit { file: self.file.into(), is_indexed };
         let request =
             Request { cancel: Some(self.cancel), ..driver::request(self.options, &modules, self.provider, goal) };
         let mut sources = SourceMap::default();
-        driver::guarded(|| work(&mut sources, &request)).map_err(|bug| Diagnostic::new(Severity::Bug, bug, &sources))
+        driver::guarded(|| work(&mut sources, &request))
+            .map_err(|bug| Diagnostic::new(Severity::Bug, bug, &sources).into())
     }
 }

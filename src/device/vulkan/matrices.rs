@@ -13,7 +13,7 @@ impl Device {
         let (Some([width, ..]), false) = (stage.workgroup_size, reflection.cooperative_matrices.is_empty()) else {
             return Ok(());
         };
-        let functions = ash::khr::cooperative_matrix::Instance::new(&self.owner.entry, &self.owner.instance);
+        let functions = ash::khr::cooperative_matrix::Instance::new(self.owner.entry, &self.owner.instance);
         // SAFETY: the physical device is of this instance, and has the extension.
         let products = unsafe { functions.get_physical_device_cooperative_matrix_properties(self.physical) }?;
         let offered: Vec<_> = products.iter().flat_map(operands).collect();

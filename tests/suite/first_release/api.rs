@@ -86,8 +86,7 @@ fn modules() {
     assert!(module.disassemble().contains("OpEntryPoint"));
     assert_eq!(Module::decode(&[0; 4]).map_err(|DecodeError { offset, .. }| offset), Err(0));
 
-    let mut options = LinkOptions::default();
-    options.library = false;
+    let options = LinkOptions { library: false };
     assert_eq!(link(&[module.clone(), compile("draw.zig")], options).unwrap().entry_points().count(), 3);
     assert_eq!(link(&[module.clone(), module], LinkOptions::default()).unwrap_err().modules, [0, 1]);
 }
