@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{HintKind, NameKind, View};
 use crate::options::{Options, Warnings};
 use crate::report::{Diagnostic, Severity};
+use crate::sema::Coverage;
 
 pub struct Hint {
     /// It follows the text that ends here.
@@ -23,7 +24,7 @@ pub struct Highlight {
 impl View<'_> {
     /// Each name whose meaning is known, in order.
     pub fn highlights(&self) -> Vec<Highlight> {
-        let highlights = self.inspect(|file| {
+        let highlights = self.inspect(Coverage::Whole, |file| {
             let highlights = file.words.iter().filter_map(|word| {
                 let meaning = file.inspector.likely_meaning(word)?;
                 let is_declaration = meaning.definition.is_some_and(|span| span.start == word.span.start);
@@ -36,7 +37,7 @@ impl View<'_> {
 
     /// Types and offsets, and once the program has no errors, what `--explain` says. `text` is that of the file.
     pub fn hints(&self, text: &str) -> Vec<Hint> {
-        let hints = self.inspect(|file| {
+        let hints = self.inspect(Coverage::Whole, |file| {
             let (base, found) = (file.base, file.inspector.hints().into_iter());
             let hint = |found: crate::sema::InlayHint| Hint {
                 offset: (found.offset - base) as usize,

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Edited, Indexed, NameKind, View};
 use crate::resolve::COMMON_NAMES;
+use crate::sema::Coverage;
 use crate::syntax::{Builtin, KEYWORDS, Kind, Lexer, Role, is_in_word};
 use crate::zig_text::identifier;
 
@@ -70,8 +71,10 @@ impl View<'_> {
     }
 
     fn names(&self, text: String, offset: usize) -> Vec<Completion> {
+        // Any function may be the one that mentions an error.
+        let coverage = if text[..offset].ends_with("error.") { Coverage::Whole } else { Coverage::Around(offset) };
         let provider = &Edited { provider: self.provider, texts: &[(self.file.into(), text)] };
-        View { provider, ..*self }.inspect(|file| file.completions(offset)).unwrap_or_default()
+        View { provider, ..*self }.inspect(coverage, |file| file.completions(offset)).unwrap_or_default()
     }
 
     /// The modules, and what is in a directory beside the file.

@@ -21,7 +21,7 @@ use crate::options::Options;
 use crate::report::{Diagnostic, Severity};
 pub use crate::resolve::NameKind;
 pub use crate::sema::HintKind;
-use crate::sema::{self, Analysis, Inspector, Request};
+use crate::sema::{self, Analysis, Coverage, Inspector, Request};
 use crate::source::{SourceMap, SourceProvider, Span};
 use crate::syntax::{self, Word};
 
@@ -61,6 +61,7 @@ struct Indexed<'i, 'q, 'a> {
     inspector: &'i mut Inspector<'q, 'a>,
     text: &'i str,
     base: u32,
+    /// Those that the index covers.
     words: &'i [Word<'i>],
 }
 
@@ -100,7 +101,7 @@ fn doc_comment(sources: &SourceMap, span: Span) -> Option<String> {
 impl View<'_> {
     /// What `zspv build` would report. For a program without an entry point, also what is wrong in the rest of the file.
     pub fn check(&self) -> Compilation {
-        self.run(false, |sources, request| self.finish_check(sema::analyze(sources, request), sources))
+        self.run(None, |sources, request| self.finish_check(sema::analyze(sources, request), sources))
             .unwrap_or_else(|bug| Compilation { diagnostics: vec![*bug], ..Compilation::default() })
     }
 
@@ -125,18 +126,25 @@ impl View<'_> {
     }
 
     /// `None` if the file cannot be read, or if there is no answer.
-    fn inspect<T>(&self, ask: impl FnOnce(&mut Indexed) -> Option<T>) -> Option<T> {
+    fn inspect<T>(&self, coverage: Coverage, ask: impl FnOnce(&mut Indexed) -> Option<T>) -> Option<T> {
         let answer = |inspector: &mut Inspector| {
             let base = inspector.base();
             let text = inspector.sources().file(base)?.text.clone();
-            ask(&mut Indexed { inspector, text: &text, base, words: &syntax::words(&text, base) })
+            let extent = inspector.extent();
+            let words =
+                syntax::words(&text[(extent.start - base) as usize..(extent.end - base) as usize], extent.start);
+            ask(&mut Indexed { inspector, text: &text, base, words: &words })
         };
-        self.run(true, |sources, request| sema::inspect(sources, request, answer)).ok()??
+        self.run(Some(coverage), |sources, request| sema::inspect(sources, request, answer)).ok()??
     }
 
-    fn run<T>(&self, is_indexed: bool, work: impl FnOnce(&mut SourceMap, &Request) -> T) -> Result<T, Box<Diagnostic>> {
+    fn run<T>(
+        &self,
+        index: Option<Coverage>,
+        work: impl FnOnce(&mut SourceMap, &Request) -> T,
+    ) -> Result<T, Box<Diagnostic>> {
         let modules = driver::module_specs(self.options).map_err(Diagnostic::general)?;
-        let goal = sema::Goal::Edit { file: self.file.into(), is_indexed };
+        let goal = sema::Goal::Edit { file: self.file.into(), index };
         let request =
             Request { cancel: Some(self.cancel), ..driver::request(self.options, &modules, self.provider, goal) };
         let mut sources = SourceMap::default();

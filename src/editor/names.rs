@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::{Indexed, NameKind, View};
+use crate::sema::Coverage;
 use crate::sema::Meaning;
 use crate::source::{Provenance, Span};
 use crate::syntax::Role;
@@ -40,7 +41,7 @@ pub struct Uses {
 impl View<'_> {
     /// The bytes of the name at an offset, and Markdown about it.
     pub fn hover(&self, offset: usize) -> Option<(Range<usize>, String)> {
-        self.inspect(|file| {
+        self.inspect(Coverage::Around(offset), |file| {
             let word = file.word_at(offset)?;
             let meaning = file.inspector.likely_meaning(word)?;
             let description = file.inspector.describe(&word.text, meaning);
@@ -53,7 +54,7 @@ impl View<'_> {
 
     /// A name that a library merely passes on leads to the original.
     pub fn definition(&self, offset: usize) -> Option<Place> {
-        self.inspect(|file| {
+        self.inspect(Coverage::Around(offset), |file| {
             let mut meaning = file.inspector.likely_meaning(file.word_at(offset)?)?;
             if file.inspector.sources().is_library(meaning.definition?) {
                 meaning = file.inspector.original(meaning);
@@ -63,7 +64,7 @@ impl View<'_> {
     }
 
     pub fn target(&self, offset: usize) -> Option<Target> {
-        self.inspect(|file| {
+        self.inspect(Coverage::Around(offset), |file| {
             let word = file.word_at(offset)?;
             let meaning = *file.inspector.meanings(word).first()?;
             let (place, kind, is_local) = (self.place(file, meaning.definition?)?, meaning.kind, meaning.is_local);
@@ -73,7 +74,7 @@ impl View<'_> {
 
     /// The target may have been found in another file, and through another program.
     pub fn uses(&self, target: &Target) -> Uses {
-        let uses = self.inspect(|file| {
+        let uses = self.inspect(Coverage::Whole, |file| {
             let mut uses = Uses::default();
             for word in file.words.iter().filter(|word| word.text == target.name) {
                 let meanings = file.inspector.meanings(word);

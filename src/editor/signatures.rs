@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Indexed, View};
+use crate::sema::Coverage;
 use crate::syntax::{Kind, Lexer, Token};
 
 pub struct Signature {
@@ -46,7 +47,9 @@ fn open_brackets(text: &str) -> Vec<Open> {
 impl View<'_> {
     /// Of the innermost call around an offset whose function is known.
     pub fn signature(&self, offset: usize) -> Option<Signature> {
-        self.inspect(|file| open_brackets(file.text.get(..offset)?).iter().rev().find_map(|open| file.signature(open)))
+        self.inspect(Coverage::Around(offset), |file| {
+            open_brackets(file.text.get(..offset)?).iter().rev().find_map(|open| file.signature(open))
+        })
     }
 }
 

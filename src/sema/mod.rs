@@ -29,7 +29,7 @@ pub use self::editor::{Hint as InlayHint, HintKind, Inspector, Meaning};
 pub use self::program::reporting::Site;
 pub use self::program::tests::Test;
 use self::program::{Answer, Arenas, Program, Query};
-pub use self::request::{Analysis, Goal, ModuleSpec, Request};
+pub use self::request::{Analysis, Coverage, Goal, ModuleSpec, Request};
 use crate::pool::Pool;
 use crate::source::{SourceMap, Span};
 

@@ -52,7 +52,15 @@ pub enum Goal {
     /// Also the root module's tests whose names contain a filter, or all without one.
     Tests { filters: Vec<String> },
     /// Also the rest of the file with this identity, of whose names an index may be made. Then errors mean nothing.
-    Edit { file: PathBuf, is_indexed: bool },
+    Edit { file: PathBuf, index: Option<Coverage> },
+}
+
+/// Which names of a file an index must know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    Whole,
+    /// Those around this byte of the file.
+    Around(usize),
 }
 
 pub struct Analysis {

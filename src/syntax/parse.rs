@@ -12,6 +12,7 @@ use super::expected::Rejection;
 use super::grammar::FileParser;
 use super::lexer::Lexer;
 use super::recovery;
+use super::shards::end_of_piece;
 use super::token::{Kind, Token};
 use crate::budget::Limit;
 use crate::diagnostic::Error;
@@ -26,12 +27,34 @@ pub type ShardArenas = Arena<Arena<Bump>>;
 /// A syntax error is [repaired](Tree::repairs). If that fails, its top-level declaration becomes an invalid one.
 pub fn parse<'a>(arena: &'a Bump, text: &'a str, base: u32, errors: &mut Vec<Error>) -> Tree<'a> {
     let mut builder = Builder::new(arena, text, base);
-    let tree = match parse_members(&mut builder, 0..text.len()) {
-        Ok(members) => builder.tree(&members),
-        Err(first) => recovery::recover(&mut builder, first),
+    let (members, rest) = parse_sound_pieces(&mut builder);
+    let tree = match parse_members(&mut builder, rest..text.len()) {
+        Ok(others) => builder.tree(&[members, others].concat()),
+        Err(first) => recovery::recover(&mut builder, members, rest, first),
     };
     errors.append(&mut builder.errors);
     tree
+}
+
+/// Parses from the start a piece at a time, so that a syntax error loses little. Stops before the last piece, or one
+/// that fails. Returns the members so far, and where the rest of the text starts.
+fn parse_sound_pieces<'a>(builder: &mut Builder<'a>) -> (Vec<Member<'a>>, usize) {
+    let (mut members, mut start) = (Vec::new(), 0);
+    while let Some(end) = end_of_piece(builder.text, start) {
+        let error_count = builder.errors.len();
+        let Some(piece) = parse_members(builder, start..end).ok().filter(|piece| can_be_continued(piece)) else {
+            builder.errors.truncate(error_count);
+            break;
+        };
+        members.extend(piece);
+        start = end;
+    }
+    (members, start)
+}
+
+/// Only the last field of a file may lack its comma.
+fn can_be_continued(members: &[Member]) -> bool {
+    matches!(members.last(), Some(Member::Declaration(_)))
 }
 
 /// Does what [`parse`] does, on a thread for each of the ranges that [`cut`](super::cut) gives.
@@ -52,8 +75,7 @@ pub fn parse_shards<'a>(
         builder.spare_arenas = Some(arenas);
         (builder.id_count, builder.id_step) = (index, count);
         let members = run(&mut builder, range, None).ok()?.members();
-        // Only the last field of the file may lack its comma.
-        let is_whole = index + 1 == count || matches!(members.last(), Some(Member::Declaration(_)));
+        let is_whole = index + 1 == count || can_be_continued(&members);
         is_whole.then_some((members, builder.id_count, builder.errors))
     });
     let mut builder = Builder::new(arenas.alloc(Arena::new()).alloc(Bump::new()), text, base);

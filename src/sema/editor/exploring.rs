@@ -135,6 +135,9 @@ impl Query<'_, '_> {
             Ok(())
         });
         for (declaration, index) in syntax.declarations.iter().zip(0..) {
+            if self.program.is_unwanted(declaration) {
+                continue;
+            }
             let id = self.nth_declaration(container, index);
             let _ = self.evaluating(Frame::of_declaration(self.program, id), declaration.span, |body| {
                 body.explore_declaration(id);

@@ -5,7 +5,8 @@ use crate::index::Id;
 use crate::pool::ContainerId;
 use crate::sema::program::files::FileId;
 use crate::sema::{Goal, Program, Query};
-use crate::syntax::ast::DeclarationKind;
+use crate::source::Span;
+use crate::syntax::ast::{Declaration, DeclarationKind};
 
 #[derive(Default)]
 pub struct Focus<'a> {
@@ -18,12 +19,19 @@ impl Program<'_> {
     pub fn is_indexed(&self, file: FileId) -> bool {
         self.focus.index.is_some() && self.focus.file == Some(file)
     }
+
+    /// Whether an index wants the names of one function only, and this is another or a test.
+    pub fn is_unwanted(&self, declaration: &Declaration) -> bool {
+        let has_body = matches!(declaration.kind, DeclarationKind::Function { .. } | DeclarationKind::Test { .. });
+        let is_apart = |wanted: Span| declaration.span.end <= wanted.start || wanted.end <= declaration.span.start;
+        has_body && self.focus.index.as_ref().is_some_and(|index| index.wanted != index.span && is_apart(index.wanted))
+    }
 }
 
 impl Query<'_, '_> {
     /// Analyses all that the edited file declares and that needs no arguments. For an index, also explores the rest.
     pub fn analyze_focus(&mut self) {
-        if let (Goal::Edit { file, is_indexed: true }, None) = (&self.program.request.goal, self.program.focus.file) {
+        if let (Goal::Edit { file, index: Some(_) }, None) = (&self.program.request.goal, self.program.focus.file) {
             // An error has kept the root from importing it.
             let _ = self.import_provided(file.clone(), 0);
         }
@@ -64,6 +72,9 @@ impl Query<'_, '_> {
             (0..fields.len()).for_each(|index| _ = self.field_default(ty, index));
         }
         for (syntax, index) in self.declarations_of(ty).iter().zip(0..) {
+            if self.program.is_unwanted(syntax) {
+                continue;
+            }
             let declaration = self.nth_declaration(container, index);
             if syntax.name().is_some() {
                 let _ = self.take_address(declaration);

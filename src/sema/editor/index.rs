@@ -6,15 +6,17 @@ use smallvec::SmallVec;
 use crate::index::Table;
 use crate::pool::Type;
 use crate::resolve::Glossary;
-use crate::sema::Body;
 use crate::sema::values::places::Place;
+use crate::sema::{Body, Coverage};
 use crate::source::Span;
-use crate::syntax::ast::{Name, NodeId, Tree};
+use crate::syntax::ast::{Container, DeclarationKind, Modifier, Name, NodeId, NodeKind, Tree};
 
 /// Names are found by the offsets at which they end, since the span of `.name` may have the dot.
 pub struct Index<'a> {
     /// The whole file.
     pub span: Span,
+    /// The part whose names are wanted: that, or one function.
+    pub(super) wanted: Span,
     pub(super) glossary: Glossary<'a>,
     /// The nodes that evaluation has reached.
     pub(super) visited: Table<NodeId, bool>,
@@ -38,13 +40,37 @@ pub enum Scope {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(tree: &Tree, glossary: Glossary<'a>) -> Self {
+    pub fn new(tree: &Tree, glossary: Glossary<'a>, coverage: Coverage) -> Self {
         let (span, visited) = (tree.root.span, vec![false; tree.id_count].into());
-        Self { span, glossary, visited, places: FxHashMap::default(), scopes: FxHashMap::default() }
+        let wanted = match coverage {
+            Coverage::Whole => span,
+            Coverage::Around(offset) => independent_function(tree.root, span.start + offset as u32).unwrap_or(span),
+        };
+        Self { span, wanted, glossary, visited, places: FxHashMap::default(), scopes: FxHashMap::default() }
     }
 
     fn holds(&self, span: Span) -> bool {
         self.span.start <= span.start && span.end <= self.span.end
+    }
+}
+
+/// The function around an offset, if its names mean the same whatever calls it.
+fn independent_function(container: &Container, offset: u32) -> Option<Span> {
+    let declaration =
+        container.declarations.iter().find(|found| (found.span.start..found.span.end).contains(&offset))?;
+    match declaration.kind {
+        DeclarationKind::Function { prototype, .. } => {
+            let is_generic =
+                prototype.parameters.iter().any(|parameter| parameter.is_comptime || parameter.ty.is_none());
+            let makes_type = matches!(prototype.return_type.kind, NodeKind::Identifier { name: "type", .. });
+            (!is_generic && !makes_type && declaration.modifier != Modifier::Inline).then_some(declaration.span)
+        }
+        DeclarationKind::Test { .. } => Some(declaration.span),
+        DeclarationKind::Variable(variable) => match variable.value?.kind {
+            NodeKind::Container(inner) => independent_function(inner, offset),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -77,6 +77,11 @@ impl<'q, 'a> Inspector<'q, 'a> {
         self.index.span.start
     }
 
+    /// The part of the file that may be asked about.
+    pub fn extent(&self) -> Span {
+        self.index.wanted
+    }
+
     pub fn sources(&self) -> &SourceMap {
         self.query.program.sources
     }

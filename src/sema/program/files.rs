@@ -11,7 +11,7 @@ use crate::pool::Type;
 use crate::resolve::{self, FileScope, Resolution};
 use crate::sema::editor::index::Index;
 use crate::sema::program::imports::{joined, normalize};
-use crate::sema::{Answer, Goal, ModuleSpec, Program, Query};
+use crate::sema::{Answer, Coverage, Goal, ModuleSpec, Program, Query};
 use crate::source::{Provenance, Text};
 use crate::syntax::Outline;
 use crate::syntax::ast::{Container, Declaration, Expr, NodeId, Tree};
@@ -120,7 +120,7 @@ impl<'a> Query<'_, 'a> {
         self.import_once(Origin::Provided(path.clone()), |this| {
             let (provenance, float_mode) = (Provenance::User, this.program.request.float_mode.into());
             let base = this.program.sources.add(path.clone(), Text::Shared(text.as_str().into()), provenance);
-            let (root, names) = this.parse_whole(text, base, false);
+            let (root, names) = this.parse_whole(text, base, None);
             Ok(this.add_file(File { path: path.clone(), module: Some(module), provenance, float_mode, names }, root))
         })
     }
@@ -135,17 +135,17 @@ impl<'a> Query<'_, 'a> {
                 return self.fail_to_read(&path, cause);
             }
         };
-        let is_indexed = match (&self.program.request.goal, &origin) {
-            (Goal::Edit { file, is_indexed }, Origin::Provided(identity)) if file == identity => Some(*is_indexed),
-            _ => None,
+        let (is_edited, index) = match (&self.program.request.goal, &origin) {
+            (Goal::Edit { file, index }, Origin::Provided(identity)) if file == identity => (true, *index),
+            _ => (false, None),
         };
         self.import_once(origin, |this| {
             let (text, base) = this.read_source(&path, Provenance::User)?;
             syntax::check_length(text, base).or_else(|error| this.raise(error))?;
-            if is_indexed.is_some() {
+            if is_edited {
                 this.program.focus.file = Some(this.program.files.table.next_id());
             }
-            let (root, names) = this.parse_whole(text, base, is_indexed == Some(true));
+            let (root, names) = this.parse_whole(text, base, index);
             let float_mode = this.program.request.float_mode.into();
             Ok(this
                 .add_file(File { path, module: Some(module), provenance: Provenance::User, float_mode, names }, root))
@@ -205,13 +205,13 @@ impl<'a> Query<'_, 'a> {
 
     fn skim(&mut self, text: &'a str, base: u32, outline: &[Outline]) -> (&'a Container<'a>, Names<'a>) {
         let Some(tree) = syntax::skim(self.program.arena, text, base, outline) else {
-            return self.parse_whole(text, base, false);
+            return self.parse_whole(text, base, None);
         };
         let scope = Box::new(FileScope::new(text, &tree, &mut self.program.reports.errors));
         (tree.root, Names::Skimmed { text, scope, tree, parsed: FxHashMap::default() })
     }
 
-    fn parse_whole(&mut self, text: &'a str, base: u32, is_indexed: bool) -> (&'a Container<'a>, Names<'a>) {
+    fn parse_whole(&mut self, text: &'a str, base: u32, index: Option<Coverage>) -> (&'a Container<'a>, Names<'a>) {
         let shards = syntax::cut(text, || parallel::threads(self.program.request.jobs));
         let threads = shards.len().max(1);
         // The pool does not see the arenas of shards.
@@ -219,11 +219,11 @@ impl<'a> Query<'_, 'a> {
         let errors = &mut self.program.reports.errors;
         let tree = syntax::parse_shards(&self.program.arenas.shards, text, base, shards, errors)
             .unwrap_or_else(|| syntax::parse(self.program.arena, text, base, errors));
-        if !is_indexed {
+        let Some(coverage) = index else {
             return (tree.root, Names::Whole(resolve::resolve(&tree, threads, errors)));
-        }
+        };
         let (resolution, glossary) = resolve::resolve_with_glossary(&tree, errors);
-        self.program.focus.index = Some(Box::new(Index::new(&tree, glossary)));
+        self.program.focus.index = Some(Box::new(Index::new(&tree, glossary, coverage)));
         (tree.root, Names::Whole(resolution))
     }
 

@@ -68,6 +68,11 @@ impl Program<'_> {
             || !self.is_users(declaration.syntax.span)
     }
 
+    /// Whether an instance's body can add nothing that an index wants.
+    pub(super) fn has_unwanted_body(&self, id: InstanceId) -> bool {
+        self.is_unwanted(self.declarations[self.instances.table[id].declaration].syntax)
+    }
+
     /// The functions of which some instance's body has been analysed, with or without errors.
     pub(super) fn analysed_functions(&self) -> FxHashSet<DeclarationId> {
         let instances = self.instances.table.as_slice().iter();

@@ -166,6 +166,7 @@ impl Query<'_, '_> {
             self.poll_budget()?;
             let _ = match task {
                 Task::Declaration(declaration) => self.analyze_declaration(declaration),
+                Task::Body(instance) if self.program.has_unwanted_body(instance) => Ok(()),
                 Task::Body(instance) => self.analyze_body(instance),
             };
         }

@@ -40,16 +40,20 @@ fn imagined(kind: Kind, offset: u32) -> Token {
     Token { kind, start: offset, end: offset }
 }
 
-/// `first` is the error from the whole file, which is what Zig reports.
-pub(super) fn recover<'a>(builder: &mut Builder<'a>, first: Error) -> Tree<'a> {
+/// The text before `start` has given `members`. `first` is the error from all the rest, which is what Zig reports.
+pub(super) fn recover<'a>(
+    builder: &mut Builder<'a>,
+    mut members: Vec<Member<'a>>,
+    start: usize,
+    first: Error,
+) -> Tree<'a> {
     builder.is_recovering = true;
     let source = Source { text: builder.text, base: builder.base };
-    let tokens: Vec<Token> = Lexer::new(source.text, source.base).collect();
+    let tokens: Vec<Token> = Lexer::new(&source.text[start..], source.base + start as u32).collect();
     let is_balanced = brackets::are_balanced(&tokens);
     let mut repairer = Repairer::new(source);
-    let mut members = Vec::new();
     let mut failures = 0;
-    for segment in segments::divide(source, &tokens, is_balanced) {
+    for segment in segments::divide(source, start, &tokens, is_balanced) {
         let mut parsed = None;
         if failures < MAX_FAILURES {
             parsed = members_of(builder, &segment.tokens).or_else(|| {

@@ -13,20 +13,22 @@ pub(super) struct Segment {
     pub tokens: Vec<Token>,
 }
 
-/// Splits by nesting if the brackets balance, and otherwise by indentation. Together the segments cover the text.
-pub(super) fn divide(source: Source, tokens: &[Token], is_balanced: bool) -> Vec<Segment> {
+/// Splits by nesting if the brackets balance, and otherwise by indentation. The tokens are those of the text from
+/// `start` on, which the segments cover.
+pub(super) fn divide(source: Source, start: usize, tokens: &[Token], is_balanced: bool) -> Vec<Segment> {
     let mut segments = Vec::new();
-    let mut current = Segment { range: 0..source.text.len(), name: None, tokens: tokens[..1].to_vec() };
+    let mut current = Segment { range: start..source.text.len(), name: None, tokens: tokens[..1].to_vec() };
     let mut depth = 0;
     let mut is_in_header = true;
     for &[previous, token] in tokens.array_windows() {
         let previous = previous.kind;
         depth += i32::from(previous.opens()) - i32::from(previous.closes());
         is_in_header &= is_prefix(previous) || introduces_name(previous);
-        let is_unindented = source.indentation(token) == Some(0);
+        let is_unindented = || source.indentation(token) == Some(0);
         let follows_member = matches!(previous, Kind::Semicolon | Kind::CloseBrace | Kind::Comma);
-        let is_top_level = if is_balanced { depth == 0 && (follows_member || is_unindented) } else { is_unindented };
-        if is_top_level && !is_in_header && starts_declaration(token.kind) {
+        let is_top_level =
+            || if is_balanced { depth == 0 && (follows_member || is_unindented()) } else { is_unindented() };
+        if !is_in_header && starts_declaration(token.kind) && is_top_level() {
             let start = (token.start - source.base) as usize;
             let next = Segment { range: start..source.text.len(), name: None, tokens: Vec::new() };
             current.range.end = start;

@@ -92,6 +92,28 @@ fn unfinished_lines_are_completed_after_an_error() {
     });
 }
 
+/// A question analyses as little as it can, and a long file is parsed in pieces.
+#[test]
+fn other_functions_count_where_they_give_a_name_its_meaning() {
+    let filler = |prefix| (0..200).map(|index| format!("fn {prefix}{index}() void {{}}\n")).collect::<String>();
+    let (before, after) = (filler("early"), filler("late"));
+    let others = "fn fail() !void {\n    return error.Elsewhere;\n}\n\
+        fn call() void {\n    generic(Ray.make());\n}\n";
+    let cases = [
+        ("fn f() void {\n    _ = @max($\n}\n", &["early0", "early199", "late0", "late199"][..]),
+        ("const S = struct {\n    fn f(ray: Ray) void {\n        _ = ray.$\n    }\n};\n", &["origin"]),
+        ("fn f() !void {\n    return error.$\n}\n", &["Elsewhere"]),
+        ("fn generic(ray: anytype) void {\n    _ = ray.$\n}\n", &["origin"]),
+    ];
+    with_typist(|typist| {
+        for (typed, offered) in cases {
+            let found = typist.ask("completion", &format!("{before}{typed}{others}{after}"));
+            let has = |&label: &&str| found.as_array().unwrap().iter().any(|item| item["label"] == label);
+            assert!(offered.iter().all(has), "{typed}: {found}");
+        }
+    });
+}
+
 #[test]
 fn a_completion_has_its_signature_and_its_comment() {
     with_typist(|typist| {
