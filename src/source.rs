@@ -139,12 +139,10 @@ impl SourceFile {
 
 /// Puts a `?` for each byte of each control character, other than tabs and line ends.
 fn mask_controls(text: &str) -> String {
-    let mut masked = String::with_capacity(text.len());
-    for (offset, letter) in text.char_indices() {
-        if letter.is_control() && !matches!(letter, '\t' | '\n') && !text[offset..].starts_with("\r\n") {
-            masked.extend(std::iter::repeat_n('?', letter.len_utf8()));
-        } else {
-            masked.push(letter);
+    let mut masked = text.to_owned();
+    for (offset, control) in text.match_indices(|letter: char| letter.is_control() && !matches!(letter, '\t' | '\n')) {
+        if !text[offset..].starts_with("\r\n") {
+            masked.replace_range(offset..offset + control.len(), &"?".repeat(control.len()));
         }
     }
     masked
@@ -191,7 +189,7 @@ impl SourceMap {
     pub fn line_column(&self, offset: u32) -> (u32, u32) {
         let Some(file) = self.file(offset) else { return (0, 0) };
         let starts = file.line_starts.get_or_init(|| {
-            let breaks = file.text.match_indices('\n').map(|(index, _)| file.base + index as u32 + 1);
+            let breaks = memchr::memchr_iter(b'\n', file.text.as_bytes()).map(|index| file.base + index as u32 + 1);
             std::iter::once(file.base).chain(breaks).collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
