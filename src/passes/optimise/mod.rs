@@ -32,3 +32,35 @@ pub fn optimise(module: &Module, function: &mut Function) -> Result<usize, Error
     }
     Ok(size)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether one round over the only function of some IR asks for another.
+    fn asks_for_more(text: &str) -> bool {
+        let module = crate::ir::parse(text, 32).unwrap();
+        let function = &module.functions.as_slice()[0];
+        let variables = Variables::find(&module, function, function.body.unwrap());
+        promote::promote(&module, function, variables).unwrap().1
+    }
+
+    #[test]
+    fn a_pointer_that_a_loop_leaves_alone_takes_another_round_only_if_the_loop_reads_it() {
+        let text = "fn search(*generic, bool) *generic {
+            %kept: *generic = local(\"kept\", *generic, 4)
+            store(4) %kept, $0
+            %walk = loop {
+                BODY
+                if $1 {
+                    store(4) %kept, $0
+                    break(%walk)
+                } {}
+            }
+            %found: *generic = load(4) %kept
+            return %found
+        }";
+        assert!(!asks_for_more(&text.replace("BODY", "")));
+        assert!(asks_for_more(&text.replace("BODY", "%read: *generic = load(4) %kept\nstore(4) %read, u32 1")));
+    }
+}

@@ -22,9 +22,9 @@ pub fn promote<'m>(
     variables: Variables<'m>,
 ) -> Result<(Function, bool), Error> {
     let current = vec![None; variables.slots.len()].into();
-    let rewriter = Rewriter::new(module, function);
-    let facts = Facts::default();
-    let mut promoter = Promoter { rewriter, variables, current, facts, frames: Vec::new(), found_more: false };
+    let last_reads = vec![None; variables.slots.len()].into();
+    let (rewriter, facts, frames) = (Rewriter::new(module, function), Facts::default(), Vec::new());
+    let mut promoter = Promoter { rewriter, variables, current, last_reads, facts, frames, found_more: false };
     promoter.body();
     Ok((promoter.rewriter.builder.into_function()?, promoter.found_more))
 }
@@ -34,6 +34,8 @@ struct Promoter<'m> {
     variables: Variables<'m>,
     /// What each slot holds here; `None` if nothing was written to it.
     current: Table<SlotId, Option<ValueId>>,
+    /// For each slot, the id that the next instruction had when the slot was last read.
+    last_reads: Table<SlotId, Option<ValueId>>,
     facts: Facts,
     frames: Vec<Frame>,
     found_more: bool,
@@ -99,6 +101,7 @@ impl Promoter<'_> {
     }
 
     fn piece(&mut self, slot: SlotId) -> Piece {
+        self.last_reads[slot] = Some(self.rewriter.builder.function.instructions.next_id());
         Piece { offset: self.variables.slots[slot].offset, value: self.slot_value(slot) }
     }
 
@@ -301,7 +304,10 @@ impl Promoter<'_> {
         for (index, (&phi, &initial)) in phis.iter().zip(&frame.on_entry).enumerate() {
             if frame.repeats.iter().all(|edge| [phi, initial].contains(&self.skip_copies(edge.values[index]))) {
                 self.builder().function.instructions[phi].op = Op::Copy(initial);
-                self.found_more |= matches!(self.builder().type_of(phi), Type::Pointer(..));
+                // The loop has used a pointer without knowing where it leads. One that only its exits write gets a phi
+                // in every round, and must not ask for another.
+                let was_read = self.last_reads[frame.slots[index]] > Some(phi);
+                self.found_more |= was_read && matches!(self.builder().type_of(phi), Type::Pointer(..));
             } else {
                 self.builder().append(Op::Assign { phi, value: initial }, Type::Void);
                 self.assign_on(&frame.repeats, index, phi);
