@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, Mode, sum};
 use super::lower::Lowerer;
 use super::trace::{Term, Terms};
-use crate::ir::{BinaryOperator, Comparison, Op, Shape, Space, Type, ValueId, Values};
+use crate::ir::{BinaryOperator, Comparison, Op, Scalar, Shape, Space, Type, ValueId, Values};
 use crate::passes::builder::{Piece, Rewrite};
 
 /// An array with more leaves than this is copied by a loop.
@@ -55,6 +55,16 @@ impl Transfer {
     }
 }
 
+/// The lane that a load reads of an input such as `global_invocation_id`. One load of the whole serves all its lanes, and
+/// needs no type of pointer to them.
+fn lane_of_id(cursor: &Cursor, load: Transfer) -> Option<u32> {
+    let is_id = cursor.space == Space::Input
+        && cursor.path.is_empty()
+        && cursor.ty == Type::Vector(Scalar::Int { bits: 32, signed: false }, 3);
+    let is_lane = load.ty == Type::U32 && matches!(cursor.offset, 0 | 4 | 8) && cursor.terms.is_empty();
+    (is_id && is_lane && !load.is_volatile).then_some(cursor.offset as u32 / 4)
+}
+
 impl Lowerer<'_> {
     /// Yields the value for a load.
     pub fn transfer(&mut self, location: &Location, transfer: Transfer) -> Option<ValueId> {
@@ -64,6 +74,10 @@ impl Lowerer<'_> {
         if let Some(words) = self.aligned_words(cursor, transfer) {
             return self
                 .split_into_units(transfer, 4, |this, offset, word| this.transfer(&words.moved(offset, None), word));
+        }
+        if let Some(lane) = lane_of_id(cursor, transfer) {
+            let whole = self.access(cursor.variable, Transfer::plain(cursor.ty, None))?;
+            return Some(self.builder().extract(whole, lane));
         }
         let cursor = cursor.descend(self.builder(), ty);
         let is_indivisible = is_atom || ty.is_native();
