@@ -13,6 +13,8 @@ pub fn emit(program: &Program) -> Result<Module, LinkError> {
     let kept = graph.kept_units()?;
     let mut writer = Writer { program, module: Module::new(program.version), ids: vec![0; program.owners.len()] };
     writer.module.generator = program.generator;
+    let functions = kept.iter().map(|&unit| &program.units[unit]).filter(|unit| unit.section == Section::Functions);
+    writer.module.buffer(Section::Functions).words.reserve_exact(functions.map(|unit| unit.words.len()).sum());
     let needs_linkage = kept.iter().all(|&unit| program.units[unit].section != Section::EntryPoints)
         || kept.iter().any(|&unit| is_decoration(first_instruction(program, unit), Decoration::LinkageAttributes));
     for unit in kept {

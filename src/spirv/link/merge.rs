@@ -17,6 +17,10 @@ pub fn merge(modules: &[Module], shared_bound: u32, options: LinkOptions) -> Res
     let word_count = modules.iter().map(Module::word_count).sum();
     let global_count = modules.iter().map(|module| module.section(Section::Globals).count()).sum();
     let forward_pointers = modules.iter().flat_map(|module| module.all(Section::Globals, Op::TypeForwardPointer));
+    let own_ids = modules.iter().map(|module| module.bound.saturating_sub(shared_bound) as usize).sum::<usize>();
+    let mut owners = vec![None; shared_bound.max(1) as usize];
+    // A module may claim any bound, but each of its ids takes a word.
+    owners.reserve_exact(own_ids.min(word_count));
     let mut merger = Merger {
         program: Program {
             version: modules.iter().map(|module| module.version).max().unwrap_or(Version::v1(0)),
@@ -24,7 +28,7 @@ pub fn merge(modules: &[Module], shared_bound: u32, options: LinkOptions) -> Res
             words: Vec::with_capacity(word_count),
             is_id: Vec::with_capacity(word_count),
             units: Default::default(),
-            owners: vec![None; shared_bound.max(1) as usize],
+            owners,
             roots: Vec::new(),
             unresolved: Vec::new(),
         },
