@@ -9,20 +9,32 @@ pub trait Id: Copy {
     fn index(self) -> usize;
 }
 
-/// Declares a new type that implements [`Id`].
+/// Declares a new type that implements [`Id`]. It holds its index plus one, so that an `Option` of it is no larger.
 macro_rules! define_id {
     ($(#[$attribute:meta])* $visibility:vis struct $name:ident;) => {
         $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        $visibility struct $name(u32);
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $visibility struct $name(std::num::NonZeroU32);
+
+        impl $name {
+            const fn at(index: usize) -> Self {
+                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+            }
+        }
 
         impl $crate::index::Id for $name {
             fn from_index(index: usize) -> Self {
-                Self(index as u32)
+                Self::at(index)
             }
 
             fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                write!(formatter, "{}({})", stringify!($name), $crate::index::Id::index(*self))
             }
         }
     };

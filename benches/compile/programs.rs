@@ -170,16 +170,22 @@ fn comptime_loop(size: usize) -> String {
     )
 }
 
+fn comptime_list(size: usize) -> String {
+    let list = format!("var list: []const u32 = &.{{}};\nfor (0..{size}) |i| list = list ++ .{{i}};");
+    kernel("", &format!("x +%= comptime last: {{\n{list}\nbreak :last list[list.len - 1];\n}};"))
+}
+
 /// A way to grow, the smaller size, and the program of any size.
 type Growth = (&'static str, usize, fn(usize) -> String);
 
-pub const GROWTH: [Growth; 6] = [
+pub const GROWTH: [Growth; 7] = [
     ("more functions", 1000, |size| functions(&ZIG, size)),
     ("one long function", 2000, long_function),
     ("deeper nesting", 100, nesting),
     ("generic instances", 1000, instances),
     ("a constant table", 6000, table),
     ("a comptime loop", 100_000, comptime_loop),
+    ("a comptime list", 10_000, comptime_list),
 ];
 
 /// A table of 65,536 entries, and an insertion sort of 512 of them.

@@ -151,6 +151,9 @@ pub struct Instruction {
     pub span: Span,
 }
 
+// These are most of the memory of a large compilation.
+const _: () = assert!(size_of::<Instruction>() <= 64);
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Parameter(u32),
@@ -298,7 +301,7 @@ pub enum Op {
     /// A vector of floats times one float.
     Scale(ValueId, ValueId),
     /// Lanes picked from two vectors, which are numbered through.
-    Shuffle(ValueId, ValueId, SmallVec<[u8; 4]>),
+    Shuffle(ValueId, ValueId, Box<[u8]>),
     Insert {
         vector: ValueId,
         lane: u32,

@@ -1,7 +1,5 @@
 //! Finds the vector operations that SPIR-V has one instruction for. This runs last, as nothing folds them.
 
-use smallvec::SmallVec;
-
 use super::Options;
 use crate::ir::{BinaryOperator, Function, Op, Type, ValueId, Values};
 
@@ -44,7 +42,7 @@ fn origin(function: &Function, value: ValueId) -> Option<(ValueId, u32, u32)> {
 fn shuffle(function: &Function, lanes: &Values) -> Option<Op> {
     let (first, _, first_count) = origin(function, lanes[0])?;
     let mut second = None;
-    let mut picks = SmallVec::new();
+    let mut picks = Vec::with_capacity(lanes.len());
     for &value in lanes {
         let (vector, lane, _) = origin(function, value)?;
         if vector != first && *second.get_or_insert(vector) != vector {
@@ -52,7 +50,7 @@ fn shuffle(function: &Function, lanes: &Values) -> Option<Op> {
         }
         picks.push(if vector == first { lane } else { first_count + lane } as u8);
     }
-    Some(Op::Shuffle(first, second.unwrap_or(first), picks))
+    Some(Op::Shuffle(first, second.unwrap_or(first), picks.into()))
 }
 
 fn insert(function: &Function, lanes: &Values, ty: Type) -> Option<Op> {

@@ -3,10 +3,12 @@
 //! Two types or two values are equal exactly when their handles are.
 
 mod accounts;
+mod appending;
 mod bytes;
 mod container;
 mod display;
 mod float;
+mod interning;
 mod layout;
 mod memory;
 mod questions;
@@ -28,6 +30,8 @@ pub use values::*;
 use crate::budget::{Budget, Limit};
 use crate::index::{Id, Table};
 use accounts::Extent;
+use appending::Buffers;
+use interning::Entry;
 
 type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
 
@@ -38,9 +42,11 @@ pub struct Pool<'a> {
     written_extents: Table<Type, Extent>,
     /// Known once a type is laid out.
     held_extents: Table<Type, Extent>,
-    values: IndexSet<(Type, ValueKind<'a>)>,
-    /// Whether a comptime variable can be reached from each value.
+    values: IndexSet<Entry<'a>>,
+    /// Whether a comptime variable can be reached from each of those.
     reaches_variable: Table<Value, bool>,
+    item_buffers: Buffers<'a, Value>,
+    byte_buffers: Buffers<'a, u8>,
     big_integers: IndexSet<IBig>,
     error_names: IndexSet<&'a str>,
     pub containers: Table<ContainerId, Container<'a>>,
@@ -60,6 +66,8 @@ impl<'a> Pool<'a> {
             held_extents: Table::default(),
             values: IndexSet::with_capacity_and_hasher(256, FxBuildHasher),
             reaches_variable: Table::default(),
+            item_buffers: Buffers::default(),
+            byte_buffers: Buffers::default(),
             big_integers: IndexSet::default(),
             error_names: IndexSet::default(),
             containers: Table::default(),

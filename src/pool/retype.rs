@@ -51,6 +51,7 @@ impl Pool<'_> {
                 let item = self.retype(item, self.field_type(ty, 0));
                 self.repeated(ty, item)
             }
+            (ValueKind::Elements(_), _) if self.have_one_element_type(self.type_of(value), ty) => self.retag(value, ty),
             (ValueKind::Elements(items), _) if self.budget.spend(items.len() as u64).is_err() => self.undefined(ty),
             (ValueKind::Elements(items), _) => {
                 let retyped = items.iter().zip(0..).map(|(&item, index)| self.retype(item, self.field_type(ty, index)));
@@ -59,6 +60,10 @@ impl Pool<'_> {
             }
             _ => self.retag(value, ty),
         }
+    }
+
+    fn have_one_element_type(&self, one: Type, other: Type) -> bool {
+        self.as_sequence(one).zip(self.as_sequence(other)).is_some_and(|(one, other)| one.element == other.element)
     }
 
     /// A pointer, or an optional pointer, of the type `ty`.

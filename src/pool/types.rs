@@ -236,7 +236,7 @@ pub enum GpuType {
 macro_rules! well_known_types {
     ($pointer_bits:ident; $($index:literal $name:ident = $kind:expr;)*) => {
         impl Type {
-            $(pub const $name: Self = Self($index);)*
+            $(pub const $name: Self = Self::at($index);)*
         }
 
         impl Pool<'_> {

@@ -3,9 +3,10 @@
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
+use super::interning::BYTES_PER_STEP;
 use super::{ErrorId, Float, Pointer, PointerSize, Pool, Type, TypeKind};
 use crate::budget::{Exhausted, Limit};
-use crate::index::{Id, define_id};
+use crate::index::define_id;
 
 define_id! {
     pub struct Value;
@@ -93,19 +94,16 @@ impl Address {
 }
 
 impl Value {
-    pub const VOID: Self = Self(0);
-    pub const FALSE: Self = Self(1);
-    pub const TRUE: Self = Self(2);
-    pub const NULL: Self = Self(3);
-    pub const UNDEFINED: Self = Self(4);
+    pub const VOID: Self = Self::at(0);
+    pub const FALSE: Self = Self::at(1);
+    pub const TRUE: Self = Self::at(2);
+    pub const NULL: Self = Self::at(3);
+    pub const UNDEFINED: Self = Self::at(4);
 
     pub fn from_bool(truth: bool) -> Self {
         if truth { Self::TRUE } else { Self::FALSE }
     }
 }
-
-/// Hashing and comparing this much text takes about as long as evaluating an expression.
-const BYTES_PER_STEP: u64 = 64;
 
 impl<'a> Pool<'a> {
     pub(super) fn intern_well_known_values(&mut self) {
@@ -114,53 +112,6 @@ impl<'a> Pool<'a> {
         self.value(Type::BOOL, ValueKind::Bool(true));
         self.value(Type::NULL, ValueKind::Null);
         self.value(Type::UNDEFINED, ValueKind::Undefined);
-    }
-
-    /// Interns a value that is already in its one form.
-    pub fn value(&mut self, ty: Type, kind: ValueKind<'a>) -> Value {
-        let (index, is_new) = self.values.insert_full((ty, kind));
-        self.count_value(kind, is_new);
-        if is_new {
-            self.reaches_variable.push(self.kind_reaches_variable(kind));
-        }
-        Value::from_index(index)
-    }
-
-    fn kind_reaches_variable(&self, kind: ValueKind) -> bool {
-        match kind {
-            ValueKind::Pointer(Address { base: Base::Allocation(_), .. }) => true,
-            ValueKind::Pointer(Address { base: Base::Constant(inner), .. })
-            | ValueKind::Payload(inner)
-            | ValueKind::Repeated(inner)
-            | ValueKind::Slice { pointer: inner, .. }
-            | ValueKind::Union { payload: inner, .. } => self.reaches_variable[inner],
-            ValueKind::Elements(items) => items.iter().any(|&item| self.reaches_variable[item]),
-            _ => false,
-        }
-    }
-
-    /// Whether `value` holds a pointer that leads to a comptime variable.
-    pub fn reaches_variable(&self, value: Value) -> bool {
-        self.reaches_variable[value]
-    }
-
-    pub fn get(&self, value: Value) -> ValueKind<'a> {
-        self.values[value.index()].1
-    }
-
-    pub fn type_of(&self, value: Value) -> Type {
-        self.values[value.index()].0
-    }
-
-    /// The same form under another type, which must admit it.
-    pub fn retag(&mut self, value: Value, ty: Type) -> Value {
-        let kind = self.get(value);
-        match kind {
-            ValueKind::Bytes(bytes) => self.budget.charge(bytes.len() as u64 / BYTES_PER_STEP),
-            ValueKind::Elements(items) => self.budget.charge(items.len() as u64),
-            _ => {}
-        }
-        self.value(ty, kind)
     }
 
     pub fn undefined(&mut self, ty: Type) -> Value {
@@ -336,13 +287,17 @@ impl<'a> Pool<'a> {
                 return self.value(ty, ValueKind::Repeated(*first));
             }
             if array.element == Type::U8
-                && let Some(bytes) =
-                    items.iter().map(|&item| Some(self.as_u64(item)? as u8)).collect::<Option<Vec<_>>>()
+                && let Some(bytes) = self.bytes_of(items)
             {
                 return self.value(ty, ValueKind::Bytes(self.arena.alloc_slice_copy(&bytes)));
             }
         }
         self.value(ty, ValueKind::Elements(self.arena.alloc_slice_copy(items)))
+    }
+
+    /// Values of type `u8`, unless one is undefined.
+    pub(super) fn bytes_of(&self, items: &[Value]) -> Option<Vec<u8>> {
+        items.iter().map(|&item| Some(self.as_u64(item)? as u8)).collect()
     }
 
     /// An array or a vector whose items are all `item`.

@@ -195,6 +195,22 @@ fn large_comptime_values() {
 }
 
 #[test]
+fn appending_costs_only_what_is_added() {
+    for (element, step, length) in [
+        ("u8", r#""abc""#, 3),
+        ("u8", r#""a""#, 1),
+        ("u8", ".{index % 251}", 1),
+        ("u32", ".{ index, 7 }", 2),
+        ("u32", "&[_]u32{index}", 1),
+    ] {
+        // The second loop meets the values of the first.
+        let build = format!("list = &.{{}}; for (0..15_000) |index| {{ _ = &index; list = list ++ {step}; }}");
+        let check = format!("if (list.len != 15_000 * {length}) unreachable;");
+        assert_accepted(&at_comptime("", &format!("var list: []const {element} = &.{{}}; {build} {build} {check}")));
+    }
+}
+
+#[test]
 fn large_types() {
     const WRAP: &str = "fn Wrap(comptime T: type) type { return struct { inner: T }; }";
     assert_refused(&at_comptime("", "var T = u8; while (true) T = ?T;"), "limit of 250 nested types");

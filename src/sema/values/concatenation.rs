@@ -1,6 +1,6 @@
 //! `++`, on tuples, arrays, and pointers to arrays.
 
-use crate::pool::{PointerSize, Type, Value, ValueKind};
+use crate::pool::{PointerSize, Type, Value};
 use crate::sema::{Body, Operand, Outcome};
 use crate::source::Span;
 
@@ -49,7 +49,7 @@ impl Body<'_, '_> {
     pub fn concatenate(&mut self, [left, right]: [Operand; 2], item_spans: [&[Span]; 2]) -> Outcome {
         let wholes = [self.concatenated(left)?, self.concatenated(right)?];
         let is_pointer = [left, right].iter().any(|operand| self.pool.as_pointer(operand.ty).is_some());
-        if let Some(array) = self.concatenate_known(wholes)? {
+        if let Some(array) = self.append_known(wholes, item_spans[1])? {
             return if is_pointer { self.reference(array) } else { Ok(array) };
         }
         let mut take_apart = |side: usize| -> Outcome<Pieces> {
@@ -68,33 +68,28 @@ impl Body<'_, '_> {
         self.join(Pieces { items: first.items, element, sentinel, is_pointer })
     }
 
-    /// Comptime code joins strings and lists in loops. Items of one type need not be taken apart and coerced.
-    fn concatenate_known(&mut self, wholes: [Operand; 2]) -> Outcome<Option<Operand>> {
-        let [Some((left, first)), Some((right, second))] =
-            wholes.map(|whole| whole.value().zip(self.pool.as_array(whole.ty)))
-        else {
+    /// Comptime code joins strings and lists in loops. So a known array is not taken apart if what follows is known too,
+    /// and takes its element type.
+    fn append_known(&mut self, [left, right]: [Operand; 2], item_spans: &[Span]) -> Outcome<Option<Operand>> {
+        let (Some(start), Some(first), Some(_)) = (left.value(), self.pool.as_array(left.ty), right.value()) else {
             return Ok(None);
         };
+        let right = match self.pool.as_sequence(right.ty) {
+            Some(_) => right,
+            None => {
+                let items = self.unpack_at(right, item_spans)?;
+                self.join(Pieces { items, element: Some(first.element), sentinel: None, is_pointer: false })?
+            }
+        };
+        let (Some(end), Some(second)) = (right.value(), self.pool.as_array(right.ty)) else { return Ok(None) };
         if first.element != second.element {
             return Ok(None);
         }
-        let (length, sentinel) =
-            (first.length.saturating_add(second.length), self.joined_sentinel(first.sentinel, second.sentinel));
-        let value = match (self.pool.get(left), self.pool.as_bytes(left), self.pool.as_bytes(right)) {
-            (_, Some(left), Some(right)) => {
-                self.pool.budget.spend(length)?;
-                let ty = self.pool.array_type(length, Type::U8, sentinel);
-                self.pool.byte_array(ty, self.program.arena.alloc_slice_copy(&[left, right].concat()))
-            }
-            (ValueKind::Elements(start), ..) => {
-                self.pool.reserve_items(length)?;
-                let (ty, end) = (self.pool.array_type(length, first.element, sentinel), self.pool.items(right)?);
-                self.layout(ty)?;
-                self.pool.aggregate(ty, &[start, &end].concat())
-            }
-            _ => return Ok(None),
-        };
-        Ok(Some(self.known(value)))
+        let sentinel = self.joined_sentinel(first.sentinel, second.sentinel);
+        let ty = self.pool.array_type(first.length.saturating_add(second.length), first.element, sentinel);
+        self.layout(ty)?;
+        let array = self.pool.append(ty, start, end)?;
+        Ok(Some(self.known(array)))
     }
 
     fn joined_sentinel(&mut self, first: Option<Value>, second: Option<Value>) -> Option<Value> {
