@@ -35,6 +35,7 @@ const trunk = squares(70);
 const left = trunk ++ .{ 1, 2 };
 const right = trunk ++ .{ 3, 4, 5 };
 const left_again = trunk ++ .{1};
+const stub = trunk ++ .{9};
 const prose = text(40);
 const question = prose ++ "?";
 const shout = prose ++ "!!";
@@ -46,9 +47,10 @@ const facts = [_]bool{
     agrees(u32, left),
     agrees(u32, right),
     agrees(u32, left_again),
+    stub[70] == 9,
     agrees(u32, squares(96)),
-    agrees(u8, question),
     agrees(u8, shout),
+    agrees(u8, question),
     agrees(u8, text(32)),
     agrees(u8, &(ones ++ .{1})),
     agrees(u8, &(ones ++ .{2})),
