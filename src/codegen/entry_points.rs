@@ -35,6 +35,7 @@ impl Fragment<'_> {
             self.require(Capability::Linkage);
         }
         self.sources(files);
+        self.mark_source_for_pocl();
         self.error_names();
     }
 
@@ -142,6 +143,16 @@ impl Fragment<'_> {
                 let op = if before.is_empty() { Op::SourceContinued } else { Op::Source };
                 self.output.buffer(Section::Sources).push_with_string(op, &std::mem::take(&mut before), text, &[]);
             }
+        }
+    }
+
+    /// PoCL gives each workgroup its own variables only if the translator to LLVM has noted the module's language. That
+    /// takes the last `OpSource`, and notes none for Zig. Workgroups that run at once would then overwrite one another.
+    fn mark_source_for_pocl(&mut self) {
+        let has_variables = self.context.program.interface.has_assembly_variables
+            || self.context.module.globals.iter().any(|(_, global)| global.space.is_workgroups());
+        if self.is_opencl() && has_variables {
+            self.push(Section::Sources, Op::Source, &[SourceLanguage::Unknown as u32, 0]);
         }
     }
 

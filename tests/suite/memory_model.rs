@@ -154,6 +154,34 @@ fn the_last_workgroup_sums_the_parts_in_both_models() {
     }
 }
 
+/// PoCL runs workgroups on several threads at once.
+#[test]
+fn each_workgroup_has_its_own_variables() {
+    let source = r#"
+        const gpu = @import("shader");
+        const intruders = gpu.buffer(u32, "intruders", .{ .binding = 0 });
+        var owner: [4]u32 addrspace(.shared) = undefined;
+        INLINING fn claim(lane: u32, group: u32) bool {
+            owner[lane] = group;
+            gpu.barrier();
+            defer gpu.barrier();
+            return owner[3 - lane] == group;
+        }
+        export fn main() callconv(gpu.compute(4, 1, 1)) void {
+            for (0..20_000) |_| {
+                if (!claim(gpu.local_invocation_id[0], gpu.workgroup_id[0])) _ = @atomicRmw(u32, &intruders[0], .Add, 1, .monotonic);
+            }
+        }"#;
+    for (inlining, mode) in [("inline", "fast"), ("noinline", "fast"), ("", "debug")] {
+        let (scratch, source) = (Scratch::new(), source.replace("INLINING", inlining));
+        Listing::of(&source, &options("main.zig", Api::OpenCl)).assert_counts(&[("OpSource Unknown", 1)]);
+        scratch.write("main.zig", source);
+        let arguments = format!("main.zig -target spirv64-opencl -O {mode} --groups 64 --set intruders=0");
+        let Some(printed) = run(&scratch, &arguments) else { return };
+        assert_eq!(results(&printed)["intruders"][0], 0, "{inlining} {mode}");
+    }
+}
+
 #[test]
 fn variables_alias_if_one_entry_point_has_them_at_one_binding() {
     let view = r#"const view = gpu.buffer([4]u32, "view", .{ .binding = 0, .read_only = true });"#;

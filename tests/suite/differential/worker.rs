@@ -54,8 +54,6 @@ impl Worker {
         command.env("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable");
         // Without its optimiser, PoCL's usual method skips a loop after a barrier for the first invocation.
         command.env("POCL_WORK_GROUP_METHOD", "cbs");
-        // Its threads would share a workgroup variable that a function other than the kernel uses.
-        command.env("POCL_CPU_MAX_CU_COUNT", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(scratch.path("errors")).unwrap());
         Self { api, process: command.spawn().unwrap(), scratch }
     }
