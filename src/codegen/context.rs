@@ -21,7 +21,8 @@ pub struct Context<'a> {
     pub sources: Option<&'a SourceMap>,
     pub keeps_names: bool,
     /// OpenCL has no private globals. A kernel declares those that it reaches as locals, and every function
-    /// takes pointers to those that it reaches as further parameters.
+    /// takes pointers to those that it reaches as further parameters. Workgroup variables are lent likewise, since PoCL
+    /// gives a workgroup its own only where the kernel names them.
     pub borrowed: Table<FunctionId, Vec<GlobalId>>,
     /// The positions of the entry points that reach each function. Empty unless the module has one of the
     /// [stages that need it](PARTICULAR).
@@ -43,6 +44,7 @@ impl<'a> Context<'a> {
         };
         if options.is_opencl() {
             context.find_borrowed_globals();
+            context.keep_signatures_of_exports();
         }
         context
     }
@@ -53,7 +55,7 @@ impl<'a> Context<'a> {
             let mut borrowed = Vec::new();
             for (_, instruction) in self.module.functions[id].instructions.iter() {
                 match instruction.op {
-                    Op::Global(global) if self.class_of(global) == StorageClass::Function => borrowed.push(global),
+                    Op::Global(global) if self.is_lent(global) => borrowed.push(global),
                     Op::Call(callee, _) => borrowed.extend(&self.borrowed[callee]),
                     _ => {}
                 }
@@ -62,6 +64,25 @@ impl<'a> Context<'a> {
             borrowed.dedup();
             self.borrowed[id] = borrowed;
         }
+    }
+
+    fn is_lent(&self, global: GlobalId) -> bool {
+        matches!(self.class_of(global), StorageClass::Function | StorageClass::Workgroup)
+    }
+
+    /// Another module could not pass a workgroup variable. So if an export uses one, none is lent.
+    fn keep_signatures_of_exports(&mut self) {
+        let module = self.module;
+        let mut exports = module.exports.iter().filter(|_| self.options.library);
+        if exports.any(|export| self.borrows_workgroup_variable(export.function)) {
+            for borrowed in self.borrowed.as_mut_slice() {
+                borrowed.retain(|&global| module.globals[global].space != Space::Workgroup);
+            }
+        }
+    }
+
+    pub fn borrows_workgroup_variable(&self, function: FunctionId) -> bool {
+        self.borrowed[function].iter().any(|&global| self.module.globals[global].space == Space::Workgroup)
     }
 
     /// The same in every fragment, as is [`Self::global_id`].

@@ -149,9 +149,8 @@ impl Fragment<'_> {
     /// PoCL gives each workgroup its own variables only if the translator to LLVM has noted the module's language. That
     /// takes the last `OpSource`, and notes none for Zig. Workgroups that run at once would then overwrite one another.
     fn mark_source_for_pocl(&mut self) {
-        let has_variables = self.context.program.interface.has_assembly_variables
-            || self.context.module.globals.iter().any(|(_, global)| global.space.is_workgroups());
-        if self.is_opencl() && has_variables {
+        let context = self.context;
+        if context.module.entry_points.iter().any(|entry| context.borrows_workgroup_variable(entry.function)) {
             self.push(Section::Sources, Op::Source, &[SourceLanguage::Unknown as u32, 0]);
         }
     }

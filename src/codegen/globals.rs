@@ -66,6 +66,12 @@ impl Fragment<'_> {
         result
     }
 
+    /// The type of a pointer to a global's variable.
+    pub fn pointer_to_global(&mut self, id: GlobalId) -> u32 {
+        let (ty, _) = self.contents(id);
+        self.pointer_type(self.context.class_of(id), ty)
+    }
+
     /// The type of a global's variable, and its initial value.
     fn contents(&mut self, id: GlobalId) -> (u32, Option<u32>) {
         let global = &self.context.module.globals[id];

@@ -161,11 +161,14 @@ fn each_workgroup_has_its_own_variables() {
         const gpu = @import("shader");
         const intruders = gpu.buffer(u32, "intruders", .{ .binding = 0 });
         var owner: [4]u32 addrspace(.shared) = undefined;
-        INLINING fn claim(lane: u32, group: u32) bool {
+        INLINING fn read(lane: u32) u32 {
+            return owner[lane];
+        }
+        fn claim(lane: u32, group: u32) bool {
             owner[lane] = group;
             gpu.barrier();
             defer gpu.barrier();
-            return owner[3 - lane] == group;
+            return read(3 - lane) == group;
         }
         export fn main() callconv(gpu.compute(4, 1, 1)) void {
             for (0..20_000) |_| {
@@ -180,6 +183,15 @@ fn each_workgroup_has_its_own_variables() {
         let Some(printed) = run(&scratch, &arguments) else { return };
         assert_eq!(results(&printed)["intruders"][0], 0, "{inlining} {mode}");
     }
+}
+
+#[test]
+fn an_export_takes_no_pointer_to_its_workgroup_variable() {
+    let source =
+        "var tile: [4]u32 addrspace(.shared) = undefined; export fn read(lane: u32) u32 { return tile[lane]; }";
+    let mut library = options("main.zig", Api::OpenCl);
+    library.library = true;
+    Listing::of(source, &library).assert_counts(&[("OpFunctionParameter", 1)]);
 }
 
 #[test]

@@ -120,13 +120,10 @@ impl Emitter<'_, '_> {
             self.parameters.push(parameter_id);
         }
         for &global in &context.borrowed[id] {
-            let ty = self.module.globals[global].ty;
             let pointer = if entry.is_some() {
-                let initializer = self.fragment.initializer(global);
-                self.variable(&self.module.globals[global].name, ty, initializer)
+                self.own(global)
             } else {
-                let pointee = self.fragment.register_type(ty);
-                types.push(self.fragment.pointer_type(StorageClass::Function, pointee));
+                types.push(self.fragment.pointer_to_global(global));
                 self.parameters.push(self.fragment.new_id());
                 self.parameters[self.parameters.len() - 1]
             };
@@ -155,6 +152,15 @@ impl Emitter<'_, '_> {
             None if self.fragment.is_opencl() => self.fragment.name(result, &format!("{}_{result}", function.name)),
             None => self.fragment.name(result, &function.name),
         }
+    }
+
+    /// Declares a global that a kernel lends to its callees.
+    fn own(&mut self, id: GlobalId) -> u32 {
+        if self.fragment.context.class_of(id) != StorageClass::Function {
+            return self.fragment.global(id);
+        }
+        let (global, initializer) = (&self.module.globals[id], self.fragment.initializer(id));
+        self.variable(&global.name, global.ty, initializer)
     }
 
     /// The type of a parameter that the host sets.
